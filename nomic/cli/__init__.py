@@ -1,0 +1,95 @@
+"""The `nomic` command. Each subcommand is a module here, or a plugin's entry point, and loads only when it is used."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+import nomic
+from nomic.cli import output
+
+_COMMANDS = ("check", "state", "replay", "new", "post", "rules", "variants")
+
+_WELCOME = """\
+nomic referees Mornington Nomic. Every verdict says which rule, and why.
+
+Get a game to try:
+  nomic new game.mn --example
+Validate a posted Play (add --game game.mn to check it against a position):
+  nomic check "Cryer : [LV+2] Angel (NT) [Blocking Old Street]"
+Render the Game State Document:
+  nomic state game.mn --turn 12
+Replay an annotated game:
+  nomic replay game.mn
+
+`nomic --help` lists every command."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        from nomic.game.plugins import entry_points
+
+        return list(dict.fromkeys((*_COMMANDS, *entry_points("nomic.commands"))))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _COMMANDS:
+            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+            return command
+        return _plugin_command(cmd_name)
+
+
+def _plugin_command(name: str) -> click.Command | None:
+    from nomic.engine.variant import broken
+    from nomic.game.plugins import entry_points
+
+    if not (point := entry_points("nomic.commands").get(name)):
+        return None
+    try:
+        command = point.load()
+        if not isinstance(command, click.Command):
+            raise TypeError("it is not a click command")
+    except (Exception, SystemExit) as error:
+        fault = broken(point.value, error)
+
+        def refuse(**_: object) -> None:
+            raise fault
+
+        return click.Command(name, {"ignore_unknown_options": True, "allow_extra_args": True}, refuse, help="(broken)")
+    return command
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(nomic.__version__, message="mornington-nomic %(version)s")
+@click.pass_context
+def cli(context: click.Context) -> None:
+    """A referee for Mornington Nomic and other play-by-post games.
+
+    The exit status is the verdict: 0 legal or well-formed, 1 illegal, 2 unreadable, 3 for the Referee.
+    """
+    if not context.invoked_subcommand:
+        click.echo(_WELCOME)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Whatever goes wrong is said in words, not in a traceback."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    output.prepare_streams()
+    try:
+        try:
+            cli.main(arguments, "nomic")
+        except nomic.Refusal as refusal:
+            output.refuse(refusal, as_json="--json" in arguments)
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        # Nothing more can be written, so Python must not try to flush as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            click.echo(f"nomic: {error.strerror or error}", err=True)
+        sys.exit(output.BROKEN_PIPE if isinstance(error, BrokenPipeError) else 2)
+    except Exception as error:
+        if os.environ.get("NOMIC_DEBUG"):
+            raise
+        click.echo(f"nomic: a fault in the referee itself: {error!a}. NOMIC_DEBUG=1 shows where.", err=True)
+        sys.exit(output.FAULT)

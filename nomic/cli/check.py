@@ -1,0 +1,63 @@
+"""nomic check"""
+
+from datetime import UTC, datetime
+
+import click
+
+import nomic
+from nomic.cli import inputs, output
+from nomic.game.plugins import variant_ids
+from nomic.views.data import answer_data
+from nomic.views.verdicts import verdict_lines
+
+
+@click.command("check", epilog='Example: nomic check "Cryer : [LV+2] Angel (NT)" --game game.mn')
+@click.argument("play", nargs=-1, required=True)
+@click.option("--game", "file", metavar="FILE", type=click.Path(), help="A record or GSD to judge the Play against.")
+@output.variant_option
+@click.option("--posted", metavar="TIME", help="When the Play was sent. The default is now, where the rules need it.")
+@click.option("--by", metavar="PLAYER", help="Who wrote the Play for its Player.")
+@output.json_option
+def command(
+    play: tuple[str, ...],
+    file: str | None,
+    variants: tuple[str, ...],
+    posted: str | None,
+    by: str | None,
+    as_json: bool,
+) -> None:
+    """Judge one Play, and change nothing.
+
+    "-" reads the Play from standard input. With no game, only its form can be checked.
+    """
+    text, names, game = inputs.play_text(play), output.variant_names(variants), None
+    if file is None:
+        verdict = nomic.check(text, names or None)
+    else:
+        game = inputs.open_game(file, as_json)
+        if not set(variant_ids(names)) <= set(game.variants):
+            raise click.UsageError("--variant cannot add to a game: its record says which Variants are in play.")
+        game = game if game.is_fragment else stamped(game, posted, by)
+        verdict = game.check(text)
+        if verdict and as_json and not game.is_fragment:
+            game = game.play(text)
+    report(verdict, game, as_json)
+    output.leave(verdict)
+
+
+def stamped(game: nomic.Game, posted: str | None, by: str | None) -> nomic.Game:
+    """The game, with what is known of how the next Play was sent."""
+    if posted:
+        game = game.direct(f"@posted {posted}")
+    elif game.needs_posting_time():
+        game = game.posted(datetime.now(UTC).replace(microsecond=0))
+    return game.direct(f"@by {by}") if by else game
+
+
+def report(verdict: nomic.Verdict, game: nomic.Game | None, as_json: bool) -> None:
+    if as_json:
+        output.print_json(answer_data(verdict, [verdict] if verdict.number else [], inputs.state_of(game)))
+        return
+    output.print_lines(verdict_lines(verdict, numbered=False), game.colours() if game else None)
+    if verdict.outcome is nomic.Outcome.WELL_FORMED:
+        output.say("  The position was not checked: that needs a whole game (--game FILE).", "quiet")

@@ -1,0 +1,49 @@
+"""What commands share in taking a record or a Play from the user."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import nomic
+from nomic.cli import output
+from nomic.game.files import decode, read_file
+from nomic.model import limits
+from nomic.views.data import answer_data
+from nomic.views.verdicts import verdict_lines
+
+
+def read_input(most: int) -> str:
+    """Standard input, in whatever encoding. One byte over the limit is enough for it to be refused."""
+    data = sys.stdin.buffer.read(most + 1) if sys.stdin else b""
+    return "x" * (most + 1) if len(data) > most else decode(data, "The input").text
+
+
+def play_text(words: Sequence[str]) -> str:
+    return read_input(2 * limits.PLAY_BYTES) if list(words) == ["-"] else " ".join(words)
+
+
+def replay_file(file: str, keep_going: bool = False) -> nomic.Replay:
+    """Replay a record, or standard input for `-`."""
+    if file == "-":
+        return nomic.replay(read_input(limits.RECORD_BYTES), keep_going=keep_going)
+    return nomic.replay(read_file(Path(file)).text, Path(file).absolute().parent, keep_going=keep_going)
+
+
+def state_of(game: nomic.Game | None) -> dict[str, Any] | None:
+    return None if game is None or game.is_fragment else game.describe()
+
+
+def sound_game(result: nomic.Replay, file: str, as_json: bool) -> nomic.Game:
+    """The game, if its whole record stands. Otherwise say why not, and leave."""
+    if result.verdict and result.game:
+        return result.game
+    if as_json:
+        output.print_json(answer_data(result.verdict, result.game.turns if result.game else (), state_of(result.game)))
+    else:
+        output.print_lines(verdict_lines(result.verdict, file))
+    output.leave(result.verdict)
+
+
+def open_game(file: str, as_json: bool = False) -> nomic.Game:
+    return sound_game(replay_file(file), file, as_json)

@@ -1,0 +1,51 @@
+"""nomic new"""
+
+from importlib.resources import files
+from pathlib import Path
+
+import click
+
+import nomic
+from nomic.cli import output
+from nomic.game.files import create_file
+from nomic.views.data import answer_data
+
+
+@click.command("new", epilog="Example: nomic new game.mn Rushton Garden --variant short-game")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("players", nargs=-1)
+@output.variant_option
+@click.option("--title", default="", help="The game's title.")
+@click.option(
+    "--with",
+    "directives",
+    multiple=True,
+    metavar="DIRECTIVE",
+    help='A line for the record: "@time Sat 1000". Repeatable.',
+)
+@click.option("--example", is_flag=True, help="Write a finished, annotated game to try the commands on.")
+@output.json_option
+def command(
+    file: Path,
+    players: tuple[str, ...],
+    variants: tuple[str, ...],
+    title: str,
+    directives: tuple[str, ...],
+    example: bool,
+    as_json: bool,
+) -> None:
+    """Start a record. It never overwrites one."""
+    if example and (players or variants or title or directives):
+        raise click.UsageError("--example has its own Players and rules.")
+    if example:
+        game = nomic.loads((files("nomic_examples") / "first-game.mn").read_text(encoding="utf-8"))
+    else:
+        names = output.variant_names(variants)
+        game = nomic.new_game(players, names, title=title, directives=directives, folder=file.absolute().parent)
+    create_file(file, game.record())
+    if as_json:
+        output.print_json(answer_data(nomic.Verdict(), game.turns, game.describe()))
+    elif example:
+        output.say(f"Wrote {file}. Try: nomic replay {file}")
+    else:
+        output.say(f"Wrote {file}." + (f" {game.to_play} is to play." if game.to_play else ""))

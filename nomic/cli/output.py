@@ -1,0 +1,100 @@
+"""What every command shares: printing in the right form, and leaving with the right status."""
+
+import codecs
+import io
+import json
+import sys
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Any, NoReturn
+
+import click
+
+from nomic import Outcome, Refusal, Verdict
+from nomic.model.section import Section
+from nomic.views.data import answer_data, turn_data
+from nomic.views.plain import plain_document
+from nomic.views.text import Styled, shown
+from nomic.views.verdicts import verdict_lines
+
+STATUS = {Outcome.LEGAL: 0, Outcome.WELL_FORMED: 0, Outcome.ILLEGAL: 1, Outcome.UNREADABLE: 2, Outcome.REFEREE: 3}
+FAULT = 70
+BROKEN_PIPE = 141
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+variant_option = click.option(
+    "--variant", "variants", multiple=True, metavar="V", help="A Variant, by id or name. Repeatable."
+)
+
+
+def variant_names(variants: Iterable[str]) -> list[str]:
+    return [name for given in variants for name in given.split(",")]
+
+
+def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
+    """One character for one, so that carets and tables stay in line."""
+    assert isinstance(error, UnicodeEncodeError)
+    bare = [unicodedata.normalize("NFKD", letter)[0] for letter in error.object[error.start : error.end]]
+    return "".join(letter if letter.isascii() else "?" for letter in bare), error.end
+
+
+def prepare_streams() -> None:
+    """A terminal that cannot show a letter gets the nearest that it can."""
+    codecs.register_error("nomic-nearest", _nearest_ascii)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="nomic-nearest")
+
+
+def on_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
+def print_lines(lines: Iterable[Styled], colours: Mapping[str, str] | None = None) -> None:
+    if on_terminal():
+        from nomic.views.terminal import Terminal
+
+        Terminal(sys.stdout, colours or {}).lines(lines)
+    else:
+        sys.stdout.writelines(shown("".join([run for run, _ in line])) + "\n" for line in lines)
+
+
+def say(text: str, style: str = "") -> None:
+    print_lines([[(text, style)]])
+
+
+def print_document(
+    sections: Iterable[Section], colours: Mapping[str, str] | None = None, rich: bool | None = None
+) -> None:
+    if on_terminal() if rich is None else rich:
+        from nomic.views.terminal import Terminal
+
+        Terminal(sys.stdout, colours or {}).document(sections)
+    else:
+        sys.stdout.write(plain_document(sections))
+
+
+def print_json(data: Mapping[str, Any]) -> None:
+    """One key to a line, and one Turn to a line, so that a long game is never all in memory as text."""
+    for index, (key, value) in enumerate(data.items()):
+        sys.stdout.write(f"{',' if index else '{'}\n  {json.dumps(key)}: ")
+        if isinstance(value, list) and value and isinstance(value[0], Verdict | dict):
+            for place, item in enumerate(value):
+                sys.stdout.write(f"{',' if place else '['}\n    {json.dumps(item, default=turn_data)}")
+            sys.stdout.write("\n  ]")
+        else:
+            sys.stdout.write(json.dumps(value))
+    sys.stdout.write("\n}\n")
+
+
+def leave(verdict: Verdict) -> NoReturn:
+    sys.exit(STATUS[verdict.outcome])
+
+
+def refuse(refusal: Refusal, as_json: bool, source: str = "", state: dict[str, Any] | None = None) -> NoReturn:
+    verdict = Verdict(refusal.outcome, problems=refusal.problems)
+    if as_json:
+        print_json(answer_data(verdict, (), state))
+    else:
+        print_lines(verdict_lines(verdict, source))
+    leave(verdict)

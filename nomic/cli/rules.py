@@ -1,0 +1,74 @@
+"""nomic rules"""
+
+from typing import Any
+
+import click
+
+from nomic.cli import inputs, output
+from nomic.game.rulebook import installed_variants, rulebook
+from nomic.model.names import did_you_mean, quoted
+from nomic.model.section import Section
+from nomic.model.verdict import unreadable
+from nomic.views import rules as views
+
+
+@click.command("rules", epilog="Example: nomic rules 1.10.1")
+@click.argument("rule", nargs=-1)
+@output.variant_option
+@click.option("--game", "file", metavar="FILE", type=click.Path(), help="The rules of this game, house rules included.")
+@click.option("--actions", is_flag=True, help="Print the table of Actions.")
+@click.option("--keys", is_flag=True, help="List every figure that @amend can change.")
+@output.json_option
+def command(
+    rule: tuple[str, ...], variants: tuple[str, ...], file: str | None, actions: bool, keys: bool, as_json: bool
+) -> None:
+    """List the rules in force, with their provenance.
+
+    RULE is a rule's number, a section's, or words to search for.
+    """
+    if file and variants:
+        raise click.UsageError("Give --game or --variant, not both.")
+    book = rulebook(inputs.open_game(file, as_json) if file else None, output.variant_names(variants))
+    if query := " ".join(rule):
+        book = narrowed(book if file or variants else _with_its_variant(book, query), query)
+    if as_json:
+        output.print_json(book)
+    elif actions or keys:
+        tables = views.action_table(book["actions"]) if actions else []
+        output.print_document(tables + [views.key_list(book["keys"])] * keys)
+    elif query:
+        output.print_document(map(views.one_rule, book["rules"]))
+    else:
+        more = (
+            "`nomic rules NUMBER` shows one rule, `--actions` the Actions, and `--keys` the figures that @amend takes."
+        )
+        output.print_document([views.rule_list(book["rules"]), Section("", [(more,)])])
+
+
+def _with_its_variant(book: dict[str, Any], query: str) -> dict[str, Any]:
+    """A Variant's rule can be looked up by its number alone."""
+    for variant in installed_variants() if query[0].isdigit() and not _numbered(book, query) else ():
+        if variant["section"] and f"{query}.".startswith(variant["section"] + "."):
+            return rulebook(variants=[variant["id"]])
+    return book
+
+
+def _numbered(book: dict[str, Any], number: str) -> list[dict[str, Any]]:
+    return [rule for rule in book["rules"] if f"{rule['rule']}.".lower().startswith(f"{number.lower().rstrip('.')}.")]
+
+
+def narrowed(book: dict[str, Any], query: str) -> dict[str, Any]:
+    """The part of a rulebook under one number, or that holds all of some words."""
+
+    def holds(rule: dict[str, Any]) -> bool:
+        texts = [rule["title"], *(f"{clause['text']} {clause['evidence']}" for clause in rule["clauses"])]
+        texts += [f"{figure['key']} {figure['value']}" for figure in rule["figures"]]
+        texts += [action["phrase"] for action in book["actions"] if action["rule"] == rule["rule"]]
+        return all(word in " ".join(texts).lower() for word in query.lower().split())
+
+    rules = _numbered(book, query) or list(filter(holds, book["rules"]))
+    if not rules:
+        names = [name for rule in book["rules"] for name in (rule["rule"], rule["title"])]
+        raise unreadable(f"No rule in force matches {quoted(query)}.", did_you_mean(query, names))
+    numbers = {rule["rule"] for rule in rules}
+    return book | {key: [row for row in book[key] if row["rule"] in numbers] for key in ("rules", "actions", "keys")}

@@ -1,0 +1,26 @@
+"""nomic variants"""
+
+import click
+
+from nomic.cli import output
+from nomic.game.rulebook import installed_variants
+from nomic.model.names import listed
+from nomic.model.section import Section
+
+
+@click.command("variants", epilog="Example: nomic variants")
+@output.json_option
+def command(as_json: bool) -> None:
+    """List the installed Variants and other games."""
+    variants = installed_variants()
+    if as_json:
+        output.print_json({"variants": variants})
+        return
+    rows = []
+    for variant in variants:
+        conflicts = variant["conflicts"]
+        limit = " Played alone." if "*" in conflicts else f" Not with {listed(conflicts, 'or')}." if conflicts else ""
+        rows.append(
+            (variant["id"], variant["section"], variant["fault"] or f"{variant['name']}. {variant['summary']}{limit}")
+        )
+    output.print_document([Section("", rows, ("Id", "Section", "Variant"))])

@@ -1,0 +1,111 @@
+"""Why no route reaches a Move's Station: find the rule that is really in the way, and what would work."""
+
+from itertools import pairwise
+
+from nomic.engine import hookspecs
+from nomic.engine.hooks import joined
+from nomic.engine.routes import Course, Route, find_routes
+from nomic.engine.terrain import Barrier, Blocked, Halt
+from nomic.engine.turn import Turn
+from nomic.model.board import Place
+from nomic.model.names import counted, listed
+from nomic.model.play import Spot
+from nomic.model.verdict import Outcome, Problem, Refusal
+
+_FASTEST_TRIED = 20
+
+
+def why_no_route(turn: Turn, course: Course, to: Spot) -> Refusal:
+    problems = _via(turn, course) or _obstacles(turn, course) or _halt(turn, course) or _out_of_reach(turn, course, to)
+    refusals = [Refusal(Outcome.ILLEGAL, *problems, *turn.hooks.gather(hookspecs.explain_move, turn))]
+    try:
+        turn.hooks.check(hookspecs.check_arrival, turn, turn.landing(to), False)
+    except Refusal as refusal:
+        if refusal.problems[0].rule != "1.17.4":
+            refusals.append(refusal)
+    return joined(refusals).at(turn.span)
+
+
+def _best(turn: Turn, course: Course) -> Route | None:
+    routes = find_routes(turn.board, course) if course.distance else []
+    return routes[0] if routes else None
+
+
+def _via(turn: Turn, course: Course) -> list[Problem]:
+    if not course.via or not (route := _best(turn, course._replace(via=()))):
+        return []
+    if blocked := _obstacles(turn, course):
+        return blocked
+    order = ", in that order" if len(course.via) > 1 else ""
+    message = f"No route to {course.to} passes through {listed(course.via)}{order}."
+    return [turn.rules.problem("1.5.b/via", message, f"Without the via, it goes {', '.join(route.stations)}.")]
+
+
+def _meets(route: Route, obstacle: Blocked | Barrier) -> bool:
+    if isinstance(obstacle, Blocked):
+        return obstacle.station in route.passed
+    steps = zip(pairwise(route.stations), route.lines[1:], strict=True)
+    return any(Place(station, line, before) in obstacle.steps for (before, station), line in steps)
+
+
+def _obstacles(turn: Turn, course: Course) -> list[Problem]:
+    """The obstacles on a route that would do without them."""
+    obstacles = [feature for feature in course.terrain if isinstance(feature, Blocked | Barrier)]
+    # A Block may also be what a route needs to rebound off, so those nearby are taken away one by one too.
+    distance = turn.board.distances(course.start.station)
+    nearby = [o for o in obstacles if isinstance(o, Barrier) or distance[o.station] <= course.distance]
+    for removed in (obstacles, *([obstacle] for obstacle in nearby[:12])):
+        cleared = course._replace(terrain=tuple(feature for feature in course.terrain if feature not in removed))
+        if (route := _best(turn, cleared)) and (met := [obstacle for obstacle in removed if _meets(route, obstacle)]):
+            return [turn.rules.problem(obstacle.rule, obstacle.why, obstacle.hint) for obstacle in met]
+    return []
+
+
+def _reach(turn: Turn, course: Course) -> list[str]:
+    routes = find_routes(turn.board, course._replace(to=None, via=())) if course.distance else []
+    return list(dict.fromkeys(str(route.end) for route in routes))
+
+
+def _halt(turn: Turn, course: Course) -> list[Problem]:
+    for feature in course.terrain:
+        if isinstance(feature, Halt):
+            reach = _reach(turn, course)
+            hint = f"It would rebound at {listed(reach, 'or')}." if reach else "It would not rebound at all."
+            return [turn.rules.problem(feature.rule, feature.why, hint)]
+    return []
+
+
+def _out_of_reach(turn: Turn, course: Course, to: Spot) -> list[Problem]:
+    start, lv = course.start, course.distance
+    if not lv:
+        message = "At LV 0 there is no normal Move."
+    elif reach := _reach(turn, course):
+        message = (
+            f"A normal Move is exactly LV Stations. LV {lv} from {start} reaches {listed(reach, 'or', 6)}, not {to}."
+        )
+    else:
+        message = f"At LV {lv} there is no normal Move from {start}."
+    speeds = sorted(range(1, _FASTEST_TRIED + 1), key=lambda speed: abs(speed - lv))
+    if turn.board.distances(start.station)[to.station] > _FASTEST_TRIED:
+        speeds = []
+    speed = next((speed for speed in speeds if _best(turn, course._replace(distance=speed))), None)
+    hint = f"LV {speed} from {start.station} reaches {to.station}." if speed else ""
+    most = turn.rules.actions["line-change"].repeats
+    freer = course._replace(changes=max(course.changes, min(most, 5)))
+    if route := _best(turn, freer):
+        needed = next(n for n in range(route.changes + 1) if _best(turn, course._replace(changes=n)))
+        why = f"Reaching {to} at LV {lv} means turning round or changing Line. That takes {counted(needed, 'change')}"
+        fix = "Add " + " ".join(["[Line Change]"] * (needed - course.changes)) + " before the Move."
+        change = turn.rules.problem("1.5.11", f"{why}; this Play has {course.changes or 'none'}.", fix)
+        problem = turn.rules.problem("1.5.0", message, hint)
+        return [problem, change] if speed and abs(speed - lv) <= 3 else [change, turn.rules.problem("1.5.0", message)]
+    problems = []
+    if to.line and _best(turn, course._replace(to=Spot(to.station))):
+        last = f"The Move reaches {to.station}, but not on {to.line}, and no change is made at the last Station."
+        problems.append(turn.rules.problem("1.5.11", last, "Write the Line that it arrives on."))
+    elif not hint:
+        for speed in speeds:
+            if route := _best(turn, freer._replace(distance=speed)):
+                hint = f"LV {speed} with {counted(route.changes, 'Line Change')} reaches {to.station}."
+                break
+    return [*problems, turn.rules.problem("1.5.0", message, hint)]

@@ -1,0 +1,96 @@
+"""What can be judged of a Play with no position: which Actions exist, their phases, repeats and figures."""
+
+from itertools import takewhile
+
+from nomic.engine import hookspecs
+from nomic.engine.hooks import joined
+from nomic.engine.table import Table
+from nomic.engine.turn import Turn
+from nomic.model.names import counted
+from nomic.model.play import Action
+from nomic.model.rules import ActionRow
+from nomic.model.verdict import Outcome, Refusal
+
+
+def check_form(turn: Turn) -> None:
+    """Nothing after a lost Action is judged, since that Action might have changed anything."""
+    play, rows = turn.play, turn.rules.actions
+    turn.judged = tuple(takewhile(lambda action: not rows[action.id].lost, play.actions))
+    turn.minutes = sum([rows[action.id].minutes for action in turn.judged])
+    if len(turn.judged) >= len(play.before):
+        turn.minutes += turn.figure("move.minutes")
+    if turn.rules.amendments:
+        prefixes = tuple(f"{action.id}." for action in turn.judged)
+        turn.relied_on.update({key: None for key in turn.rules.amendments if key.startswith(prefixes)})
+    for action in play.actions[: len(turn.judged) + 1]:
+        turn.span = action.span
+        _check_exists(turn, rows[action.id])
+    refusals = []
+    try:
+        for index, action in enumerate(turn.judged):
+            turn.span = action.span
+            row = rows[action.id]
+            _check_phase(turn, row, after_move=index >= len(play.before))
+            _check_repeats(turn, action, row, turn.judged[:index])
+            _check_figures(turn, action, row)
+    except Refusal as refusal:
+        refusals.append(refusal)
+    turn.span = play.span
+    try:
+        turn.hooks.check(hookspecs.check_form, turn)
+    except Refusal as refusal:
+        refusals.append(refusal)
+    if refusals:
+        raise joined(refusals)
+
+
+def _check_exists(turn: Turn, row: ActionRow) -> None:
+    if rule := barred_by(turn, row):
+        raise turn.illegal(
+            rule, "This Action may not be played in this game.", "`nomic rules --actions` lists those that may."
+        )
+
+
+def barred_by(table: Table, row: ActionRow) -> str | None:
+    """What takes an Action out of the game, if anything does."""
+    barred = table.hooks.first(hookspecs.bars_action, table, row) or table.rules.suspended.get(row.rule)
+    return barred or (f"{row.id}.repealed" if row.repealed else None)
+
+
+def _check_phase(turn: Turn, row: ActionRow, after_move: bool) -> None:
+    if row.phase == "pre" and after_move:
+        raise turn.illegal("1.3.a", "This is a Pre-Move Action.", "Write it before the Move.")
+    if row.phase == "post" and not after_move:
+        raise turn.illegal("1.3.a", "This is a Post-Move Action.", "Write it after the Move.")
+
+
+def _check_repeats(turn: Turn, action: Action, row: ActionRow, earlier: tuple[Action, ...]) -> None:
+    same = [
+        other
+        for other in earlier
+        if (other.id == action.id or (row.group and turn.row(other).group == row.group))
+        and other.slots.get(row.per) == action.slots.get(row.per)
+    ]
+    if len(same) >= row.repeats and turn.applies("1.3.a/repeats", action):
+        often = "once" if row.repeats == 1 else counted(row.repeats, "time")
+        each = f" for each {row.per.title()}" if row.per else ""
+        what = f"An Action of the {row.group} kind" if row.group else "This Action"
+        problems = [turn.rules.problem("1.3.a/repeats", f"{what} may be played {often} a Turn{each}.", span=turn.span)]
+        if row.group or row.repeats > 1:
+            limit = f"{row.id}.{'group' if row.group else 'repeats'}"
+            problems.append(turn.rules.problem(limit, f"This Play has {len(same) + 1}.", span=turn.span))
+        raise Refusal(Outcome.ILLEGAL, *problems)
+
+
+def _check_figures(turn: Turn, action: Action, row: ActionRow) -> None:
+    number = action.slots.get("number")
+    if number is not None and not row.least <= number <= row.most:
+        bound = f"{row.id}.{'least' if number < row.least else 'most'}"
+        raise turn.illegal(bound, f"The figure must be from {row.least} to {row.most}; this is {number}.")
+    made = set()
+    for choice in action.choices:
+        # A choice that names a Player may be made once for each.
+        key = (choice.id, choice.slots.get("player"), choice.slots.get("piece"))
+        if key in made:
+            raise turn.illegal("1.7.1/choices", "This choice has been made already.", span=choice.span)
+        made.add(key)

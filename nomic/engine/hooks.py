@@ -1,0 +1,93 @@
+"""A typed way to call the hooks: `hooks.gather(hookspecs.terrain, turn)`."""
+
+from collections.abc import Callable, Iterable
+from types import ModuleType
+from typing import Any, ParamSpec, TypeVar
+
+import pluggy
+
+from nomic.engine import hookspecs
+from nomic.engine.variant import Plugin, broken
+from nomic.model.verdict import Outcome, Problem, Refusal
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _with_all_arguments(impl: pluggy.HookImpl, names: tuple[str, ...]) -> Callable[..., Any]:
+    if impl.argnames == names:
+        return impl.function
+    wanted = [names.index(name) for name in impl.argnames]
+    return lambda *args: impl.function(*[args[index] for index in wanted])
+
+
+class Hooks:
+    """The hooks of one set of plugins.
+
+    pluggy finds and validates the implementations. They are called here, in the plugins' order, because a Play needs
+    some thirty calls and because every plugin's refusal is wanted, not only the first.
+    """
+
+    def __init__(self, plugins: Iterable[Plugin]) -> None:
+        manager = pluggy.PluginManager("nomic")
+        manager.add_hookspecs(hookspecs)
+        owners: dict[object, Plugin] = {}
+        for plugin in plugins:
+            for module in plugin.modules:
+                self._register(manager, plugin, module)
+                owners[module] = plugin
+        self._calls: dict[object, list[Callable[..., Any]]] = {}
+        for name, caller in vars(manager.hook).items():
+            self._calls[getattr(hookspecs, name)] = [
+                owners[impl.plugin].guard(_with_all_arguments(impl, caller.spec.argnames))
+                for impl in caller.get_hookimpls()
+            ]
+
+    @staticmethod
+    def _register(manager: pluggy.PluginManager, plugin: Plugin, module: ModuleType) -> None:
+        try:
+            manager.register(module)
+            manager.check_pending()
+        except (pluggy.PluginValidationError, ValueError) as error:
+            raise broken(plugin.id, error) from error
+        for caller in manager.get_hookcallers(module) or ():
+            if any(impl.wrapper or impl.hookwrapper for impl in caller.get_hookimpls()):
+                raise broken(plugin.id, ValueError(f"{caller.name} is a hook wrapper, and those are not supported"))
+
+    def run(self, hook: Callable[P, None], *args: P.args, **_: P.kwargs) -> None:
+        for call in self._calls[hook]:
+            call(*args)
+
+    def check(self, hook: Callable[P, None], *args: P.args, **_: P.kwargs) -> None:
+        """Hear every plugin, and refuse with all their Problems. An illegality outranks a doubt."""
+        refusals: list[Refusal] = []
+        for call in self._calls[hook]:
+            try:
+                call(*args)
+            except Refusal as refusal:
+                refusals.append(refusal)
+        if refusals:
+            raise joined(refusals)
+
+    def first(self, hook: Callable[P, T | None], *args: P.args, **_: P.kwargs) -> T | None:
+        for call in self._calls[hook]:
+            answer: T | None = call(*args)
+            if answer is not None:
+                return answer
+        return None
+
+    def each(self, hook: Callable[P, T | None], *args: P.args, **_: P.kwargs) -> list[T]:
+        return [answer for call in self._calls[hook] if (answer := call(*args)) is not None]
+
+    def gather(self, hook: Callable[P, Iterable[T]], *args: P.args, **_: P.kwargs) -> list[T]:
+        return [item for call in self._calls[hook] for item in call(*args) or ()]
+
+
+def joined(refusals: list[Refusal]) -> Refusal:
+    """Several refusals as one: those of the gravest outcome, each clause once."""
+    gravest = min((r.outcome for r in refusals), key=(Outcome.UNREADABLE, Outcome.ILLEGAL, Outcome.REFEREE).index)
+    problems: dict[str, Problem] = {}
+    for refusal in refusals:
+        for problem in refusal.problems if refusal.outcome == gravest else ():
+            problems.setdefault(problem.clause or problem.message, problem)
+    return Refusal(gravest, *problems.values())

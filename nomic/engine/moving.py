@@ -1,0 +1,75 @@
+"""Which routes the Move of a Play may take."""
+
+from nomic.engine import hookspecs
+from nomic.engine.diagnosis import why_no_route
+from nomic.engine.routes import Course, Route, SearchTooLarge, find_routes
+from nomic.engine.terrain import SpecialMove
+from nomic.engine.turn import Turn
+from nomic.model.board import Place
+from nomic.model.play import Move, Spot
+
+
+def special_moves(turn: Turn) -> list[SpecialMove]:
+    specials = turn.hooks.gather(hookspecs.special_moves, turn)
+    return [*specials, turn.granted] if turn.granted else specials
+
+
+def course_from(turn: Turn, start: Place) -> Course:
+    return Course(start, turn.player.lv, turn.changes, tuple(turn.hooks.gather(hookspecs.terrain, turn)))
+
+
+def routes_for(turn: Turn, move: Move) -> list[Route | None]:
+    """The routes to try the rest of the Turn on, best first. A Pass has just None."""
+    turn.hooks.check(hookspecs.check_move, turn)
+    specials = special_moves(turn)
+    binding = [special for special in specials if not special.optional]
+    for special in [] if move.timeout else binding:
+        if not move.to or move.to.station not in special.stations:
+            raise turn.illegal(special.rule, f"The Move must go to {special.why}.")
+    if not move.to:
+        return [None]
+    if binding:
+        return [_leap(turn, move, move.to, binding[0])]
+    if not turn.heading:
+        raise turn.illegal("1.5.0", f"{turn.piece or turn.mover} is not on the Map, so has no normal Move.")
+    course = course_from(turn, turn.heading)._replace(to=move.to, via=move.via, needs=_needs(turn))
+    try:
+        if routes := _meeting_most_needs(turn, course):
+            return list(routes)
+        for special in specials:
+            if move.to.station in special.stations:
+                return [_leap(turn, move, move.to, special)]
+        if not turn.explains:
+            raise turn.illegal("1.5.0", "No route leads there.")
+        raise why_no_route(turn, course._replace(needs=()), move.to)
+    except SearchTooLarge:
+        message = "There are too many possible routes to search."
+        raise turn.rules.undecided(
+            "1.5.b/budget", message, "Ask less of the route, or use @allow.", turn.span
+        ) from None
+
+
+def _needs(turn: Turn) -> tuple[str, ...]:
+    units = [(action, turn.units.get(action.id)) for action in turn.judged[len(turn.play.before) :]]
+    needs = [action[unit.passes] for action, unit in units if unit and unit.passes]
+    return (*needs, *turn.hooks.gather(hookspecs.waypoints, turn))
+
+
+def _meeting_most_needs(turn: Turn, course: Course) -> list[Route]:
+    """If no route meets every need, take one that meets the earlier ones, so that the right Action is refused."""
+    if course.distance == 0:
+        return []
+    routes = find_routes(turn.board, course)
+    if not routes:
+        for count in range(len(course.needs)):
+            if not (better := find_routes(turn.board, course._replace(needs=course.needs[:count]))):
+                break
+            routes = better
+    return routes
+
+
+def _leap(turn: Turn, move: Move, to: Spot, special: SpecialMove) -> Route:
+    if move.via:
+        raise turn.illegal("1.5.b/via", "A Special Move passes through nothing.", 'Leave out the "via".')
+    place = turn.landing(to)
+    return Route(0, 0, (place.station,), (place.line,), place, special)

@@ -1,0 +1,103 @@
+"""A Turn from start to end: Pre-Move Actions, the Move, Token collection, Post-Move Actions."""
+
+from collections.abc import Sequence
+
+from nomic.engine import hookspecs
+from nomic.engine.form import check_form
+from nomic.engine.hooks import joined
+from nomic.engine.moving import routes_for
+from nomic.engine.payment import pay_for
+from nomic.engine.routes import Route
+from nomic.engine.table import Table
+from nomic.engine.turn import Turn
+from nomic.model.play import Action, Move
+from nomic.model.verdict import Outcome, Refusal
+
+
+def before_move(turn: Turn) -> None:
+    check_form(turn)
+    turn.hooks.check(hookspecs.check_play, turn)
+    turn.hooks.run(hookspecs.start_turn, turn)
+    turn.before = turn.fork()
+    for action in turn.play.before:
+        perform(turn, action)
+
+
+def from_move(turn: Turn, move: Move, routes: Sequence[Route | None] = ()) -> Turn:
+    """Play the Move and what follows it on each route in turn, and give the first Turn that stands.
+
+    If none does, the refusal is that of the route which got furthest.
+    """
+    turn.span = move.span
+    furthest: tuple[int, Refusal] | None = None
+    for route in routes or routes_for(turn, move):
+        attempt = turn.fork()
+        try:
+            _make_move(attempt, route)
+            for action in turn.play.after:
+                perform(attempt, action)
+            return attempt
+        except Refusal as refusal:
+            progress = 2 * len(attempt.done) + attempt.moved
+            if furthest is None or progress > furthest[0]:
+                furthest = progress, refusal
+    assert furthest
+    raise furthest[1]
+
+
+def end_turn(turn: Turn) -> None:
+    turn.span = turn.play.move.span if turn.play.move else None
+    turn.hooks.run(hookspecs.end_turn, turn)
+    pass_turn(turn, turn.mover, turn.before, turn.minutes)
+
+
+def pass_turn(table: Table, player: str, before: Table, minutes: int) -> None:
+    table.time = table.time.later(minutes, table.figure("clock.dawn"))
+    table.hooks.run(hookspecs.pass_turn, table, player, before)
+    table.hooks.run(hookspecs.settle, table)
+
+
+def perform(turn: Turn, action: Action) -> None:
+    """Check an Action, pay for it, and let it take effect."""
+    turn.action, turn.span = action, action.span
+    row = turn.row(action)
+    turn.hooks.check(hookspecs.check_action, turn, action)
+    try:
+        turn.paid = pay_for(turn, action, row)
+    except Refusal as unpaid:
+        # If the Action could not be played at any price, that is the thing to say first.
+        try:
+            _take_effect(turn.fork(), action)
+        except Refusal as refusal:
+            if refusal.outcome is Outcome.ILLEGAL:
+                raise joined([refusal, unpaid]) from None
+        raise
+    turn.hooks.run(hookspecs.after_payment, turn, action)
+    _take_effect(turn, action)
+    turn.gain(turn.mover, row.gain, row.rule)
+    turn.hooks.run(hookspecs.after_action, turn, action)
+    turn.done += (action,)
+    turn.action = None
+
+
+def _take_effect(turn: Turn, action: Action) -> None:
+    if not turn.hooks.first(hookspecs.replace_action, turn, action) and (unit := turn.units.get(action.id)):
+        unit.perform(turn, **action.slots)
+
+
+def _make_move(turn: Turn, route: Route | None) -> None:
+    if route:
+        if not turn.piece:
+            raise turn.illegal("1.5.0", f"{turn.mover} has several Pieces, and must name the one that Moves.")
+        if not route.special:
+            turn.hooks.check(hookspecs.check_arrival, turn, route.end, False)
+        elif not route.special.unstoppable:
+            turn.check_leap(route.end)
+        turn.place_piece(turn.piece, route.end)
+        turn.free_the_still(turn.piece)
+        if not turn.player.started:
+            turn.update(turn.mover, started=True)
+    turn.route, turn.moved = route, True
+    turn.hooks.run(hookspecs.after_move, turn)
+    if route:
+        turn.hooks.run(hookspecs.collect, turn)

@@ -1,0 +1,129 @@
+"""The smaller seam. Any posted game that implements `Referee` gets the record format, the commands and the views."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Generic, Protocol, TypeVar
+
+from nomic.model.rules import Ruleset
+from nomic.model.section import Section
+from nomic.model.verdict import Envelope, Option, Verdict, unreadable
+
+S = TypeVar("S")
+
+
+class Directive(Protocol):
+    """A line that starts with `@`."""
+
+    @property
+    def text(self) -> str:
+        """All of it, with any comment."""
+
+    @property
+    def words(self) -> str:
+        """All but the `@` and any comment."""
+
+    @property
+    def name(self) -> str:
+        """Its first word, in lower case."""
+
+    @property
+    def value(self) -> str:
+        """What follows the first word."""
+
+
+class Referee(ABC, Generic[S]):
+    """One game, over an immutable state of any type `S`. Whatever cannot stand raises a `Refusal`.
+
+    The record's own directives (`@edition`, `@game`, `@variants`, `@turns`) never come here. `@posted`, `@by` and
+    `@allow` come as the Envelope, and `@ruleset` and `@amend` through `amend`.
+    """
+
+    def __init__(self, rules: Ruleset) -> None:
+        self.rules = rules
+
+    @abstractmethod
+    def start(self) -> S:
+        """The state before any directive."""
+
+    @abstractmethod
+    def direct(self, state: S, directive: Directive, envelope: Envelope) -> S:
+        """Apply a directive."""
+
+    @abstractmethod
+    def check_form(self, state: S, text: str) -> Verdict:
+        """Read a Play and judge what can be judged with no position. `state` has no Players."""
+
+    @abstractmethod
+    def judge(self, state: S, text: str, envelope: Envelope) -> tuple[S, Verdict]:
+        """Read a Play, judge it, and give the state after it."""
+
+    @abstractmethod
+    def moves(self, state: S, after: str, envelope: Envelope) -> Iterable[Option]:
+        """The legal Plays. `after` is the start of a Play, or empty."""
+
+    @abstractmethod
+    def sections(self, state: S) -> Iterable[Section]:
+        """The state document."""
+
+    @abstractmethod
+    def position(self, state: S) -> Iterable[str]:
+        """Directives that lead from `start` to this state."""
+
+    @abstractmethod
+    def describe(self, state: S) -> dict[str, Any]:
+        """The `state` object of the JSON. It should hold `to_play` and `winners`."""
+
+    # What follows is optional.
+
+    def opening(self, plays: Iterator[str], directives: Sequence[Directive]) -> list[str] | None:
+        """Directives that a record implies but leaves out, or None if it is only a fragment of a game."""
+        return []
+
+    def set_up(self, players: Sequence[str]) -> list[str]:
+        """The directives that start a new record for these Players."""
+        return [f"@players {', '.join(players)}"]
+
+    def player_named(self, state: S, text: str) -> str:
+        """The Player that `@by` names."""
+        return text
+
+    def continues(self, line: str) -> bool:
+        """True for a line that belongs to the Play above, although it has a name and a colon."""
+        return False
+
+    def skip(self, state: S, text: str, envelope: Envelope) -> S:
+        """The state from which an audit goes on after this Play was refused."""
+        return state
+
+    def amend(self, state: S, key: str, value: str) -> S:
+        raise unreadable(f"{self.rules.headings[0].name} takes no house rules.")
+
+    def rules_in(self, state: S) -> Ruleset:
+        return self.rules
+
+    def status(self, state: S, rule: str) -> str | None:
+        """How a rule stands, if it is not simply in force."""
+        return None
+
+    def action_table(self, state: S) -> list[dict[str, Any]]:
+        """A row for each Action that the game has."""
+        return []
+
+    def actions(self, state: S, after: str, ids: Sequence[str], envelope: Envelope) -> Iterable[Option]:
+        """The start of a Play, made longer by each legal Action that has one of these ids."""
+        return ()
+
+    def buzzing_window(self, state: S) -> int | None:
+        """For how many more Plays a bad one may be challenged."""
+        return None
+
+    def needs_posting_times(self) -> bool:
+        return False
+
+    def annotate(self, verdict: Verdict) -> Iterable[str]:
+        """Lines to keep under a past Turn in the state document."""
+        return ()
+
+    def colours(self, state: S) -> Mapping[str, str]:
+        """Words that a terminal should show in colour, each with its `#rrggbb`."""
+        return {}

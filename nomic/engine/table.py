@@ -1,0 +1,157 @@
+"""The Table: a State laid out to be worked on. Nothing done here touches the State that it came from."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from nomic.engine import hookspecs
+from nomic.engine.hooks import Hooks
+from nomic.model.board import Place
+from nomic.model.frozen_map import FrozenMap
+from nomic.model.state import Piece, Player, Slice, State, slice_in, with_slice
+from nomic.model.tokens import Tokens
+from nomic.model.verdict import Envelope, Event, Refusal, Span
+
+
+class Table:
+    """Directives and views get a Table, and everything that judges a Play gets a Turn, which is one too.
+
+    Read `players`, `pieces`, `time`, `rules` and `board` directly. Change them through the methods, which log Events.
+    Wherever a method takes a `rule`, that is a clause (`1.9.1`, `1.9.1/again`) or a figure's key.
+    """
+
+    def __init__(self, state: State, hooks: Hooks, envelope: Envelope = Envelope()) -> None:  # noqa: B008
+        self.hooks, self.envelope = hooks, envelope
+        self.rules, self.board, self.time = state.rules, state.board, state.time
+        self.players: Mapping[str, Player] = state.players
+        self.pieces: Mapping[str, Piece] = state.pieces
+        self.to_play, self.winners = state.to_play, state.winners
+        self.slices = state.slices
+        self.events: tuple[Event, ...] = ()
+        self.remarks: tuple[str, ...] = ()
+        self.span: Span | None = None
+        # The amended figures that were consulted. Forks share it: a route not taken is still a reason.
+        self.relied_on: dict[str, None] = {}
+
+    def freeze(self) -> State:
+        return State(
+            self.rules,
+            self.board,
+            self.time,
+            FrozenMap(self.players),
+            FrozenMap(self.pieces),
+            self.to_play,
+            self.winners,
+            self.slices,
+        )
+
+    def fork(self) -> Self:
+        """A copy on which to try something out."""
+        copy = object.__new__(type(self))
+        copy.__dict__ = self.__dict__.copy()
+        return copy
+
+    # The rules
+
+    def figure(self, key: str) -> Any:
+        """A figure of the ruleset. Asking here lets the verdict say that it rests on a house rule."""
+        if key in self.rules.amendments:
+            self.relied_on[key] = None
+        return self.rules.figures[key].value
+
+    def applies(self, rule: str, subject: Any = None) -> bool:
+        """False when a Variant has suspended this clause, or waives it for this subject."""
+        return rule not in self.rules.suspended and not any(self.hooks.each(hookspecs.waives, self, rule, subject))
+
+    def illegal(self, rule: str, message: str, hint: str = "", span: Span | None = None) -> Refusal:
+        """A refusal to raise. It points at the Action or Move in hand unless given a `span`."""
+        return self.rules.illegal(rule, message, hint, span or self.span)
+
+    def forbid(self, rule: str, message: str, hint: str = "", *, subject: Any = None, span: Span | None = None) -> None:
+        """Refuse, unless a Variant sets this clause aside."""
+        if self.applies(rule, subject):
+            raise self.illegal(rule, message, hint, span)
+
+    # What is said
+
+    def log(self, text: str, rule: str, holder: str = "", tokens: Tokens | None = None) -> None:
+        self.events += (Event(text, rule.partition("/")[0], holder, tokens.counts if tokens else ()),)
+
+    def remark(self, text: str) -> None:
+        if text not in self.remarks:
+            self.remarks += (text,)
+
+    # Slices
+
+    def get(self, kind: type[Slice]) -> Slice:
+        return slice_in(self.slices, kind)
+
+    def put(self, value: object) -> None:
+        self.slices = with_slice(self.slices, value)
+
+    def put_on_player(self, player: str, value: object) -> None:
+        self.update(player, slices=with_slice(self.players[player].slices, value))
+
+    def put_on_piece(self, piece: str, value: object) -> None:
+        self._update_piece(piece, slices=with_slice(self.pieces[piece].slices, value))
+
+    # Players
+
+    def update(self, player: str, /, **changes: Any) -> None:
+        self.players = {**self.players, player: self.players[player]._replace(**changes)}
+
+    def gain(self, player: str, tokens: Tokens, rule: str, how: str = "gains") -> None:
+        if tokens:
+            self.update(player, tokens=self.players[player].tokens + tokens)
+            self.log(f"{player} {how} {tokens}", rule, player, tokens)
+
+    def lose(self, player: str, tokens: Tokens, rule: str, how: str = "loses") -> None:
+        """Take Tokens from a Player, or refuse under `rule` if e lacks them."""
+        held = self.players[player].tokens
+        if not held.covers(tokens):
+            raise self.illegal(rule, f"That takes {tokens}; {player} has {held}.")
+        if tokens:
+            self.update(player, tokens=held - tokens)
+            self.log(f"{player} {how} {tokens}", rule, player, tokens * -1)
+
+    def set_lv(self, player: str, lv: int, rule: str) -> None:
+        """Change LV, to a floor of 0. At 0 the Player may set off either way with each of eir Pieces."""
+        lv, was = max(0, lv), self.players[player].lv
+        if lv != was:
+            self.update(player, lv=lv)
+            self.log(f"{player}'s LV goes from {was} to {lv}", rule)
+        if lv == 0:
+            for piece in self.pieces_of(player):
+                self._free(piece, player)
+
+    # Pieces
+
+    def pieces_of(self, player: str) -> list[Piece]:
+        return [piece for piece in self.pieces.values() if piece.owner in (player, None)]
+
+    def pieces_at(self, station: str) -> list[Piece]:
+        return [piece for piece in self.pieces.values() if piece.place and piece.place.station == station]
+
+    def place_piece(self, piece: str, place: Place | None) -> None:
+        self._update_piece(piece, place=place, free_for=frozenset())
+
+    def displace(self, piece: str, place: Place | None, rule: str, how: str) -> None:
+        """Move a Piece other than by its own Move."""
+        self.place_piece(piece, place)
+        self.log(f"{piece} {how} {place}" if place else f"{piece} {how}", rule)
+
+    def free_the_still(self, piece: str) -> None:
+        """Let each Player whose LV is 0 set this Piece off either way."""
+        owner = self.pieces[piece].owner
+        for player in [owner] if owner else self.players:
+            if self.players[player].lv == 0:
+                self._free(self.pieces[piece], player)
+
+    def _free(self, piece: Piece, player: str) -> None:
+        if piece.place and (piece.place.came_from or piece.place.towards):
+            if piece.owner:
+                self.place_piece(piece.name, Place(piece.place.station, piece.place.line))
+            else:
+                self._update_piece(piece.name, free_for=piece.free_for | {player})
+
+    def _update_piece(self, piece: str, /, **changes: Any) -> None:
+        self.pieces = {**self.pieces, piece: self.pieces[piece]._replace(**changes)}

@@ -1,0 +1,116 @@
+"""The Turn: a Table on which one Play is being judged."""
+
+from collections.abc import Mapping
+
+from nomic.engine import hookspecs
+from nomic.engine.routes import Route
+from nomic.engine.table import Table
+from nomic.engine.terrain import Blocked, SpecialMove
+from nomic.engine.units import ActionUnit
+from nomic.model.board import Place, Station
+from nomic.model.names import listed
+from nomic.model.play import Action, Play, Spot
+from nomic.model.rules import ActionRow
+from nomic.model.state import Player
+from nomic.model.tokens import Tokens
+
+
+class Turn(Table):
+    """`mover` is the Player's name and `piece` that of the Piece that e moves, if e named one.
+
+    `before` is the Table as the Turn began. `action` is the Action in hand, `paid` what was paid for it, and `done`
+    those already played. `moved` is true after the Move, and `route` is how it went, or None for a Pass.
+    """
+
+    play: Play
+    mover: str
+    piece: str | None
+    before: Table
+    units: Mapping[str, ActionUnit]
+    # The Actions that can be judged, which are those before any lost one, and how long they and the Move take.
+    judged: tuple[Action, ...] = ()
+    minutes: int = 0
+    action: Action | None = None
+    paid: Tokens = Tokens()
+    done: tuple[Action, ...] = ()
+    granted: SpecialMove | None = None
+    changes: int = 0
+    moved: bool = False
+    route: Route | None = None
+    # False while options are being tried, when nobody will read why a Move fails.
+    explains: bool = True
+
+    @property
+    def player(self) -> Player:
+        return self.players[self.mover]
+
+    @property
+    def place(self) -> Place | None:
+        """Where the Piece is at this moment, if it is on the Map."""
+        return self.pieces[self.piece].place if self.piece else None
+
+    @property
+    def heading(self) -> Place | None:
+        """The Piece's place, with the direction that binds this Player."""
+        place = self.place
+        if place and self.piece and self.mover in self.pieces[self.piece].free_for:
+            return Place(place.station, place.line)
+        return place
+
+    def here(self, rule: str) -> Place:
+        """Where the Piece is, for a rule that needs it to be somewhere."""
+        if not self.place:
+            whose = f"{self.piece} is" if self.piece else f"{self.mover} has named no Piece, and so is"
+            raise self.illegal(rule, f"{whose} not on the Map.")
+        return self.place
+
+    def station(self, rule: str) -> Station:
+        return self.board.stations[self.here(rule).station]
+
+    def moved_to(self, rule: str) -> Place:
+        """Where this Turn's Move ended, for a rule that must follow a Move."""
+        if not self.route:
+            raise self.illegal(rule, "This must follow a Move, and a Pass will not do.")
+        return self.route.end
+
+    @property
+    def passed(self) -> tuple[str, ...]:
+        """The Stations that this Turn's Move has passed through."""
+        return self.route.passed if self.route else ()
+
+    def row(self, action: Action) -> ActionRow:
+        return self.rules.actions[action.id]
+
+    def played(self, action_id: str) -> list[Action]:
+        """The Actions with this id that have taken effect so far."""
+        return [action for action in self.done if action.id == action_id]
+
+    def choices(self, choice_id: str) -> list[Action]:
+        """The choices with this id that the Action in hand carries."""
+        return [choice for choice in (self.action.choices if self.action else ()) if choice.id == choice_id]
+
+    def grant(self, special: SpecialMove) -> None:
+        """Grant a Special Move, which the Player must then make."""
+        if self.granted:
+            self.forbid("1.5.0/one-grant", "Only one Action a Turn may grant a Special Move.", subject=self.action)
+        self.granted = special
+
+    def spend(self, tokens: Tokens, rule: str) -> None:
+        if tokens:
+            self.hooks.check(hookspecs.check_spending, self, tokens)
+            self.lose(self.mover, tokens, rule, "spends")
+
+    def landing(self, spot: Spot) -> Place:
+        """Where a Special Move or a Strile to `spot` puts the Piece."""
+        lines = [spot.line] if spot.line else self.board.open_lines(spot.station) or self.board.lines_at(spot.station)
+        if len(lines) > 1:
+            codes = listed([f"{spot.station} ({line})" for line in lines], "or")
+            raise self.illegal("1.17.4", f"{spot.station} has several Lines, so this must name one.", f"Write {codes}.")
+        return Place(spot.station, lines[0])
+
+    def check_leap(self, place: Place) -> None:
+        """Refuse a Special Move or a Strile that may not end here."""
+        for feature in self.hooks.gather(hookspecs.terrain, self):
+            if isinstance(feature, Blocked) and feature.station == place.station:
+                raise self.illegal(feature.rule, feature.why, feature.hint)
+        self.hooks.check(hookspecs.check_arrival, self, place, True)

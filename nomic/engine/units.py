@@ -1,0 +1,53 @@
+"""The decorators with which a plugin declares the code of an Action, a directive or a slot."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from nomic.model.phrase import Slot, Spell
+
+if TYPE_CHECKING:
+    from nomic.engine.table import Table
+    from nomic.engine.turn import Turn
+    from nomic.model.play import Action
+    from nomic.model.tokens import Cost
+
+Options = Callable[["Turn"], Iterable["Mapping[str, Any] | Action"]]
+
+
+class ActionUnit(NamedTuple):
+    ids: tuple[str, ...]
+    perform: Callable[..., None]
+    options: Options | None = None
+    price: Callable[..., Cost] | None = None
+    passes: str | None = None
+
+
+class DirectiveUnit(NamedTuple):
+    patterns: tuple[str, ...]
+    perform: Callable[..., None]
+
+
+def action(
+    *ids: str, options: Options | None = None, price: Callable[..., Cost] | None = None, passes: str | None = None
+) -> Callable[[Callable[..., None]], ActionUnit]:
+    """Declare the code of the Actions with these ids. It is called with the Turn and the phrase's slots, by name.
+
+    Phase, repeats, minutes, cost and gain come from the ruleset, so an Action that has no more to it needs no code.
+    `options(turn)` lists slots, or whole Actions, worth trying. `price(turn, cost, **slots)` works out a cost that
+    varies. `passes` names a slot whose Station the Move must pass through.
+    """
+    return lambda perform: ActionUnit(ids, perform, options, price, passes)
+
+
+def directive(*patterns: str) -> Callable[[Callable[..., None]], DirectiveUnit]:
+    """Declare a directive by its patterns, without the `@`. It is called with the Table and the slots, by name."""
+    return lambda perform: DirectiveUnit(patterns, perform)
+
+
+def slot(
+    name: str, write: Callable[[Any, Spell], str] | None = None, shown: str = ""
+) -> Callable[[Callable[[Table, str], Any]], Slot]:
+    """Declare how the text in a `{name}` gap is read. `write(value, spell)` prints it; `shown` is for help."""
+    return lambda read: Slot(name, read, write, shown) if write else Slot(name, read, shown=shown)

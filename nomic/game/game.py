@@ -1,0 +1,274 @@
+"""The Game: a record and the position that it leads to."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from nomic.game.document import document
+from nomic.game.files import read_file
+from nomic.game.plugins import variant_ids
+from nomic.game.referees import referee_for
+from nomic.game.replaying import Run, form_verdict, numbered, run_record
+from nomic.game.standing import EDITION, Standing, check_size, refused
+from nomic.model.clock import write_moment
+from nomic.model.names import counted, fold_space, quoted
+from nomic.model.section import Section
+from nomic.model.verdict import Option, Outcome, Refusal, Verdict, unreadable
+from nomic.notation.records import Entry, Record
+from nomic.views.plain import plain_document
+
+
+@frozen(repr=False)
+class Game:
+    """Immutable: `play` and `direct` give a new Game. Get one from `load`, `loads` or `new_game`.
+
+    `turns` has the Verdict on each Play so far. A record that `is_fragment` has no position, so only forms are checked.
+    """
+
+    _standing: Standing
+    _text: str
+    turns: tuple[Verdict, ...] = field(eq=False)
+    is_fragment: bool = False
+
+    def __repr__(self) -> str:
+        return f"<Game {self.title!r} after {counted(self._standing.played, 'Turn')}>"
+
+    @property
+    def title(self) -> str:
+        return self._standing.title
+
+    @property
+    def variants(self) -> tuple[str, ...]:
+        """The ids of the Variants in play."""
+        return self._standing.variants
+
+    @property
+    def state(self) -> Any:
+        """The position, as an immutable value. Two Games with equal states allow the same Plays."""
+        return self._placed().state
+
+    @property
+    def to_play(self) -> str | None:
+        return self.describe().get("to_play")
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return tuple(self.describe().get("winners", ()))
+
+    def _placed(self) -> Standing:
+        if self.is_fragment:
+            hint = "A whole game starts with @players, or with a Play that declares a Home."
+            raise unreadable("This is a fragment of a game, so it has no position.", hint)
+        return self._standing
+
+    def describe(self) -> dict[str, Any]:
+        """The position as plain data: the `state` object of the JSON."""
+        return self._standing.referee.describe(self.state)
+
+    def record(self) -> str:
+        """The text of the record, comments and all."""
+        return self._text
+
+    def gsd(self) -> str:
+        """The Game State Document, as plain text for email."""
+        return plain_document(self.sections())
+
+    def sections(self, position: bool = True) -> list[Section]:
+        """The Game State Document as data, with or without the Position that lets it be read back."""
+        return document(self._placed(), self.turns, position)
+
+    def colours(self) -> Mapping[str, str]:
+        """Words that stand for a colour, such as `(NT)`, each with its `#rrggbb`."""
+        return self._standing.referee.colours(self._standing.state)
+
+    def check(self, play: str | Option) -> Verdict:
+        """Judge a Play. A bad one gives a false Verdict, never an exception."""
+        return self._attempt(str(play))[1]
+
+    def play(self, play: str | Option) -> "Game":
+        """The Game after a Play. Raises `Refusal` unless it is legal."""
+        self._placed()
+        game, verdict = self._attempt(str(play))
+        if not verdict:
+            raise Refusal(verdict.outcome, *verdict.problems)
+        return game
+
+    def _attempt(self, text: str, assume: bool = False) -> tuple["Game", Verdict]:
+        standing = self._standing
+        try:
+            check_size(text)
+        except Refusal as refusal:
+            return self, refused(refusal, text[:100], number=standing.played + 1)
+        record = Record(text)
+        words = record.text.strip()
+        start = record.text.find(words)
+        entry = Entry("play", words, record.text.count("\n", 0, start) + 1, start)
+        try:
+            if self.is_fragment:
+                after, verdict = standing, form_verdict(standing, words, assume)
+            else:
+                after, verdict = standing.after_play(words)
+            stored = _as_stored(words, standing)
+        except Refusal as refusal:
+            return self, refused(record.locate(refusal, entry), words, entry.line, standing.played + 1)
+        verdict = numbered(verdict, standing, entry)
+        return Game(after, self._followed_by(stored), (*self.turns, verdict), self.is_fragment), verdict
+
+    def _followed_by(self, entry: str) -> str:
+        found = re.search(r"\r\n|\r|\n", self._text)
+        newline = found[0] if found else "\n"
+        gap = newline if self._text and not self._text.endswith(("\r", "\n")) else ""
+        return self._text + gap + entry.replace("\n", newline) + newline
+
+    def direct(self, directive: str) -> "Game":
+        """The Game after a directive, such as `@join Cryer`. Raises `Refusal` if it cannot stand."""
+        record = Record(fold_space(directive))
+        entry = next(record.entries(), Entry("stray", "", 1, 0))
+        try:
+            if entry.kind != "directive" or entry.name in ("edition", "variants"):
+                raise unreadable(f"{quoted(directive)} is not a directive that can be added to a game.")
+            standing = self._placed().after_directive(entry)
+        except Refusal as refusal:
+            raise record.locate(refusal, entry) from None
+        return evolve(self, standing=standing, text=self._followed_by(entry.text))
+
+    def at_turn(self, number: int) -> "Game":
+        """The Game as it stood after so many Turns."""
+        last = self._standing.played
+        first = last - len(self.turns)
+        if not first <= number <= last:
+            raise unreadable(f"There is no Turn {number} in this record.", f"Choose from {first} to {last}.")
+        return self if number == last else _whole(run_record(self._text, self._standing.folder, until=number))
+
+    def legal_moves(self, after: str = "") -> list[Option]:
+        """Every Move open as things stand, Pass last, each as a Play ready to post.
+
+        `after` gives Pre-Move Actions to play first, such as `[LV+2]`; `Refusal` is raised if they are not legal.
+        """
+        standing = self._placed()
+        return list(standing.referee.moves(standing.state, after, standing.envelope))
+
+    def legal_actions(self, after: str | Option = "", ids: Iterable[str] | None = None) -> list[Option]:
+        """The start of a Play, `after`, made longer by one legal Action in each way that the rules suggest.
+
+        Once `after` has its Move, each is a whole Play. `ids` limits which Actions are tried.
+        """
+        standing = self._placed()
+        known = self.action_ids()
+        wanted = known if ids is None else [id for id in ids if id in known]
+        return list(standing.referee.actions(standing.state, str(after), wanted, standing.envelope))
+
+    def action_ids(self) -> list[str]:
+        """The ids of the Actions in the rules."""
+        return list(self._standing.referee.rules_in(self._standing.state).actions)
+
+    def needs_posting_time(self) -> bool:
+        """Whether the next Play should have a `@posted` before it, and has none yet."""
+        return not self._standing.envelope.posted and self._standing.referee.needs_posting_times()
+
+    def posted(self, moment: datetime) -> "Game":
+        """The Game with the next Play's posting time recorded."""
+        return self.direct(f"@posted {write_moment(moment)}")
+
+
+def _as_stored(play: str, standing: Standing) -> str:
+    """A Play laid out so that a record reads it back as that Play and nothing more."""
+    stored = re.sub(r"[^\S\n]*+\n\s*+(?=(.))", lambda gap: " " if gap[1] in "@#>" else "\n    ", play)
+    entries = list(Record(stored).entries(standing.referee.continues))
+    if [(entry.kind, entry.text) for entry in entries] != [("play", stored)] or re.search("[\0\ud800-\udfff]", stored):
+        raise unreadable(
+            "This could not be kept in a record as one Play.", "Start it with the name, and use plain text."
+        )
+    check_size(stored)
+    return stored
+
+
+@frozen
+class Replay:
+    """A record, judged. `verdict` is that on the first thing that was not legal, if anything was not.
+
+    `rulings` has the Verdict on each Play, and on each other entry that was refused. `game` is the game as far as it
+    stood, or None if the record could not even be begun.
+    """
+
+    game: Game | None
+    rulings: tuple[Verdict, ...]
+    verdict: Verdict
+
+
+def _replayed(run: Run) -> Replay:
+    sound = Verdict(Outcome.WELL_FORMED if run.fragment else Outcome.LEGAL)
+    verdict = next((ruling for ruling in run.rulings if not ruling), sound)
+    played = run.standing.played if run.standing else 0
+    turns = tuple(ruling for ruling in run.rulings if 0 < ruling.number <= played)
+    return Replay(Game(run.standing, run.text, turns, run.fragment) if run.standing else None, run.rulings, verdict)
+
+
+def _whole(run: Run) -> Game:
+    result = _replayed(run)
+    if not result.verdict or not result.game:
+        raise Refusal(result.verdict.outcome, *result.verdict.problems)
+    return result.game
+
+
+def replay(
+    text: str,
+    folder: str | PathLike[str] | None = None,
+    *,
+    keep_going: bool = False,
+    progress: Callable[[float], None] | None = None,
+) -> Replay:
+    """Judge a whole record, and never raise for a bad one. With `keep_going`, skip each bad Play and go on.
+
+    `folder` is where `@ruleset` may read, and `progress` is told now and then what fraction is done.
+    """
+    return _replayed(
+        run_record(text, None if folder is None else Path(folder), keep_going=keep_going, progress=progress)
+    )
+
+
+def loads(text: str, folder: str | PathLike[str] | None = None) -> Game:
+    """The Game that a record leads to. Raises `Refusal` at the first thing that is not legal."""
+    return _whole(run_record(text, None if folder is None else Path(folder)))
+
+
+def load(path: str | PathLike[str]) -> Game:
+    """The Game in a file."""
+    return loads(read_file(Path(path)).text, Path(path).absolute().parent)
+
+
+def new_game(
+    players: Iterable[str] = (),
+    variants: Iterable[str] = (),
+    *,
+    title: str = "",
+    directives: Iterable[str] = (),
+    folder: str | PathLike[str] | None = None,
+) -> Game:
+    """A game that has not begun. `directives` are further lines for its record, such as `@time Sat 1000`."""
+    ids = variant_ids(variants.split(",") if isinstance(variants, str) else variants)
+    names = [fold_space(name) for name in ([players] if isinstance(players, str) else players)]
+    extra = ["@" + fold_space(line).removeprefix("@") for line in directives]
+    late = [line for line in extra if re.match(r"@(set|join|by|inactive)\b", line)]
+    lines = [f"@edition {EDITION}"]
+    lines += [f"@game {fold_space(title)}"] * bool(title.strip()) + [f"@variants {', '.join(ids)}"] * bool(ids)
+    lines += [line for line in extra if line not in late] + referee_for(ids).set_up(names) + late
+    for name in names:
+        if re.search(r"(?:^|\s)#(?![0-9])", name):
+            raise unreadable(f'A name may not hold "#", as {quoted(name)} does.')
+    return loads("".join(f"{line}\n" for line in lines), folder)
+
+
+def check(play: str, variants: Iterable[str] | None = None) -> Verdict:
+    """Judge a Play with no game. With no `variants`, try Vanilla and then each installed Variant."""
+    try:
+        ids = variant_ids(variants or ())
+        referee = referee_for(ids)
+    except Refusal as refusal:
+        return refused(refusal)
+    return Game(Standing(referee, ids, referee.start()), "", (), True)._attempt(play, assume=variants is None)[1]

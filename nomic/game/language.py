@@ -1,0 +1,93 @@
+"""All that a set of plugins can read and do: their phrases, slots, Actions and directives, brought together."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any
+
+from nomic.engine import hookspecs
+from nomic.engine.hooks import Hooks
+from nomic.engine.units import ActionUnit, DirectiveUnit
+from nomic.engine.variant import Plugin, broken
+from nomic.model.names import quoted
+from nomic.model.phrase import Gap, Phrase, Slot, Vocabulary
+from nomic.model.rules import Ruleset
+from nomic.model.verdict import unreadable
+from nomic.notation.matching import words_of
+
+_NAME_SLOTS = ("player", "piece", "pieces")
+
+
+class Language:
+    def __init__(self, plugins: Sequence[Plugin], hooks: Hooks, rules: Ruleset) -> None:
+        self.slots: dict[str, Slot] = {}
+        self.units: dict[str, ActionUnit] = {}
+        self.directive_code: dict[str, Callable[..., None]] = {}
+        self._phrases = [phrase for plugin in plugins for phrase in plugin.phrases]
+        for plugin in plugins:
+            self._collect(plugin)
+        for plugin in plugins:
+            self._validate(plugin, rules)
+        self.directives = Vocabulary((Phrase.parse(each, each) for each in self.directive_code), self.slots)
+        self._fallback = lambda table, text: hooks.first(hookspecs.read_action, table, text)
+        self._vocabularies: dict[tuple[tuple[str, str], ...], Vocabulary] = {}
+
+    def _collect(self, plugin: Plugin) -> None:
+        def guard(function: Any) -> Any:
+            return function and plugin.guard(function)
+
+        for slot in plugin.declared(Slot):
+            self.slots.setdefault(slot.name, slot._replace(read=guard(slot.read), write=guard(slot.write)))
+        for unit in plugin.declared(ActionUnit):
+            guarded = unit._replace(perform=guard(unit.perform), options=guard(unit.options), price=guard(unit.price))
+            for id in unit.ids:
+                self.units.setdefault(id, guarded)
+        for directive in plugin.declared(DirectiveUnit):
+            for pattern in directive.patterns:
+                self.directive_code.setdefault(pattern, guard(directive.perform))
+
+    def _validate(self, plugin: Plugin, rules: Ruleset) -> None:
+        directives = [Phrase.parse(each, each) for unit in plugin.declared(DirectiveUnit) for each in unit.patterns]
+        worded = {phrase.id for phrase in self._phrases}
+        faults = [
+            *(
+                f"no slot is called {g.slot}"
+                for p in plugin.phrases + directives
+                for g in p.gaps
+                if g.slot not in self.slots
+            ),
+            *(f"the Action {p.id} has no row" for p in plugin.phrases if not p.of and p.id not in rules.actions),
+            *(
+                f"the Action {id} has no phrase"
+                for id, row in rules.actions.items()
+                if f"{id}.phase" in plugin.text.figures and id not in worded and not row.lost
+            ),
+            *(
+                f"the Action {id} has no row"
+                for unit in plugin.declared(ActionUnit)
+                for id in unit.ids
+                if id not in rules.actions
+            ),
+        ]
+        if faults:
+            raise broken(plugin.id, ValueError(faults[0]))
+
+    def actions(self, rules: Ruleset) -> Vocabulary:
+        """The phrases of the Actions, with any that house rules have enacted."""
+        enacted = tuple([pair for pair in rules.amendments.items() if pair[0].endswith(".phrase")])
+        if enacted not in self._vocabularies:
+            phrases = list(self._phrases)
+            for key, pattern in enacted:
+                new = Phrase.parse(key.removesuffix(".phrase"), pattern.replace("&", "and"))
+                if taken := next((old for old in phrases if not old.of and old.parts == new.parts), None):
+                    raise unreadable(f"{quoted(pattern)} is already the phrase of {taken.id}.")
+                phrases.append(new)
+            self._vocabularies[enacted] = Vocabulary(phrases, self.slots, self._fallback)
+        return self._vocabularies[enacted]
+
+    def check_name(self, name: str) -> None:
+        """Refuse a name that holds a word which, in some phrase, marks the end of a name."""
+        later_words = words_of(name)[1:]
+        for phrase in (*self._phrases, *self.directives.phrases) if later_words else ():
+            for gap, word in pairwise(phrase.parts):
+                if isinstance(gap, Gap) and gap.slot in _NAME_SLOTS and word in later_words:
+                    raise unreadable(f"A name may not hold the word {quoted(str(word))}, as {quoted(name)} does.")

@@ -1,0 +1,74 @@
+"""Find and load plugins. Only those that a game names are imported."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from nomic.engine.rulesets import read_ruleset
+from nomic.engine.variant import BrokenPlugin, Plugin, Variant, broken
+from nomic.model.names import did_you_mean, name_key, quoted
+from nomic.model.verdict import unreadable
+from nomic.notation.matching import read_phrases
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+
+@cache
+def entry_points(group: str) -> dict[str, "EntryPoint"]:
+    from importlib import metadata
+
+    return {point.name: point for point in sorted(metadata.entry_points(group=group), key=lambda point: point.name)}
+
+
+def _plugin(module: ModuleType, trusted: bool) -> Plugin:
+    variant: Variant = module.VARIANT
+    return Plugin(read_ruleset(variant.ruleset), read_phrases(variant.phrases), (module, *variant.chapters), trusted)
+
+
+@cache
+def vanilla() -> Plugin:
+    return _plugin(import_module("nomic.vanilla"), trusted=True)
+
+
+@cache
+def load(id: str) -> Plugin:
+    try:
+        plugin = _plugin(entry_points("nomic.variants")[id].load(), trusted=False)
+        if plugin.id != id:
+            raise ValueError(f"its ruleset has the id {plugin.id!r}")
+    except (Exception, SystemExit) as error:
+        raise broken(id, error) from error
+    return plugin
+
+
+def working() -> Iterator[Plugin]:
+    """Every installed Variant that loads."""
+    for id in entry_points("nomic.variants"):
+        try:
+            yield load(id)
+        except BrokenPlugin:
+            continue
+
+
+def _key(name: str) -> str:
+    return name_key(name).removeprefix("the")
+
+
+def variant_ids(names: Iterable[str]) -> tuple[str, ...]:
+    """The ids of Variants given by id or by name, in the one order in which they are used."""
+    return tuple(sorted({_id(name) for name in names if _key(name) not in ("vanilla", "none", "")}))
+
+
+def _id(name: str) -> str:
+    installed = entry_points("nomic.variants")
+    for id in installed:
+        if _key(id) == _key(name):
+            return id
+    for plugin in working():
+        if _key(plugin.text.heading.name) == _key(name):
+            return plugin.id
+    hint = f"{did_you_mean(name, installed)} `nomic variants` lists them.".strip()
+    raise unreadable(f"No Variant is called {quoted(name)}.", hint)

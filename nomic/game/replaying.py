@@ -1,0 +1,163 @@
+"""Replay a record: judge every entry in order."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from nomic.game.header import Header, read_header
+from nomic.game.referees import with_one_more
+from nomic.game.standing import ENVELOPE, Standing, check_size, refused
+from nomic.model import limits
+from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
+from nomic.notation.records import Entry, Record
+
+# An audit of something that is no record at all stops after so many refusals.
+_MOST_REFUSALS = 1000
+
+
+@frozen
+class Run:
+    """A replay's result. `rulings` has a Verdict for each Play, and for each other entry that was refused.
+
+    `text` is the record as far as it stood. A fragment has no position.
+    """
+
+    standing: Standing | None
+    rulings: tuple[Verdict, ...]
+    text: str = ""
+    fragment: bool = False
+
+
+def run_record(
+    text: str,
+    folder: Path | None = None,
+    *,
+    keep_going: bool = False,
+    until: int | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Run:
+    """With `until`, stop before the Play that follows that Turn. `progress` is told the fraction done."""
+    try:
+        if len(text) > limits.RECORD_BYTES:
+            raise unreadable(f"A record may be {limits.RECORD_BYTES // 2**20} MB long, and this is longer.")
+        record = Record(text)
+        header = read_header(record, folder)
+    except Refusal as refusal:
+        return Run(None, (refused(refusal),))
+    return _Replayer(record, header, keep_going).run(text, until, progress)
+
+
+def form_verdict(standing: Standing, text: str, assume: bool) -> Verdict:
+    """Judge a Play with no position. With `assume`, try each installed Variant if Vanilla will not have it."""
+    check_size(text)
+    try:
+        return standing.referee.check_form(standing.state, text)
+    except Refusal as refusal:
+        for plugin, other in with_one_more(()) if assume and refusal.outcome is not Outcome.REFEREE else ():
+            try:
+                return evolve(other.check_form(other.start(), text), assumed_variants=(plugin.id,))
+            except Refusal:
+                continue
+        raise
+
+
+class _Replayer:
+    def __init__(self, record: Record, header: Header, keep_going: bool) -> None:
+        self.record, self.header, self.keep_going = record, header, keep_going
+        self.standing = header.standing
+        self.implied = header.implied or []
+        self.rulings: list[Verdict] = []
+        self.refusals = 0
+
+    def run(self, original: str, until: int | None, progress: Callable[[float], None] | None) -> Run:
+        record, end = self.record, None
+        envelope: list[Entry] = []
+        for entry in record.entries(self.standing.referee.continues):
+            if entry.start < self.header.skip:
+                continue
+            if entry.kind == "play" and until is not None and self.standing.played >= until:
+                self._imply(entry)
+                self.standing, end = evolve(self.standing, envelope=Envelope()), entry
+                break
+            if not self._take(entry) and (not self.keep_going or self.implied or self.refusals >= _MOST_REFUSALS):
+                end = entry
+                break
+            if entry.kind == "play":
+                envelope.clear()
+            elif entry.name in ENVELOPE:
+                envelope.append(entry)
+            if progress and not len(self.rulings) % 256:
+                progress(entry.start / len(record.text))
+        else:
+            self._imply(Entry("stray", "", 1, 0))
+        text = original if end is None else self._up_to(end, envelope)
+        return Run(self.standing, self._buzzed(), text, self.header.implied is None)
+
+    def _up_to(self, end: Entry, envelope: list[Entry]) -> str:
+        """The record before an entry, less the lines that spoke only of it, and with the Players that it implied."""
+        text = self.record.text[: end.start]
+        for entry in reversed(envelope):
+            text = text[: entry.start] + text[entry.start + len(entry.text) + 1 :]
+        skip = self.header.skip
+        return text[:skip] + "".join(f"{line}\n" for line in self.header.implied or ()) + text[skip:]
+
+    def _imply(self, before: Entry) -> bool:
+        """Apply the directives that the record leaves out, if that is still to do."""
+        try:
+            for line in self.implied:
+                self.standing = self.standing.after_directive(Entry("directive", line, before.line, before.start))
+        except Refusal as refusal:
+            whole = Refusal(refusal.outcome, *(evolve(problem, span=None) for problem in refusal.problems))
+            self.rulings.append(refused(self.record.locate(whole, before), before.text, before.line))
+            return False
+        self.implied = []
+        return True
+
+    def _take(self, entry: Entry) -> bool:
+        early = entry.name in ("edition", "game", "variants", "time", "amend", "ruleset", "agreed")
+        if self.implied and not early and not self._imply(entry):
+            return False
+        try:
+            if entry.kind == "play":
+                self._play(entry)
+            elif entry.kind == "directive":
+                self.standing = self.standing.after_directive(entry)
+            else:
+                hint = 'A Play starts with a name and a colon, a directive with "@" and a comment with "#".'
+                raise unreadable("This line is not part of a Play or a directive.", hint)
+        except Refusal as refusal:
+            standing, number = self.standing, self.standing.played + 1 if entry.kind == "play" else 0
+            self.rulings.append(refused(self.record.locate(refusal, entry), entry.text, entry.line, number))
+            self.refusals += 1
+            if number and self.keep_going:
+                self.standing = standing.moved_on(standing.referee.skip(standing.state, entry.text, standing.envelope))
+            return False
+        return True
+
+    def _play(self, entry: Entry) -> None:
+        standing = self.standing
+        if self.header.implied is None:
+            verdict = form_verdict(standing, entry.text, assume=not standing.variants)
+            self.standing = standing.moved_on(standing.state)
+        else:
+            self.standing, verdict = standing.after_play(entry.text)
+        self.rulings.append(numbered(verdict, standing, entry))
+
+    def _buzzed(self) -> tuple[Verdict, ...]:
+        """Say of each illegal Play whether it could still be challenged."""
+        rulings, referee = self.rulings, self.standing.referee
+        if (
+            self.refusals
+            and self.header.implied is not None
+            and (window := referee.buzzing_window(self.standing.state)) is not None
+        ):
+            plays = [entry.line for entry in self.record.entries(referee.continues) if entry.kind == "play"]
+            recent = plays[len(plays) - min(window, len(plays)) :]
+            rulings = [evolve(v, buzzable=v.line in recent) if v.number and not v else v for v in rulings]
+        return tuple(rulings)
+
+
+def numbered(verdict: Verdict, before: Standing, entry: Entry) -> Verdict:
+    """A Referee's Verdict, with what the record knows of the Play."""
+    return evolve(verdict, allowed=before.envelope.allowed, number=before.played + 1, line=entry.line, text=entry.text)

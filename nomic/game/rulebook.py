@@ -1,0 +1,104 @@
+"""The rules in force, as plain data: what `nomic rules` and the rules reference are made from."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from nomic.engine.amending import HOUSE, amendable_keys
+from nomic.game import plugins
+from nomic.game.game import Game
+from nomic.game.referees import referee_for
+from nomic.model.rules import Clause, Figure, Ruleset
+from nomic.model.verdict import Refusal
+
+
+def rulebook(game: Game | None = None, variants: Iterable[str] = ()) -> dict[str, Any]:
+    """The `rules`, `actions` and amendable `keys` of a game, or of a set of Variants."""
+    referee = game._standing.referee if game else referee_for(plugins.variant_ids(variants))
+    state = game._standing.state if game else referee.start()
+    rules = referee.rules_in(state)
+    figures = [_figure_called(rules, key) for key in amendable_keys(rules)]
+    numbers = sorted({clause.number for clause in rules.clauses.values()}, key=_in_order)
+    return {
+        "rulesets": [heading.id for heading in rules.headings],
+        "rules": [_rule(rules, number, figures, referee.status(state, number)) for number in numbers],
+        "actions": referee.action_table(state),
+        "keys": [_figure(rules, figure) for figure in figures],
+    }
+
+
+def _in_order(number: str) -> list[tuple[int, str]]:
+    return [(int(part), "") if part.isdigit() else (10**6, part) for part in re.findall(r"[0-9]+|[^0-9.]+", number)]
+
+
+def _figure_called(rules: Ruleset, key: str) -> Figure:
+    return rules.figures.get(key) or rules.column(*key.rsplit(".", 1))
+
+
+def _figure(rules: Ruleset, figure: Figure) -> dict[str, Any]:
+    return {
+        "key": figure.key,
+        "value": figure.written,
+        "rule": rules.clauses[figure.rule].number,
+        "provenance": figure.provenance,
+        "evidence": figure.evidence,
+        "was": figure.replaces.written if figure.replaces else None,
+        "changed_by": figure.ruleset if figure.replaces or figure.ruleset == HOUSE else None,
+    }
+
+
+def _clause(rules: Ruleset, clause: Clause) -> dict[str, Any]:
+    suspender = rules.suspended.get(clause.ref)
+    return {
+        "clause": clause.ref,
+        "provenance": clause.provenance,
+        "evidence": clause.evidence,
+        "text": clause.text,
+        "suspended_by": rules.clauses[suspender].number if suspender else None,
+    }
+
+
+def _is_notable(rules: Ruleset, figure: Figure) -> bool:
+    """A rule shows its own figures, not every blank column of its Actions."""
+    if figure.replaces or figure.key.endswith(".minutes"):
+        return True
+    return figure.key in rules.figures and not figure.key.endswith((".rule", ".repealed"))
+
+
+def _rule(rules: Ruleset, number: str, figures: list[Figure], status: str | None) -> dict[str, Any]:
+    main = rules.clauses[number]
+    clauses = [clause for clause in rules.clauses.values() if clause.number == number]
+    refs = {clause.ref for clause in clauses}
+    own = [f for f in figures if (f.rule in refs or (f.replaces and f.replaces.rule in refs)) and _is_notable(rules, f)]
+    changers = [clause.number for clause in rules.clauses.values() if refs & {*clause.suspends, *clause.changes}]
+    changers += [HOUSE if f.ruleset == HOUSE else rules.clauses[f.rule].number for f in own if f.replaces]
+    usual = "lost" if main.provenance == "lost" else "suspended" if number in rules.suspended else "in force"
+    return {
+        "rule": number,
+        "title": main.title,
+        "ruleset": main.ruleset,
+        "status": status or usual,
+        "provenance": main.provenance,
+        "evidence": main.evidence,
+        "text": main.text,
+        "clauses": [_clause(rules, clause) for clause in clauses],
+        "figures": [_figure(rules, figure) for figure in own],
+        "changed_by": [changer for changer in dict.fromkeys(changers) if changer != number],
+    }
+
+
+def installed_variants() -> list[dict[str, Any]]:
+    """Each installed Variant or other game. One that will not load has its `fault`."""
+    found: list[dict[str, Any]] = []
+    headings = [plugin.text.heading for plugin in plugins.working()]
+    for id in plugins.entry_points("nomic.variants"):
+        try:
+            own = plugins.load(id).text.heading
+            referee_for((id,))
+        except Refusal as refusal:
+            fault = refusal.problems[0].message
+            found.append({"id": id, "name": id, "section": "", "summary": "", "conflicts": [], "fault": fault})
+            continue
+        conflicts = sorted({*own.conflicts, *(other.id for other in headings if id in other.conflicts)})
+        found.append({**own._asdict(), "conflicts": conflicts, "fault": None})
+    return sorted(found, key=lambda row: (not row["section"], _in_order(row["section"]), row["id"]))

@@ -1,0 +1,108 @@
+"""Work through a record's entries one at a time, keeping the state that they lead to."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, frozen
+
+from nomic.engine.amending import amendments_in
+from nomic.engine.referee import Referee
+from nomic.game.files import read_beside
+from nomic.model import limits
+from nomic.model.names import fold_space, plain_marks, quoted
+from nomic.model.verdict import Envelope, Refusal, Verdict, unreadable
+from nomic.notation.dates import read_moment
+from nomic.notation.records import Entry
+
+EDITION = 1
+HEADER = ("edition", "variants", "players", "time")
+ENVELOPE = ("posted", "by", "allow")
+OWN = ("edition", "game", "variants", "turns", "ruleset", "amend", *ENVELOPE)
+
+
+@frozen
+class Standing:
+    """Where a game stands. `played` counts its Turns, and `folder` is where `@ruleset` may read."""
+
+    referee: Referee[Any]
+    variants: tuple[str, ...]
+    state: Any
+    title: str = ""
+    played: int = 0
+    envelope: Envelope = Envelope()
+    folder: Path | None = None
+    begun: bool = False
+
+    def after_play(self, text: str) -> tuple["Standing", Verdict]:
+        """Raises a Refusal if the Play does not stand."""
+        check_size(text)
+        state, verdict = self.referee.judge(self.state, text, self.envelope)
+        return self.moved_on(state), verdict
+
+    def moved_on(self, state: Any) -> "Standing":
+        return Standing(self.referee, self.variants, state, self.title, self.played + 1, _SEALED, self.folder, True)
+
+    def after_directive(self, entry: Entry) -> "Standing":
+        check_size(entry.text)
+        name, value = entry.name, entry.value
+        if name in HEADER and self.begun:
+            raise unreadable(f"@{name} must come before the first Play or @set.")
+        if name in OWN and not value and name != "allow":
+            raise unreadable(f"@{name} needs something after it.")
+        match name:
+            case "edition" | "variants":
+                return self
+            case "game":
+                if len(value) > 200 or max(map(len, value.split())) > 60 or re.search(r"(?:^| )[@>#](?![0-9])", value):
+                    raise unreadable(
+                        "A title may have 200 letters, 60 in a word, and no word that starts with @, # or >."
+                    )
+                return evolve(self, title=value)
+            case "turns":
+                if not re.fullmatch("[0-9]{1,9}", value):
+                    raise unreadable(f"{quoted(value)} is not a number of Turns.")
+                return evolve(self, played=int(value))
+            case "posted":
+                return evolve(self, envelope=evolve(self.envelope, posted=read_moment(value)))
+            case "by":
+                author = self.referee.player_named(self.state, plain_marks(value))
+                return evolve(self, envelope=evolve(self.envelope, by=author))
+            case "allow":
+                if value:
+                    raise unreadable("@allow stands alone, on the line above the Play.")
+                return evolve(self, envelope=evolve(self.envelope, allowed=True))
+            case "amend":
+                key, equals, figure = plain_marks(value).partition("=")
+                if not equals:
+                    raise unreadable("This needs a figure and its value.", "For example: @amend opening-mc.cost = 5 Go")
+                return evolve(self, state=self.referee.amend(self.state, key, figure))
+            case "ruleset":
+                return evolve(self, state=self._under_house_rules(value.strip('"')))
+        state = self.referee.direct(self.state, entry, self.envelope)
+        return evolve(self, state=state, begun=self.begun or name == "set")
+
+    def _under_house_rules(self, name: str) -> Any:
+        text, state, key = read_beside(self.folder, name), self.state, ""
+        try:
+            for key, value in amendments_in(text):
+                state = self.referee.amend(state, key, plain_marks(value))
+        except Refusal as refusal:
+            where = f"In {name}, at {key}" if key else f"In {name}"
+            problems = (evolve(p, message=f"{where}: {p.message}", span=None) for p in refusal.problems)
+            raise Refusal(refusal.outcome, *problems) from None
+        return state
+
+
+_SEALED = Envelope()
+
+
+def check_size(text: str) -> None:
+    if len(text) > limits.PLAY_BYTES // 4 and len(text.encode(errors="replace")) > limits.PLAY_BYTES:
+        raise unreadable(f"A Play or directive may be {limits.PLAY_BYTES // 1024} KB long, and this is longer.")
+
+
+def refused(refusal: Refusal, text: str = "", line: int = 0, number: int = 0) -> Verdict:
+    """A Refusal as a Verdict. One with a `number` is that of a Play."""
+    player = fold_space(text.partition(":")[0])[: limits.NAME_LENGTH] if number else ""
+    return Verdict(refusal.outcome, player, problems=refusal.problems, number=number, line=line, text=text)

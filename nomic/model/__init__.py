@@ -1,0 +1,1 @@
+"""Values only: nothing here knows a rule, reads a file or prints."""

@@ -1,0 +1,14 @@
+"""What the referee will take on. These guard the program; they are not rules of any game."""
+
+RECORD_BYTES = 50 * 1024 * 1024
+RULESET_BYTES = 256 * 1024
+PLAY_BYTES = 64 * 1024
+ACTIONS = 100
+PLAYERS = 100
+POSSESSIONS = 1000
+AMENDMENTS = 1000
+NAME_LENGTH = 40
+LV = 100
+FIGURE = 10_000
+NUMBER = 999_999_999
+SEARCH_POSITIONS = 400_000

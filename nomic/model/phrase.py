@@ -1,0 +1,81 @@
+"""Phrases: the one-line patterns by which Actions, choices and directives are read and written."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from nomic.model.play import Action
+
+_PART = re.compile(r"\{(\w+)(?::([\w-]+))?\}|(\w+|\S)")
+
+Spell = Callable[[str], str]
+
+
+class Gap(NamedTuple):
+    """A place in a phrase for a value: `{station}`, or `{to:station}` to give it a name of its own."""
+
+    name: str
+    slot: str
+
+
+class Phrase(NamedTuple):
+    """`Shunting {pieces} to {spot}`. A choice's `of` names the Action that takes it, or is `*` for all."""
+
+    id: str
+    pattern: str
+    parts: tuple[str | Gap, ...]
+    words: frozenset[str]
+    of: str | None = None
+
+    @staticmethod
+    def parse(id: str, pattern: str, of: str | None = None) -> "Phrase":
+        parts = tuple(word.lower() or Gap(name, slot or name) for name, slot, word in _PART.findall(pattern))
+        return Phrase(id, pattern, parts, frozenset(part for part in parts if isinstance(part, str)), of)
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [part for part in self.parts if isinstance(part, Gap)]
+
+    def filled(self, fill: Callable[[Gap], str]) -> str:
+        return re.sub(r"\{(\w+)(?::([\w-]+))?\}", lambda m: fill(Gap(m[1], m[2] or m[1])), self.pattern)
+
+
+def _as_text(value: Any, spell: Spell) -> str:
+    return str(value)
+
+
+class Slot(NamedTuple):
+    """A type of value. `read(table, text)` raises a Refusal; `write(value, spell)` spells Stations with `spell`."""
+
+    name: str
+    read: Callable[[Any, str], Any]
+    write: Callable[[Any, Spell], str] = _as_text
+    shown: str = ""
+
+
+class Vocabulary:
+    """All that one set of rules can say. `fallback` reads an Action that fits no phrase, or gives None."""
+
+    def __init__(
+        self,
+        phrases: Iterable[Phrase],
+        slots: Mapping[str, Slot],
+        fallback: Callable[[Any, str], Action | None] = lambda table, text: None,
+    ) -> None:
+        self.slots = slots
+        self.fallback = fallback
+        self.wordings: dict[str, list[Phrase]] = {}
+        self.choices: list[Phrase] = []
+        self.phrases: list[Phrase] = []
+        for phrase in phrases:
+            self.wordings.setdefault(phrase.id, []).append(phrase)
+            (self.choices if phrase.of else self.phrases).append(phrase)
+        for group in (self.phrases, self.choices):
+            group.sort(key=lambda phrase: -len(phrase.words))
+
+    def usage(self, phrase: Phrase) -> str:
+        """A phrase as a player is shown it: `Blocking <station>`."""
+        return phrase.filled(lambda gap: self.slots[gap.slot].shown or f"<{gap.slot}>")
+
+    def choices_of(self, action_id: str) -> list[Phrase]:
+        return [choice for choice in self.choices if choice.of in (action_id, "*")]

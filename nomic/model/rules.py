@@ -1,0 +1,153 @@
+"""A ruleset as a value: its rules and their clauses, its figures, and its table of Actions."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from attrs import field, frozen
+
+from nomic.model.frozen_map import FrozenMap
+from nomic.model.tokens import Cost, Tokens
+from nomic.model.verdict import Outcome, Problem, Refusal, Span
+
+PROVENANCES = ("attested", "proposed", "house", "lost")
+
+
+class Clause(NamedTuple):
+    """A statement of one provenance. Its `ref` is a rule's number, or that and a name: `1.9.1/again`.
+
+    A Variant's clause `suspends` clauses that then do not apply, and `changes` ones beside which it is cited.
+    """
+
+    ref: str
+    title: str
+    provenance: str
+    evidence: str
+    text: str
+    ruleset: str
+    suspends: tuple[str, ...] = ()
+    changes: tuple[str, ...] = ()
+
+    @property
+    def number(self) -> str:
+        return self.ref.partition("/")[0]
+
+
+class Figure(NamedTuple):
+    """A number, cost or list that a rule uses. `replaces` is the figure that a Variant or house rule put aside."""
+
+    key: str
+    value: Any
+    kind: str
+    rule: str
+    provenance: str
+    evidence: str
+    ruleset: str
+    least: int = 0
+    most: int | None = None
+    replaces: "Figure | None" = None
+
+    @property
+    def written(self) -> str:
+        """The value as `@amend` takes it."""
+        if isinstance(self.value, Tokens | Cost):
+            return self.value.codes()
+        if isinstance(self.value, bool):
+            return "yes" if self.value else "no"
+        return (", ".join(self.value) if isinstance(self.value, tuple) else str(self.value)) or "none"
+
+
+class ActionRow(NamedTuple):
+    """An Action's row of the table. `default-action` in vanilla.toml explains the columns."""
+
+    id: str
+    rule: str
+    phase: str
+    minutes: int
+    cost: Cost
+    gain: Tokens
+    repeats: int
+    per: str
+    group: str
+    least: int
+    most: int
+    spends: bool
+    worth: bool
+    stackable: bool
+    targets: bool
+    stops: bool
+    lost: bool
+    repealed: bool
+
+
+ACTION_COLUMNS = ActionRow._fields[1:]
+
+
+class Heading(NamedTuple):
+    """What a ruleset says of itself."""
+
+    id: str
+    name: str
+    section: str
+    summary: str
+    conflicts: tuple[str, ...] = ()
+
+
+@frozen(slots=False)
+class Ruleset:
+    """The rules in force: one or more rulesets laid together, and the game's `amendments` over them."""
+
+    headings: tuple[Heading, ...]
+    clauses: Mapping[str, Clause] = field(eq=False, repr=False)
+    figures: Mapping[str, Figure] = field(eq=False, repr=False)
+    amendments: FrozenMap[str, str] = FrozenMap()
+
+    def __getitem__(self, key: str) -> Any:
+        return self.figures[key].value
+
+    @cached_property
+    def actions(self) -> dict[str, ActionRow]:
+        ids = [key.removesuffix(".phase") for key in self.figures if key.endswith(".phase")]
+        return {
+            id: ActionRow(id, *(self.column(id, name).value for name in ACTION_COLUMNS))
+            for id in ids
+            if id != "default-action"
+        }
+
+    def column(self, action: str, name: str) -> Figure:
+        """An Action's figure, or the default one as if it were that Action's."""
+        key = f"{action}.{name}"
+        if key in self.figures:
+            return self.figures[key]
+        default = self.figures[f"default-action.{name}"]
+        return Figure(key, default.value, default.kind, self[f"{action}.rule"], *default[4:])
+
+    @cached_property
+    def _members(self) -> dict[str, list[str]]:
+        members: dict[str, list[str]] = {}
+        for key in self.figures:
+            if key.endswith(".name"):
+                members.setdefault(key.partition(".")[0], []).append(key.removesuffix(".name"))
+        return members
+
+    def members(self, group: str) -> list[str]:
+        """The named things of one kind, as key prefixes: `possession.harmonica`, `possession.pigeon`..."""
+        return self._members.get(group, [])
+
+    @cached_property
+    def suspended(self) -> dict[str, str]:
+        """Each clause that does not apply, with the clause that says so."""
+        return {ref: clause.ref for clause in self.clauses.values() for ref in clause.suspends}
+
+    def problem(self, ref: str, message: str, hint: str = "", span: Span | None = None) -> Problem:
+        """A Problem that cites a clause, or the figure with this key, with its own provenance."""
+        source = self.clauses.get(ref) or self.figures.get(ref) or self.column(*ref.rsplit(".", 1))
+        clause = self.clauses[source.rule] if isinstance(source, Figure) else source
+        return Problem(message, hint, clause.number, source.provenance, clause.title, source.evidence, clause.ref, span)
+
+    def illegal(self, ref: str, message: str, hint: str = "", span: Span | None = None) -> Refusal:
+        return Refusal(Outcome.ILLEGAL, self.problem(ref, message, hint, span))
+
+    def undecided(self, ref: str, message: str, hint: str = "", span: Span | None = None) -> Refusal:
+        """The `referee` verdict: a lost rule or a missing fact."""
+        return Refusal(Outcome.REFEREE, self.problem(ref, message, hint, span))

@@ -1,0 +1,14 @@
+"""A part of a document, as data. The views decide how it looks."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+
+@frozen
+class Section:
+    """A table when it has `columns`. Otherwise each row is one line of text, given as a one-cell row."""
+
+    title: str
+    rows: Sequence[Sequence[str]]
+    columns: Sequence[str] = ()

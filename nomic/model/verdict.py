@@ -1,0 +1,124 @@
+"""What the referee says: Verdicts, the Problems behind a refusal, and the Events of a legal Play."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from attrs import evolve, frozen
+
+
+class Outcome(StrEnum):
+    LEGAL = "legal"
+    WELL_FORMED = "well-formed"
+    ILLEGAL = "illegal"
+    UNREADABLE = "unreadable"
+    REFEREE = "referee"
+
+
+class Span(NamedTuple):
+    """Offsets into the text of one Play or directive."""
+
+    start: int
+    end: int
+
+
+@frozen
+class Problem:
+    """One reason for a refusal.
+
+    `provenance` is that of the very clause or figure in the way, which may be a house ruling inside an attested rule.
+    `line`, `column`, `width` and `source` place the offending text.
+    """
+
+    message: str
+    hint: str = ""
+    rule: str | None = None
+    provenance: str | None = None
+    title: str = ""
+    evidence: str = ""
+    clause: str = ""
+    span: Span | None = None
+    line: int | None = None
+    column: int | None = None
+    width: int = 0
+    source: str = ""
+
+
+class Refusal(Exception):
+    """Raised by whatever finds that a Play, directive or record cannot stand."""
+
+    def __init__(self, outcome: Outcome, *problems: Problem) -> None:
+        super().__init__(outcome, *problems)
+        self.outcome = outcome
+        self.problems = problems
+
+    def __str__(self) -> str:
+        first = self.problems[0]
+        where = f"line {first.line}: " if first.line else ""
+        rule = f" under rule {first.rule} ({first.provenance})" if first.rule else ""
+        return f"{where}{self.outcome}{rule}: {first.message} {first.hint}".rstrip()
+
+    def at(self, span: Span | None) -> "Refusal":
+        """This refusal, with `span` given to each Problem that points nowhere yet."""
+        return Refusal(self.outcome, *(p if p.span else evolve(p, span=span) for p in self.problems))
+
+
+def unreadable(message: str, hint: str = "", span: Span | None = None) -> Refusal:
+    return Refusal(Outcome.UNREADABLE, Problem(message, hint, span=span))
+
+
+class Event(NamedTuple):
+    """One change that a Play made. `tokens` counts by kind what `holder`, a Player or a Stack, gained or lost."""
+
+    text: str
+    rule: str
+    holder: str = ""
+    tokens: tuple[int, ...] = ()
+
+
+@frozen
+class Verdict:
+    """The ruling on one Play. It is true when the Play is legal or well-formed."""
+
+    outcome: Outcome = Outcome.LEGAL
+    player: str = ""
+    reading: str = ""
+    route: tuple[str, ...] = ()
+    minutes: int = 0
+    notes: tuple[str, ...] = ()
+    events: tuple[Event, ...] = ()
+    remarks: tuple[str, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    allowed: bool = False
+    buzzable: bool | None = None
+    assumed_variants: tuple[str, ...] = ()
+    number: int = 0
+    line: int = 0
+    text: str = ""
+
+    def __bool__(self) -> bool:
+        return not self.problems
+
+
+@frozen
+class Envelope:
+    """What `@posted`, `@by` and `@allow` have said of the next Play."""
+
+    posted: datetime | None = None
+    by: str | None = None
+    allowed: bool = False
+
+
+@frozen
+class Option:
+    """A legal Play, ready to post: `str(option)` is its text. `destination` is None for a Pass."""
+
+    play: str
+    destination: str | None = None
+    line: str | None = None
+    route: tuple[str, ...] = ()
+    cost: str = ""
+    gain: str = ""
+
+    def __str__(self) -> str:
+        return self.play

@@ -1,0 +1,84 @@
+"""Read and write one Action or directive, given a Vocabulary."""
+
+import re
+from typing import Any
+
+from nomic.model.frozen_map import FrozenMap
+from nomic.model.names import fold_space, listed, nearest, quoted
+from nomic.model.phrase import Phrase, Spell, Vocabulary
+from nomic.model.play import Action
+from nomic.model.verdict import Refusal, Span, unreadable
+from nomic.notation.matching import Fit, fits, words_of
+
+_CUT_SHORT = re.compile(r"\.\.\.|\u2026")
+
+
+def read_slot(vocabulary: Vocabulary, table: Any, slot: str, text: str, start: int) -> Any:
+    try:
+        return vocabulary.slots[slot].read(table, fold_space(text))
+    except Refusal as refusal:
+        raise refusal.at(Span(start, start + len(text))) from None
+
+
+def _understand(fit: Fit, vocabulary: Vocabulary, table: Any, offset: int, span: Span) -> Action:
+    slots = {gap.name: read_slot(vocabulary, table, gap.slot, text, offset + at) for gap, at, text in fit.fillings}
+    choices = [
+        _understand(choice, vocabulary, table, offset, Span(offset + choice.start, offset + choice.end))
+        for choice in fit.choices
+    ]
+    id = fit.phrase.id
+    return Action(id, FrozenMap(slots), tuple(choices), span, vocabulary.wordings[id].index(fit.phrase))
+
+
+def read_action(text: str, span: Span, vocabulary: Vocabulary, table: Any, frame: str = "[{}]") -> Action:
+    """Read `text`, which starts one character into `span`. `frame` shows how such a thing is written."""
+    first: Refusal | None = None
+    for fit in fits(vocabulary, text):
+        try:
+            return _understand(fit, vocabulary, table, span.start + 1, span)
+        except Refusal as refusal:
+            first = first or refusal
+    if other := vocabulary.fallback(table, text):
+        return Action(other.id, other.slots, span=span)
+    if first and not _CUT_SHORT.search(text):
+        raise first
+    raise _unknown(text, vocabulary, frame).at(span)
+
+
+def _unknown(text: str, vocabulary: Vocabulary, frame: str) -> Refusal:
+    noun = "Action" if frame.startswith("[") else "directive"
+    words = set(words_of(text)) - {"to", "on", "a", "and", ":"}
+    shared = {phrase: len(phrase.words & words) for phrase in vocabulary.phrases}
+    most = max(shared.values(), default=0)
+    meant = [phrase for phrase, count in shared.items() if count == most > 0]
+    if not meant or len(meant) > 6:
+        by_word: dict[str, list[Phrase]] = {}
+        for phrase in vocabulary.phrases:
+            for word in phrase.words - words:
+                by_word.setdefault(word, []).append(phrase)
+        slips = [
+            near for word in sorted(words, key=len)[::-1][:4] if word.isalpha() for near in nearest(word, by_word, 1)
+        ]
+        meant = by_word[slips[0]] if slips else meant
+    forms = listed(dict.fromkeys(frame.format(vocabulary.usage(phrase)) for phrase in meant), "or", 6)
+    hint = f"Write {forms}." if meant else ""
+    if meant and "," in text and (choices := vocabulary.choices_of(meant[0].id)):
+        hint += f" After a comma it takes {listed((quoted(vocabulary.usage(c)) for c in choices), 'or')}."
+    if most and noun == "Action":
+        return unreadable(f"{quoted(frame.format(text))} is cut short or misworded.", hint)
+    return unreadable(f"There is no {noun} {quoted(frame.format(text))}.", hint)
+
+
+def write_action(action: Action, vocabulary: Vocabulary, spell: Spell = str) -> str:
+    """An Action and its choices, without the brackets."""
+    wordings = vocabulary.wordings.get(action.id)
+    if wordings is None:
+        return " ".join(map(str, action.slots.values()))
+    if action.wording is None:
+        phrase = next(p for p in wordings if {gap.name for gap in p.gaps} == set(action.slots))
+    else:
+        phrase = wordings[action.wording]
+    text = phrase.pattern
+    if action.slots:
+        text = phrase.filled(lambda gap: vocabulary.slots[gap.slot].write(action.slots[gap.name], spell))
+    return ", ".join([text, *(write_action(choice, vocabulary, spell) for choice in action.choices)])

@@ -1,0 +1,85 @@
+"""The plugin API: all that Vanilla, a Variant or another game imports. docs/plugins.md is the guide."""
+
+from nomic.engine import hookspecs
+from nomic.engine.hookspecs import hookimpl
+from nomic.engine.payment import first_held
+from nomic.engine.referee import Directive, Referee
+from nomic.engine.table import Table
+from nomic.engine.terrain import Barrier, Blocked, Discount, Halt, MapChange, SpecialMove, Terrain, Transfer
+from nomic.engine.turn import Turn
+from nomic.engine.units import action, directive, slot
+from nomic.engine.variant import Variant
+from nomic.model import limits
+from nomic.model.board import Map, Place, steps_along
+from nomic.model.clock import GameTime, weekday_hours, write_moment
+from nomic.model.frozen_map import FrozenMap
+from nomic.model.names import counted, did_you_mean, fold_space, listed, name_key, plain_marks, quoted
+from nomic.model.phrase import Spell
+from nomic.model.play import Action, Author, Spot
+from nomic.model.rules import ActionRow, Ruleset
+from nomic.model.section import Section
+from nomic.model.state import Piece, Player
+from nomic.model.tokens import PLASTIC, TOKEN_NAMES, Cost, Tokens, token_kind
+from nomic.model.verdict import Envelope, Event, Option, Outcome, Problem, Refusal, Span, Verdict, unreadable
+from nomic.notation.dates import read_moment
+
+__all__ = [
+    "PLASTIC",
+    "TOKEN_NAMES",
+    "Action",
+    "ActionRow",
+    "Author",
+    "Barrier",
+    "Blocked",
+    "Cost",
+    "Directive",
+    "Discount",
+    "Envelope",
+    "Event",
+    "FrozenMap",
+    "GameTime",
+    "Halt",
+    "Map",
+    "MapChange",
+    "Option",
+    "Outcome",
+    "Piece",
+    "Place",
+    "Player",
+    "Problem",
+    "Referee",
+    "Refusal",
+    "Ruleset",
+    "Section",
+    "Span",
+    "SpecialMove",
+    "Spell",
+    "Spot",
+    "Table",
+    "Terrain",
+    "Tokens",
+    "Transfer",
+    "Turn",
+    "Variant",
+    "Verdict",
+    "action",
+    "counted",
+    "did_you_mean",
+    "directive",
+    "first_held",
+    "fold_space",
+    "hookimpl",
+    "hookspecs",
+    "limits",
+    "listed",
+    "name_key",
+    "plain_marks",
+    "quoted",
+    "read_moment",
+    "slot",
+    "steps_along",
+    "token_kind",
+    "unreadable",
+    "weekday_hours",
+    "write_moment",
+]

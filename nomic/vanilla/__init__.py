@@ -1,0 +1,69 @@
+"""Section 1, the first plugin: one module a chapter. What is exported here, Variants may use."""
+
+from importlib import import_module
+
+from nomic.plugin import Variant
+from nomic.vanilla.blocks import block_on, blocked
+from nomic.vanilla.drone import DRONE, people, stick_holder
+from nomic.vanilla.game_time import is_peak
+from nomic.vanilla.hats import HAT_KINDS
+from nomic.vanilla.holy import closed_for_sunday, is_holy
+from nomic.vanilla.homes import home_owners
+from nomic.vanilla.names import new_name
+from nomic.vanilla.places import read_stations
+from nomic.vanilla.possessions import check_carried, give, has_quality, take
+from nomic.vanilla.rounds import Effect, effects, lapse
+from nomic.vanilla.shunting import check_shunter, finish_shunt
+from nomic.vanilla.spoon import in_spoon
+from nomic.vanilla.stacks import restack, spelt, stack_spent, token_stacks
+from nomic.vanilla.timeouts import last_posted
+from nomic.vanilla.tokens import has_run
+from nomic.vanilla.velocity import speed_limit
+from nomic.vanilla.wild import wild_stations
+from nomic.vanilla.winning import MC, mc_is_open, win
+
+# Hooks are called in this order. The Position of a GSD is written in it too, so that the Players come before
+# what they carry, the Drone wakes before the Turn is given to it, and no Round ends while the order is restored.
+_CHAPTERS = """
+    names places amounts document players possessions drone order rounds winning timeouts placing homes moves
+    velocity eating hats spoon tokens charge stacks striles bridges circle knip cascade loop blocks shunting
+    holy wild game_time manoeuvres kudos lost
+"""
+
+VARIANT = Variant.bundled("vanilla", *(import_module(f"{__name__}.{name}") for name in _CHAPTERS.split()))
+
+__all__ = [
+    "DRONE",
+    "HAT_KINDS",
+    "MC",
+    "Effect",
+    "block_on",
+    "blocked",
+    "check_carried",
+    "check_shunter",
+    "closed_for_sunday",
+    "effects",
+    "finish_shunt",
+    "give",
+    "has_quality",
+    "has_run",
+    "home_owners",
+    "in_spoon",
+    "is_holy",
+    "is_peak",
+    "lapse",
+    "last_posted",
+    "mc_is_open",
+    "new_name",
+    "people",
+    "read_stations",
+    "restack",
+    "speed_limit",
+    "spelt",
+    "stack_spent",
+    "stick_holder",
+    "take",
+    "token_stacks",
+    "wild_stations",
+    "win",
+]

@@ -1,0 +1,63 @@
+"""Slots for numbers, Tokens and times."""
+
+import re
+from datetime import datetime
+
+from nomic.plugin import (
+    TOKEN_NAMES,
+    GameTime,
+    Spell,
+    Table,
+    Tokens,
+    limits,
+    quoted,
+    read_moment,
+    slot,
+    token_kind,
+    unreadable,
+)
+
+
+@slot("number", shown="<n>")
+def read_number(table: Table, text: str) -> int:
+    digits = text.replace(",", "") if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", text) else text
+    if not re.fullmatch("[0-9]+", digits):
+        raise unreadable(f"{quoted(text)} is not a whole number.")
+    if len(digits) > 30 or int(digits) > limits.NUMBER:
+        raise unreadable(f"{quoted(text)} is too large: the limit is {limits.NUMBER:,}.")
+    return int(digits)
+
+
+@slot("token", lambda kind, spell: TOKEN_NAMES[kind], "<colour>")
+def read_token(table: Table, text: str) -> str:
+    return token_kind(text)
+
+
+@slot("tokens", shown="<n> <colour>")
+def read_tokens(table: Table, text: str) -> Tokens:
+    return Tokens.parse(re.sub(r"(?i)^(?:an?|one)\s", "1 ", text))
+
+
+def _write_payment(payment: Tokens | str, spell: Spell) -> str:
+    return TOKEN_NAMES[payment] if isinstance(payment, str) else str(payment)
+
+
+@slot("payment", _write_payment, "<tokens>")
+def read_payment(table: Table, text: str) -> Tokens | str:
+    """An amount, or just a kind."""
+    return Tokens.parse(text) if text[0].isdigit() or text.lower() == "none" else token_kind(text)
+
+
+@slot("time")
+def read_time(table: Table, text: str) -> GameTime:
+    return GameTime.parse(text)
+
+
+@slot("moment", shown="<posting time>")
+def read_posting_time(table: Table, text: str) -> datetime:
+    return read_moment(text)
+
+
+@slot("text")
+def read_text(table: Table, text: str) -> str:
+    return text

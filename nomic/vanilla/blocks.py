@@ -1,0 +1,58 @@
+"""Rule 1.9.1: Blocks."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve
+
+from nomic.plugin import Blocked, Cost, Table, Turn, action, directive, hookimpl, listed
+from nomic.vanilla.rounds import Effect, begin, effects, until
+
+
+def block_on(station: str) -> Effect:
+    return Effect("blocking", station)
+
+
+def blocked(table: Table) -> list[str]:
+    """The Stations under a Block. Homes are not among them."""
+    return [effect.station for effect in effects(table) if effect.kind == "blocking"]
+
+
+def _price(turn: Turn, cost: Cost, station: str) -> Cost:
+    return evolve(cost, tokens=cost.tokens + turn.figure("blocking.extra") * len(turn.played("blocking")))
+
+
+def _adjacent(turn: Turn) -> Iterator[dict[str, Any]]:
+    return ({"station": station} for station in (turn.board.neighbours(turn.place.station) if turn.place else ()))
+
+
+@action("blocking", price=_price, options=_adjacent)
+def blocking(turn: Turn, station: str) -> None:
+    here = turn.here("1.9.1").station
+    if station not in (near := turn.board.neighbours(here)):
+        raise turn.illegal("1.9.1", f"{station} is not adjacent to {here}.", f"Block {listed(near, 'or')}.")
+    if station in blocked(turn):
+        raise turn.illegal("1.9.1/again", f"{station} is Blocked already, {until(turn, block_on(station))}.")
+    begin(turn, block_on(station), turn.mover)
+    turn.log(f"{station} is Blocked", "1.9.1")
+
+
+@hookimpl
+def terrain(turn: Turn) -> Iterator[Blocked]:
+    for station in blocked(turn):
+        yield Blocked(station, "1.9.1", f"{station} is Blocked.", f"The Block holds {until(turn, block_on(station))}.")
+
+
+@directive("set {player} blocking {station}")
+def set_blocking(table: Table, player: str, station: str) -> None:
+    begin(table, block_on(station), player)
+
+
+@hookimpl
+def states_of_play(table: Table) -> Iterator[str]:
+    yield from (f"{station} is Blocked {until(table, block_on(station))}." for station in sorted(blocked(table)))
+
+
+@hookimpl
+def describe(table: Table, data: dict[str, Any]) -> None:
+    data["blocked"] = sorted(blocked(table))

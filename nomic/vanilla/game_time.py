@@ -1,0 +1,66 @@
+"""Section 1.13: Game Time."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from nomic.plugin import Cost, GameTime, Table, Turn, action, directive, hookimpl, quoted, slot, unreadable
+
+
+def is_peak(table: Table) -> bool:
+    hours = range(table.figure("peak.from"), table.figure("peak.to") + 1)
+    return table.time.day in [day[:3].title() for day in table.figure("peak.days")] and table.time.hhmm in hours
+
+
+@slot("hhmm", lambda hhmm, spell: f"{hhmm:04}", "0<n>00")
+def read_hhmm(table: Table, text: str) -> int:
+    if not re.fullmatch("[0-9]{1,2}:?[0-9]{2}", text):
+        raise unreadable(f"{quoted(text)} is not a length of time.", "An hour is +0100.")
+    return int(text.replace(":", ""))
+
+
+@hookimpl
+def check_form(turn: Turn) -> None:
+    limit = turn.figure("turn.minutes")
+    for bought in [played for played in turn.play.actions if played.id == "game-time"]:
+        hours, minutes = divmod(bought["hhmm"], 100)
+        most = turn.figure("game-time.hours")
+        if minutes or not 1 <= hours <= most:
+            message = f"Game Time is bought in whole hours, from +0100 to +{most:02}00."
+            raise turn.illegal("game-time.hours", message, span=bought.span)
+        limit += 60 * hours
+    if turn.minutes > limit:
+        hint = f"Leave something out, or buy more time with [Game Time: +{_hours_needed(turn):02}00]."
+        last = turn.judged[-1].span if turn.judged else None
+        raise turn.illegal("turn.minutes", f"This Turn takes {turn.minutes} minutes, and may take {limit}.", hint, last)
+
+
+def _hours_needed(turn: Turn) -> int:
+    return -((int(turn.figure("turn.minutes")) - turn.minutes) // 60)
+
+
+def _price(turn: Turn, cost: Cost, hhmm: int) -> Cost:
+    hours = hhmm // 100
+    return Cost(cost.tokens * hours, cost.plastic * hours, cost.any * hours)
+
+
+def _hours(turn: Turn) -> Iterator[dict[str, Any]]:
+    return ({"hhmm": 100 * hours} for hours in range(1, turn.figure("game-time.hours") + 1))
+
+
+@action("game-time", price=_price, options=_hours)
+def game_time(turn: Turn, hhmm: int) -> None:
+    turn.log(f"This Turn may last {turn.figure('turn.minutes') + hhmm // 100 * 60} minutes", "1.13.1")
+
+
+@directive("time {time}", "set time {time}")
+def set_time(table: Table, time: GameTime) -> None:
+    dawn = table.figure("clock.dawn")
+    if 0 < time.hhmm < dawn * 100:
+        raise table.illegal("clock.dawn", f"The clock skips from 0000 to {dawn:02}00, so it never reads {time}.")
+    table.time = time.later(0, dawn)
+
+
+@hookimpl
+def position(table: Table) -> Iterator[str]:
+    yield f"@set time {table.time}"

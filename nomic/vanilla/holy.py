@@ -1,0 +1,27 @@
+"""Rule 1.11.5: Holy Stations."""
+
+from collections.abc import Iterator
+
+from nomic.plugin import Place, Table, Turn, hookimpl
+
+
+def is_holy(table: Table, station: str) -> bool:
+    return station in table.figure("holy.stations")
+
+
+def closed_for_sunday(table: Table, station: str) -> bool:
+    """The clock stands at the Turn's start until the Turn is over."""
+    return table.time.day == "Sun" and is_holy(table, station)
+
+
+@hookimpl
+def check_arrival(turn: Turn, place: Place) -> None:
+    if closed_for_sunday(turn, place.station):
+        hint = "The original list is lost, so which Stations are Holy is a house ruling."
+        turn.forbid("1.11.5", f"{place.station} is Holy, and Closed on Sundays.", hint)
+
+
+@hookimpl
+def states_of_play(table: Table) -> Iterator[str]:
+    if table.time.day == "Sun":
+        yield "Holy Stations are Closed."

@@ -1,0 +1,98 @@
+"""Section 1.12: Homes and Rent."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from nomic.plugin import Action, Blocked, FrozenMap, Place, SpecialMove, Table, Turn, action, directive, hookimpl
+from nomic.vanilla.drone import DRONE
+from nomic.vanilla.winning import MC
+
+
+def home_owners(table: Table) -> dict[str, str]:
+    """Each Home, with its owner."""
+    return {player.home: name for name, player in table.players.items() if player.home}
+
+
+def _check_free(table: Table, player: str, station: str) -> None:
+    if station == MC:
+        raise table.illegal("1.12.2/terms", "MC may not be a Home.")
+    if (owner := home_owners(table).get(station, player)) != player:
+        raise table.illegal("1.12.2/terms", f"{station} is {owner}'s Home.")
+
+
+def _anywhere(turn: Turn) -> Iterator[dict[str, Any]]:
+    if not turn.player.home and turn.mover != DRONE:
+        yield from ({"station": station} for station in turn.board.stations)
+
+
+@action("declare-home", options=_anywhere)
+def declare_home(turn: Turn, station: str) -> None:
+    if turn.player.home:
+        raise turn.illegal("1.12.2/terms", f"{turn.mover}'s Home is {turn.player.home}, and a Home is declared once.")
+    _check_free(turn, turn.mover, station)
+    if not turn.board.open_lines(station):
+        raise turn.illegal("1.12.2/terms", f"Only a Construction Line serves {station}.")
+    turn.update(turn.mover, home=station)
+    turn.log(f"{turn.mover}'s Home is {station}", "1.12.2")
+    if not turn.player.started:
+        turn.grant(SpecialMove({station}, "1.12.2", f"{station}, the Home just declared"))
+
+
+@action("home")
+def home(turn: Turn) -> None:
+    if not (station := turn.player.home):
+        raise turn.illegal("1.12.4", f"{turn.mover} has no Home.")
+    turn.grant(SpecialMove({station}, "1.12.4", f"{station}, since the Play has [Home]"))
+
+
+@action("rent")
+def rent(turn: Turn, player: str) -> None:
+    if player == turn.mover or not turn.players[player].home:
+        raise turn.illegal("1.12.3/terms", "Rent is paid to another Player who has a Home.")
+    turn.gain(player, turn.paid, "1.12.3", "is paid")
+
+
+@hookimpl
+def check_move(turn: Turn) -> None:
+    if turn.player.started or turn.mover == DRONE or (turn.play.move and turn.play.move.timeout):
+        return
+    if not (turn.granted and turn.granted.rule != "1.11.1" and turn.player.home):
+        station = turn.player.home or (turn.play.move and turn.play.move.to and turn.play.move.to.station) or "Morden"
+        hint = f"Write [Home] {station}." if turn.player.home else f"Write [Home: {station}] before the Move."
+        raise turn.illegal("1.12.2", "A first Turn declares a Home, and Moves to it.", hint)
+
+
+@hookimpl
+def check_arrival(turn: Turn, place: Place) -> None:
+    if place.station == MC and not turn.before.players[turn.mover].started:
+        raise turn.illegal("1.12.2/terms", "A first Turn may not end at MC.")
+
+
+@hookimpl
+def terrain(turn: Turn) -> Iterator[Blocked]:
+    paid = [rent["player"] for rent in turn.played("rent")]
+    for station, owner in home_owners(turn).items():
+        if owner != turn.mover and owner not in paid and turn.applies("1.12.3", owner):
+            why = f"{station} is {owner}'s Home, which counts as Blocked."
+            yield Blocked(station, "1.12.3", why, f"Play [Rent to {owner}] before the Move.")
+
+
+@hookimpl
+def openings(turn: Turn) -> Iterator[tuple[Action, ...]]:
+    if turn.player.home:
+        yield (Action("home"),)
+    elif not turn.player.started:
+        yield from ((Action("declare-home", FrozenMap(slots)),) for slots in _anywhere(turn))
+
+
+@directive("set {player} home {station}")
+def set_home(table: Table, player: str, station: str) -> None:
+    if player == DRONE:
+        raise table.illegal("1.15.1", "The Drone has no Home.")
+    _check_free(table, player, station)
+    table.update(player, home=station)
+
+
+@hookimpl
+def position(table: Table) -> Iterator[str]:
+    yield from (f"@set {owner} home {station}" for station, owner in home_owners(table).items())

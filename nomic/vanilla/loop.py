@@ -1,0 +1,52 @@
+"""Rule 1.8.1: the Dollis Hill Loop."""
+
+from collections.abc import Iterator
+
+from nomic.plugin import SpecialMove, Table, Turn, action, directive, hookimpl
+from nomic.vanilla.rounds import Effect, begin, effects, until
+
+LOOP = Effect("loop")
+
+
+@action("dollis-hill-loop")
+def dollis_hill_loop(turn: Turn) -> None:
+    if LOOP in effects(turn):
+        raise turn.illegal("1.8", "The Loop holds already.")
+    here, station = turn.here("1.8.1/terms").station, turn.figure("dollis-hill-loop.station")
+    if here != station:
+        raise turn.illegal("1.8.1/terms", f"The Loop is declared at {station}, not at {here}.")
+    begin(turn, LOOP, turn.mover)
+    turn.log("The Dollis Hill Loop begins", "1.8.1")
+
+
+@action("sidestep")
+def sidestep(turn: Turn) -> None:
+    if LOOP not in effects(turn):
+        raise turn.illegal("1.8.1/terms", "There is no Loop to Sidestep.")
+
+
+@hookimpl
+def special_moves(turn: Turn) -> Iterator[SpecialMove]:
+    if LOOP in effects(turn) and not turn.played("sidestep"):
+        on_the_map = turn.place if turn.piece else any(piece.place for piece in turn.pieces_of(turn.mover))
+        if on_the_map:
+            station = turn.figure("dollis-hill-loop.station")
+            why = f"{station} while the Loop holds, unless the Play has a [Sidestep]"
+            yield SpecialMove({station}, "1.8.1", why, unstoppable=True)
+
+
+@hookimpl
+def after_move(turn: Turn) -> None:
+    if turn.route and turn.route.special and turn.route.special.rule == "1.8.1":
+        turn.set_lv(turn.mover, 0, "1.8.1")
+
+
+@directive("set {player} loop")
+def set_loop(table: Table, player: str) -> None:
+    begin(table, LOOP, player)
+
+
+@hookimpl
+def states_of_play(table: Table) -> Iterator[str]:
+    if LOOP in effects(table):
+        yield f"The Dollis Hill Loop holds {until(table, LOOP)}."

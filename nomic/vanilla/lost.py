@@ -1,0 +1,18 @@
+"""The lost Actions. Too little of them survives to judge, and the referee does not guess."""
+
+from nomic.plugin import Action, FrozenMap, Table, Turn, action, fold_space, hookimpl, name_key
+
+
+@hookimpl
+def read_action(table: Table, text: str) -> Action | None:
+    words = text.replace(":", " ").replace(",", " ").split()
+    if words and name_key(words[0]) in (name_key(name.split()[0]) for name in table.figure("lost.names")):
+        return Action("lost", FrozenMap(text=fold_space(text)))
+    return None
+
+
+@action("lost")
+def lost(turn: Turn, text: str) -> None:
+    message = "This Action is known by name only: its rule is lost."
+    hint = "The Referee may let the Play stand with @allow, or give the Action terms with @amend."
+    raise turn.rules.undecided("1.7.1/lost", message, hint, turn.span)

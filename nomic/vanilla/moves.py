@@ -1,0 +1,59 @@
+"""Section 1.5 and rule 1.7.10: first Moves, Line Changes, Construction Lines and Walking."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from nomic.plugin import Barrier, Place, SpecialMove, Turn, action, hookimpl, listed
+
+_HARD_HAT = "[Purchasing Hard Hat] gets one, at a British Rail Station."
+
+
+@hookimpl
+def check_form(turn: Turn) -> None:
+    """With a game, the Line Code is asked for only once the Move is known to be allowed."""
+    move = turn.play.move
+    if not turn.players and move and move.to and any(turn.row(action).stops for action in turn.judged):
+        turn.span = move.span
+        turn.landing(move.to)
+
+
+@hookimpl
+def check_move(turn: Turn) -> None:
+    move = turn.play.move
+    if move and not move.to and not move.timeout and not turn.player.started:
+        turn.forbid("1.5.0/first", f"A Pass may not be {turn.mover}'s first Move.")
+
+
+@action("line-change")
+def line_change(turn: Turn) -> None:
+    turn.changes += 1
+
+
+@hookimpl
+def terrain(turn: Turn) -> Iterator[Barrier]:
+    yield Barrier(turn.board.wrong_way, "1.5.c/one-way", "The Heathrow loop runs one way, Terminal 4 first.")
+    if "Hard Hat" not in turn.player.possessions:
+        yield Barrier(turn.board.construction, "1.5.c", "That stretch is being built, and needs a Hard Hat.", _HARD_HAT)
+
+
+@hookimpl
+def check_arrival(turn: Turn, place: Place) -> None:
+    if turn.board.under_construction(place.station, place.line) and "Hard Hat" not in turn.player.possessions:
+        turn.forbid("1.5.c", f"{place} is being built, and needs a Hard Hat.", _HARD_HAT)
+
+
+def _walkable(turn: Turn, station: str) -> list[str]:
+    linked = [far for walk in turn.board.walks for near, far in (walk, walk[::-1]) if near == station]
+    return [*turn.board.neighbours(station), *linked]
+
+
+def _walks(turn: Turn) -> Iterator[dict[str, Any]]:
+    return ({"station": station} for station in (_walkable(turn, turn.place.station) if turn.place else ()))
+
+
+@action("walking", options=_walks)
+def walking(turn: Turn, station: str) -> None:
+    here = turn.here("1.7.10").station
+    if station not in (near := _walkable(turn, here)):
+        raise turn.illegal("1.7.10", f"{station} is too far to walk from {here}.", f"Walk to {listed(near, 'or')}.")
+    turn.grant(SpecialMove({station}, "1.7.10", f"{station}, where the Walk leads"))

@@ -1,0 +1,112 @@
+"""Slots for Stations and Lines. A name is read as typed or refused with suggestions, never corrected."""
+
+import re
+
+from nomic.plugin import (
+    Refusal,
+    Spell,
+    Spot,
+    Table,
+    Turn,
+    did_you_mean,
+    hookspecs,
+    listed,
+    name_key,
+    quoted,
+    slot,
+    unreadable,
+)
+
+_LAST_BRACKET = re.compile(r"(.*\S)\s*\(([^()]*)\)[\s.]*")
+_SEPARATOR = re.compile(r"(,\s*and\b|,|&|\band\b)", re.IGNORECASE)
+# "Heathrow Terminals 1, 2 & 3" is in three parts, and a pun may add to a name.
+_MOST_PARTS = 5
+
+
+@slot("line")
+def read_line(table: Table, text: str) -> str:
+    if line := table.board.line_called(text.strip("() ")):
+        return line
+    raise table.illegal(
+        "1.17.4", f"No Line is called {quoted(text)}.", f"The codes are {', '.join(table.board.lines)}."
+    )
+
+
+def _without_line(table: Table, text: str) -> tuple[str, str | None]:
+    """Take off a final Line Code, unless the brackets belong to the Station's own name."""
+    found = _LAST_BRACKET.fullmatch(text) if ")" in text else None
+    if not found:
+        return text, None
+    if found[2] not in table.board.lines:
+        if name_key(text) in map(name_key, table.board.stations_called(text)):
+            return text, None
+        if not table.board.line_called(found[2]) and not table.board.stations_called(found[1]):
+            return text, None
+    return found[1], read_line.read(table, found[2])
+
+
+def station_called(table: Table, name: str, line: str | None = None) -> str:
+    """The Station with this name. `line` settles one that two Stations share."""
+    board = table.board
+    stations = board.stations_called(name)
+    if not stations:
+        spellings = {spelling: s.name for s in board.stations.values() for spelling in (s.name, *s.also)}
+        hint = did_you_mean(name, board.stations) or did_you_mean(name, spellings)
+        raise unreadable(f"No Station is called {quoted(name)}.", hint)
+    if len(stations) > 1 and not line:
+        choices = listed((f"{name} ({board.lines_at(station)[0]})" for station in stations), "or")
+        raise unreadable(f"Two Stations are called {quoted(name)}.", f"Add a Line Code: {choices}.")
+    return next((station for station in stations if not line or board.serves(line, station)), stations[0])
+
+
+def _write_spot(spot: Spot, spell: Spell) -> str:
+    return str(Spot(spell(spot.station), spot.line))
+
+
+@slot("spot", _write_spot, "<station>")
+def read_spot(table: Table, text: str) -> Spot:
+    """A Station, with or without a Line Code."""
+    name, line = _without_line(table, text)
+    station = table.hooks.first(hookspecs.read_station, table, name, line) if isinstance(table, Turn) else None
+    station = station or station_called(table, name, line)
+    if line and not table.board.serves(line, station):
+        hint = f"It is on {listed(table.board.lines_at(station))}."
+        raise table.illegal("1.17.4", f"The {table.board.lines[line].name} ({line}) does not serve {station}.", hint)
+    return Spot(station, line)
+
+
+@slot("station", lambda station, spell: spell(station))
+def read_station(table: Table, text: str) -> str:
+    return str(read_spot.read(table, text).station)
+
+
+@slot("stations", lambda stations, spell: ", ".join(map(spell, stations)))
+def read_stations(table: Table, text: str) -> tuple[str, ...]:
+    """A list. Commas and "and" occur in names too, so each split is tried against the Map."""
+    if text.lower() == "none" and not isinstance(table, Turn):
+        return ()
+    pieces = _SEPARATOR.split(text)
+    # splits[n] is the names that the first n parts of the text make, where they make any.
+    splits: dict[int, list[str]] = {0: []}
+    refusals: dict[int, Refusal] = {}
+    parts = len(pieces) // 2 + 1
+    for start in range(parts):
+        for end in range(start + 1, min(start + _MOST_PARTS, parts) + 1) if start in splits else ():
+            name = "".join(pieces[2 * start : 2 * end - 1]).strip()
+            if end > start + 1 and not isinstance(table, Turn) and not table.board.stations_called(name):
+                continue
+            try:
+                read_station.read(table.fork(), name)
+            except Refusal as refusal:
+                refusals.setdefault(start, refusal)
+                continue
+            # A name that the Map knows whole is not split. Otherwise the finest split stands.
+            if end not in splits or not _known_whole(table, splits[end][-1]):
+                splits[end] = [*splits[start], name]
+    if parts not in splits:
+        raise refusals[max(refusals)]
+    return tuple(read_station.read(table, name) for name in splits[parts])
+
+
+def _known_whole(table: Table, name: str) -> bool:
+    return bool(table.board.stations_called(_without_line(table, name)[0]))

@@ -1,0 +1,84 @@
+"""Rule 1.3.5: Timeouts."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from nomic.plugin import Table, Turn, counted, directive, hookimpl, weekday_hours, write_moment
+from nomic.vanilla.drone import DRONE
+
+
+class LastPlay(NamedTuple):
+    posted: datetime | None = None
+
+
+class Timeouts(NamedTuple):
+    in_a_row: int = 0
+
+
+def last_posted(table: Table) -> datetime | None:
+    """When the last Play was sent, if the record says."""
+    return table.get(LastPlay).posted
+
+
+def _is_timeout(turn: Turn) -> bool:
+    return bool(turn.play.move and turn.play.move.timeout)
+
+
+@hookimpl
+def check_form(turn: Turn) -> None:
+    if _is_timeout(turn) and turn.play.actions:
+        raise turn.illegal("1.3.5/pass", "A Timeout holds no Actions.", span=turn.play.actions[0].span)
+
+
+@hookimpl
+def check_move(turn: Turn) -> None:
+    if _is_timeout(turn) and (last := turn.get(LastPlay).posted) and turn.envelope.posted:
+        waited, allowed = weekday_hours(last, turn.envelope.posted), turn.figure("timeout.hours")
+        if waited < allowed:
+            gone = counted(max(0, int(waited)), "hour")
+            turn.forbid("1.3.5", f"{turn.mover} has {allowed} hours, weekends aside, and has had {gone}.")
+
+
+@hookimpl
+def end_turn(turn: Turn) -> None:
+    was = turn.player.get(Timeouts).in_a_row
+    count = was + 1 if _is_timeout(turn) else 0
+    if count and count >= turn.figure("timeout.in-a-row") and turn.mover != DRONE:
+        turn.update(turn.mover, active=False)
+        turn.log(f"{turn.mover} is now Inactive", "1.3.5")
+        count = 0
+    if count != was:
+        turn.put_on_player(turn.mover, Timeouts(count))
+
+
+@hookimpl
+def pass_turn(table: Table) -> None:
+    if table.envelope.posted != table.get(LastPlay).posted:
+        table.put(LastPlay(table.envelope.posted))
+
+
+@directive("set {player} timeouts {number}")
+def set_timeouts(table: Table, player: str, number: int) -> None:
+    table.put_on_player(player, Timeouts(number))
+
+
+@directive("set last play {moment}")
+def set_last_play(table: Table, moment: datetime) -> None:
+    table.put(LastPlay(moment))
+
+
+@hookimpl
+def states_of_play(table: Table) -> Iterator[str]:
+    for name, player in table.players.items():
+        if count := player.get(Timeouts).in_a_row:
+            yield f"{name} has had {counted(count, 'Timeout')} in a row."
+
+
+@hookimpl
+def position(table: Table) -> Iterator[str]:
+    for name, player in table.players.items():
+        if count := player.get(Timeouts).in_a_row:
+            yield f"@set {name} timeouts {count}"
+    if posted := table.get(LastPlay).posted:
+        yield f"@set last play {write_moment(posted)}"

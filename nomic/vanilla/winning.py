@@ -1,0 +1,108 @@
+"""Rules 1.1.a, 1.1.b and 1.7.28: opening Mornington Crescent, winning there, and Points."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from nomic.plugin import Place, Table, Turn, action, counted, directive, hookimpl, hookspecs, listed
+from nomic.vanilla.drone import DRONE, people
+
+MC = "Mornington Crescent"
+
+
+class Crescent(NamedTuple):
+    open: bool = False
+
+
+def mc_is_open(table: Table) -> bool:
+    return table.get(Crescent).open
+
+
+@action("opening-mc")
+def opening_mc(turn: Turn) -> None:
+    if mc_is_open(turn):
+        raise turn.illegal("1.7.28/once", "MC is open already.")
+    turn.put(Crescent(open=True))
+    turn.log("Mornington Crescent is open", "1.7.28")
+
+
+@hookimpl
+def check_arrival(turn: Turn, place: Place) -> None:
+    if place.station == MC:
+        if turn.mover == DRONE:
+            raise turn.illegal("1.1.a/drone", "The Drone may not end a Move or a Strile at MC.")
+        if not mc_is_open(turn):
+            turn.forbid("1.7.28", "Mornington Crescent is Closed.", "Play [Opening MC] before going there.")
+
+
+def check_not_over(table: Table) -> None:
+    if table.winners:
+        raise table.illegal("1.1.a/over", f"The game is over: {listed(table.winners)} won.")
+
+
+@hookimpl
+def check_play(turn: Turn) -> None:
+    check_not_over(turn)
+
+
+@hookimpl
+def end_turn(turn: Turn) -> None:
+    if turn.place and turn.place.station == MC and turn.mover != DRONE and turn.applies("1.1.a"):
+        win(turn, turn.mover)
+
+
+def win(table: Table, player: str) -> None:
+    """End the game in favour of this Player and eir allies."""
+    side = {player, *table.hooks.gather(hookspecs.allies, table, player)}
+    points = {name: table.players[name].points for name in people(table)}
+    table.winners = tuple(name for name in points if name in side)
+    table.log(f"{listed(table.winners)} {'wins' if len(table.winners) == 1 else 'win'}", "1.1.a")
+    for name, had in points.items() if table.applies("1.1.b") else ():
+        if name in side:
+            upsets = sum(other not in side and theirs > had for other, theirs in points.items())
+            now = had + table.figure("points.win") + upsets * table.figure("points.upset")
+        else:
+            now = max(0, had - table.figure("points.loss"))
+        if now != had:
+            table.update(name, points=now)
+            table.log(f"{name} now has {counted(now, 'Point')}", "1.1.b")
+
+
+@directive("set mc open")
+def set_open(table: Table) -> None:
+    table.put(Crescent(open=True))
+
+
+@directive("set mc closed")
+def set_closed(table: Table) -> None:
+    table.put(Crescent(open=False))
+
+
+@directive("set {player} points {number}")
+def set_points(table: Table, player: str, number: int) -> None:
+    table.update(player, points=number)
+
+
+@directive("set winners {players}")
+def set_winners(table: Table, players: tuple[str, ...]) -> None:
+    if DRONE in players:
+        raise table.illegal("1.15.1", "The Drone cannot win.")
+    table.winners = players
+
+
+@hookimpl
+def states_of_play(table: Table) -> Iterator[str]:
+    yield f"Mornington Crescent is {'open' if mc_is_open(table) else 'Closed'}."
+
+
+@hookimpl
+def position(table: Table) -> Iterator[str]:
+    if mc_is_open(table):
+        yield "@set mc open"
+    yield from (f"@set {name} points {player.points}" for name, player in table.players.items() if player.points)
+    if table.winners:
+        yield f"@set winners {', '.join(table.winners)}"
+
+
+@hookimpl
+def describe(table: Table, data: dict[str, Any]) -> None:
+    data["mc_open"] = mc_is_open(table)

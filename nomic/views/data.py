@@ -1,0 +1,47 @@
+"""Verdicts as the JSON of docs/json.md."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from nomic.model.verdict import Problem, Verdict
+
+
+def problem_data(problem: Problem) -> dict[str, Any]:
+    return {
+        "rule": problem.rule,
+        "provenance": problem.provenance,
+        "evidence": problem.evidence,
+        "message": problem.message,
+        "hint": problem.hint,
+        "line": problem.line,
+        "column": problem.column,
+    }
+
+
+def turn_data(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "number": verdict.number,
+        "player": verdict.player,
+        "verdict": verdict.outcome,
+        "reading": verdict.reading,
+        "minutes": verdict.minutes,
+        "route": verdict.route,
+        "notes": verdict.notes,
+        "events": [{"text": event.text, "rule": event.rule} for event in verdict.events],
+        "remarks": verdict.remarks,
+        "allowed": verdict.allowed,
+        "buzzable": verdict.buzzable,
+        "problems": [problem_data(problem) for problem in verdict.problems],
+    }
+
+
+def answer_data(verdict: Verdict, turns: Iterable[Verdict], state: dict[str, Any] | None) -> dict[str, Any]:
+    """The one object that `check`, `replay`, `state` and `post` print. `turns` stay Verdicts until they are written."""
+    turns = list(turns)
+    return {
+        "verdict": verdict.outcome,
+        "problems": [problem_data(problem) for problem in verdict.problems],
+        "assumed_variants": sorted({id for turn in turns for id in turn.assumed_variants}),
+        "turns": turns,
+        "state": state,
+    }

@@ -1,0 +1,1 @@
+"""The rulesets: one TOML file each, with every rule, figure and list."""

@@ -1,0 +1,1 @@
+"""The networks that the games are played on."""

@@ -1,0 +1,21 @@
+"""Section 2.14, Baker Street. Its ruleset changes Rent (2.14.2) and suspends Charge (2.14.3) and Points (2.14.4)."""
+
+from nomic.plugin import Action, ActionRow, Table, Turn, Variant, hookimpl
+
+VARIANT = Variant.bundled("baker-street")
+
+
+@hookimpl
+def bars_action(table: Table, row: ActionRow) -> str | None:
+    """2.14.2: Limited Actions. One that the Players themselves have enacted outranks the list."""
+    enacted = f"{row.id}.phrase" in table.rules.amendments
+    return None if enacted or row.id in table.figure("baker-street.actions") else "baker-street.actions"
+
+
+@hookimpl
+def check_action(turn: Turn, action: Action) -> None:
+    """2.14.5: Token Running."""
+    if action.id == "token-running":
+        station, zone = turn.station("2.14.5"), turn.figure("baker-street.no-running-in-zone")
+        if zone in station.zones:
+            raise turn.illegal("2.14.5", f"{station.name} is in Zone {zone}.", "Run Tokens at a Terminus outside it.")
