@@ -51,6 +51,11 @@ def seating(players: Sequence[str]) -> Sequence[str] | None:
 
 
 @hookspec
+def make_up_players(players: Sequence[str]) -> Sequence[str] | None:
+    """For a game between bots: these Players, with whatever more of them or labels your rules need."""
+
+
+@hookspec
 def enrol(table: Table, player: str, label: str) -> bool | None:
     """A Player has been seated. `label` stood in brackets after eir name: return True if it is yours."""
 

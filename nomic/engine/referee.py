@@ -34,7 +34,7 @@ class Directive(Protocol):
 class Referee(ABC, Generic[S]):
     """One game, over an immutable state of any type `S`. Whatever cannot stand raises a `Refusal`.
 
-    The record's own directives (`@edition`, `@game`, `@variants`, `@turns`) never come here. `@posted`, `@by` and
+    The record's own directives, such as `@edition`, `@game` and `@variants`, never come here. `@posted`, `@by` and
     `@allow` come as the Envelope, and `@ruleset` and `@amend` through `amend`.
     """
 
@@ -82,6 +82,10 @@ class Referee(ABC, Generic[S]):
     def set_up(self, players: Sequence[str]) -> list[str]:
         """The directives that start a new record for these Players."""
         return [f"@players {', '.join(players)}"]
+
+    def made_up(self, players: Sequence[str]) -> list[str]:
+        """Players for a game between bots: these, with whatever `set_up` needs and they lack."""
+        return list(players) or ["Rushton", "Garden"]
 
     def player_named(self, state: S, text: str) -> str:
         """The Player that `@by` names."""

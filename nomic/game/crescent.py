@@ -99,6 +99,10 @@ class Crescent(Referee[State]):
     def set_up(self, players: Sequence[str]) -> list[str]:
         return super().set_up(self.hooks.first(hookspecs.seating, players) or players)
 
+    def made_up(self, players: Sequence[str]) -> list[str]:
+        players = super().made_up(players)
+        return list(self.hooks.first(hookspecs.make_up_players, players) or players)
+
     def opening(self, plays: Iterator[str], directives: Sequence[Directive]) -> list[str] | None:
         """Without `@players`, the order is that of first appearance."""
         if any(d.name == "players" or d.words.lower().split()[:2] == ["set", "players"] for d in directives):

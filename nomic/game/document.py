@@ -46,6 +46,7 @@ def position(standing: Standing) -> list[str]:
         *[f"@variants {', '.join(standing.variants)}"] * bool(standing.variants),
         *standing.referee.position(standing.state),
         f"@turns {standing.played}",
+        *([f"@last-posted {write_moment(standing.last_posted)}"] if standing.last_posted else []),
         *([f"@posted {write_moment(envelope.posted)}"] if envelope.posted else []),
         *[f"@by {envelope.by}"] * bool(envelope.by),
         *["@allow"] * envelope.allowed,

@@ -60,6 +60,17 @@ class Game:
     def winners(self) -> tuple[str, ...]:
         return tuple(self.describe().get("winners", ()))
 
+    @property
+    def is_over(self) -> bool:
+        """True after a win, or when a game that has no winner says that it is `over`."""
+        data = self.describe()
+        return bool(data.get("winners") or data.get("over"))
+
+    @property
+    def last_posted(self) -> datetime | None:
+        """The latest `@posted` time in the record."""
+        return self._standing.last_posted
+
     def _placed(self) -> Standing:
         if self.is_fragment:
             hint = "A whole game starts with @players, or with a Play that declares a Home."
@@ -168,8 +179,9 @@ class Game:
         return list(self._standing.referee.rules_in(self._standing.state).actions)
 
     def needs_posting_time(self) -> bool:
-        """Whether the next Play should have a `@posted` before it, and has none yet."""
-        return not self._standing.envelope.posted and self._standing.referee.needs_posting_times()
+        """Whether the next Play lacks a `@posted` that the rules need, or that earlier Plays have had."""
+        standing = self._standing
+        return not standing.envelope.posted and bool(standing.last_posted or standing.referee.needs_posting_times())
 
     def posted(self, moment: datetime) -> "Game":
         """The Game with the next Play's posting time recorded."""
@@ -249,10 +261,15 @@ def new_game(
     title: str = "",
     directives: Iterable[str] = (),
     folder: str | PathLike[str] | None = None,
+    make_up: bool = False,
 ) -> Game:
-    """A game that has not begun. `directives` are further lines for its record, such as `@time Sat 1000`."""
+    """A game that has not begun. `directives` are further lines for its record, such as `@time Sat 1000`.
+
+    With `make_up`, whatever Players, Teams or bases the rules need and the arguments lack are invented.
+    """
     ids = variant_ids(variants.split(",") if isinstance(variants, str) else variants)
     names = [fold_space(name) for name in ([players] if isinstance(players, str) else players)]
+    names = referee_for(ids).made_up(names) if make_up else names
     extra = ["@" + fold_space(line).removeprefix("@") for line in directives]
     late = [line for line in extra if re.match(r"@(set|join|by|inactive)\b", line)]
     lines = [f"@edition {EDITION}"]

@@ -1,6 +1,7 @@
 """Work through a record's entries one at a time, keeping the state that they lead to."""
 
 import re
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from nomic.notation.records import Entry
 EDITION = 1
 HEADER = ("edition", "variants", "players", "time")
 ENVELOPE = ("posted", "by", "allow")
-OWN = ("edition", "game", "variants", "turns", "ruleset", "amend", *ENVELOPE)
+OWN = ("edition", "game", "variants", "turns", "last-posted", "ruleset", "amend", *ENVELOPE)
 
 
 @frozen
@@ -33,6 +34,7 @@ class Standing:
     envelope: Envelope = Envelope()
     folder: Path | None = None
     begun: bool = False
+    last_posted: datetime | None = None
 
     def after_play(self, text: str) -> tuple["Standing", Verdict]:
         """Raises a Refusal if the Play does not stand."""
@@ -41,7 +43,17 @@ class Standing:
         return self.moved_on(state), verdict
 
     def moved_on(self, state: Any) -> "Standing":
-        return Standing(self.referee, self.variants, state, self.title, self.played + 1, _SEALED, self.folder, True)
+        return Standing(
+            self.referee,
+            self.variants,
+            state,
+            self.title,
+            self.played + 1,
+            _SEALED,
+            self.folder,
+            True,
+            self.last_posted,
+        )
 
     def after_directive(self, entry: Entry) -> "Standing":
         check_size(entry.text)
@@ -64,7 +76,10 @@ class Standing:
                     raise unreadable(f"{quoted(value)} is not a number of Turns.")
                 return evolve(self, played=int(value))
             case "posted":
-                return evolve(self, envelope=evolve(self.envelope, posted=read_moment(value)))
+                moment = read_moment(value)
+                return evolve(self, envelope=evolve(self.envelope, posted=moment), last_posted=moment)
+            case "last-posted":
+                return evolve(self, last_posted=read_moment(value))
             case "by":
                 author = self.referee.player_named(self.state, plain_marks(value))
                 return evolve(self, envelope=evolve(self.envelope, by=author))

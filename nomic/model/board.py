@@ -84,8 +84,7 @@ class Map:
         self._sides: dict[str, dict[str, dict[str, int]]] = {}
         self._through: dict[tuple[str, str, str], dict[str, None]] = {}
         for line in self.lines.values():
-            for track in line.tracks:
-                self._lay(line.code, track.stations)
+            self._lay(line)
         for a, b in self.links:
             self._link(a, b)
             self._link(b, a)
@@ -94,17 +93,25 @@ class Map:
         self._ways: dict[Place, Ways] = {}
         self._distances: dict[str, dict[str, int]] = {}
 
-    def _lay(self, line: str, track: tuple[str, ...]) -> None:
-        for before, station, after in zip((None, *track[:-1]), track, (*track[1:], None), strict=True):
-            sides = self._sides.setdefault(station, {}).setdefault(line, {})
-            # A track may be listed against the way that an earlier one was.
-            flipped = sides.get(before or "") == 1 or sides.get(after or "") == 0
-            if before:
-                sides.setdefault(before, int(flipped))
-            if after:
-                sides.setdefault(after, int(not flipped))
-            if before and after:
-                self._pass_through(before, station, after, line)
+    def _lay(self, line: Line) -> None:
+        runs = [track.stations for track in line.tracks]
+        pairs: dict[str, dict[tuple[str, str], None]] = {}
+        for run in runs:
+            for before, station, after in zip(run, run[1:], run[2:], strict=False):
+                pairs.setdefault(station, {})[before, after] = None
+        for station, waiting in pairs.items():
+            sides = self._sides.setdefault(station, {}).setdefault(line.code, {})
+            while waiting:
+                # Tracks may be listed either way round, so one that meets a settled side is taken first.
+                before, after = min(waiting, key=sides.keys().isdisjoint)
+                del waiting[before, after]
+                flipped = sides.get(before) == 1 or sides.get(after) == 0
+                sides[before], sides[after] = int(flipped), int(not flipped)
+                self._pass_through(before, station, after, line.code)
+        # The ends come last, because a track may end inside a loop, where the others have settled the sides.
+        for run in runs:
+            for end, neighbour, side in ((run[0], run[1], 1), (run[-1], run[-2], 0)):
+                self._sides.setdefault(end, {}).setdefault(line.code, {}).setdefault(neighbour, side)
 
     def _pass_through(self, before: str, station: str, after: str, line: str) -> None:
         self._through.setdefault((before, station, line), {})[after] = None

@@ -62,8 +62,9 @@ def after_move(turn: Turn) -> None:
 
 @hookimpl
 def collect(turn: Turn) -> None:
+    assert turn.route
     was = turn.player.get(Progress)
-    trail, keep = (*was.trail, turn.moved_to("1.18.2").station), 0
+    trail, keep = (*was.trail, *turn.route.stations[-1:]), 0
     for manoeuvre in _in_force(turn):
         if manoeuvre.name not in was.spent:
             steps = _steps_made(turn, manoeuvre, trail)

@@ -26,11 +26,21 @@ def section_lines(section: Section) -> Iterator[str]:
             yield from wrapped(shown(line), COLUMNS, hanging=4)
 
 
+def _narrowed(rows: list[list[str]], widths: list[int], room: int) -> list[int]:
+    """Take columns from where they are least used, and break a word only when nothing else will do."""
+    columns = list(zip(*rows, strict=True))
+    usual = [sum(map(width, column)) / len(column) for column in columns]
+    words = [max((width(word) for cell in column for word in cell.split()), default=1) for column in columns]
+    while sum(widths) > max(room, 2 * len(widths)):
+        slack = [index for index, size in enumerate(widths) if size > words[index]]
+        widths[max(slack, key=lambda index: widths[index] / usual[index]) if slack else widths.index(max(widths))] -= 1
+    return widths
+
+
 def _table(rows: list[list[str]]) -> Iterator[str]:
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     pad = " " if len(widths) <= 6 or sum(widths) + 3 * len(widths) + 1 <= COLUMNS else ""
-    while sum(widths) + (1 + 2 * len(pad)) * len(widths) + 1 > COLUMNS and max(widths) > 2:
-        widths[widths.index(max(widths))] -= 1
+    widths = _narrowed(rows, widths, COLUMNS - (1 + 2 * len(pad)) * len(widths) - 1)
     figures = [all(cell.isdigit() for cell in column[1:]) for column in zip(*rows, strict=True)]
     rule = "+" + "+".join("-" * (size + 2 * len(pad)) for size in widths) + "+"
 

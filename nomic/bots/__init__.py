@@ -1,0 +1,1 @@
+"""Players that need no person. They use only the public API."""

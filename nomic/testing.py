@@ -1,0 +1,49 @@
+"""The random-play test that every ruleset must pass. Plugin authors can call it from their own tests."""
+
+from collections.abc import Iterable
+from random import Random
+
+import nomic
+from nomic.bots.chance import random_play, with_posting_time
+
+__all__ = ["check_random_play"]
+
+_SAMPLE = 4
+
+
+def check_random_play(
+    variants: Iterable[str] = (),
+    *,
+    players: Iterable[str] = (),
+    directives: Iterable[str] = (),
+    seed: int = 0,
+    turns: int = 30,
+) -> nomic.Game:
+    """Play a seeded random game and return it. Raise AssertionError, with the record, unless all this holds:
+
+    - there is a legal Play until the game is over, and every Play offered is legal;
+    - a refused Play is refused by a Verdict, not an exception;
+    - the record replays to the same state, and the GSD is at most 80 columns wide.
+    """
+    chance = Random(seed)
+    game = nomic.new_game(players, variants, directives=directives, make_up=True)
+
+    def require(holds: object, what: str) -> None:
+        if not holds:
+            raise AssertionError(f"{what}\n\n{game.record()}")
+
+    for _ in range(turns):
+        game = with_posting_time(game)
+        moves, play = game.legal_moves(), random_play(game, chance)
+        if play is None:
+            require(game.is_over, "There is no legal Play, yet the game is not over.")
+            break
+        require(not game.is_over, f"{play!r} is offered, yet the game is over.")
+        for offered in (play, *map(str, chance.sample(moves, min(_SAMPLE, len(moves))))):
+            verdict = game.check(offered)
+            require(verdict, f"{offered!r} is offered but refused: {verdict.problems}")
+        require(not game.check(f"{play} [No Such Action] [x"), f"{play!r} stands with nonsense after it.")
+        game = game.play(play)
+    require(nomic.loads(game.record()).state == game.state, "The record replays to another state.")
+    require(max(map(len, game.gsd().splitlines())) <= 80, "The GSD is over 80 columns wide.")
+    return game

@@ -1,0 +1,42 @@
+"""Short ways to set up a position. A record may be written on one line, with `|` between its lines."""
+
+import tomllib
+from pathlib import Path
+
+import nomic
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+TWO = "@players Rushton, Garden"
+# Rushton is northbound at Balham with LV 1, and Garden is far away.
+BALHAM = f"{TWO} | @set Rushton lv 1 | @set Rushton at Balham (NT) towards Clapham South | @set Garden at Stanmore (JL)"
+
+
+def record(*parts):
+    return "".join(line.strip() + "\n" for part in parts for line in part.split(" | "))
+
+
+def game(*parts):
+    return nomic.loads(record(*parts))
+
+
+def verdict(*parts):
+    return nomic.replay(record(*parts)).verdict
+
+
+def look_up(value, path):
+    """Follow a path such as `state/players/Garden/lv` into JSON."""
+    for key in path.split("/"):
+        try:
+            value = value[int(key)] if isinstance(value, list) else value[key]
+        except (KeyError, IndexError, TypeError, ValueError):
+            return "(absent)"
+    return "(null)" if value is None else value
+
+
+def conformance_cases():
+    return [
+        {**case, "file": file.stem}
+        for file in sorted((ROOT / "tests" / "conformance").glob("*.toml"))
+        for case in tomllib.loads(file.read_text(encoding="utf-8"))["case"]
+    ]
