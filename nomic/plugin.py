@@ -18,7 +18,7 @@ from nomic.model.phrase import Spell
 from nomic.model.play import Action, Author, Spot
 from nomic.model.rules import ActionRow, Ruleset
 from nomic.model.section import Section
-from nomic.model.state import Piece, Player
+from nomic.model.state import Piece, Player, State
 from nomic.model.tokens import PLASTIC, TOKEN_NAMES, Cost, Tokens, token_kind
 from nomic.model.verdict import Envelope, Event, Option, Outcome, Problem, Refusal, Span, Verdict, unreadable
 from nomic.notation.dates import read_moment
@@ -55,6 +55,7 @@ __all__ = [
     "SpecialMove",
     "Spell",
     "Spot",
+    "State",
     "Table",
     "Terrain",
     "Tokens",

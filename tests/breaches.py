@@ -4,6 +4,13 @@ from support import BALHAM, TWO
 
 SHUNT = f"{BALHAM} | @set Garden at Clapham South"
 DRONE = f"{BALHAM} | @set Garden carrying Drone Stick | @set turn Drone"
+BOING = f"@variants chalk-farm-84 | {TWO} | @set Rushton lv 2 | @set Rushton at Goodge Street towards Warren Street | @set Garden at Euston (NT)"
+RUTTS = f"@variants ruttsborough-58 | {TWO} | @set Rushton at Colliers Wood towards Morden | @set Rushton lv 6 | @set Garden at South Wimbledon"
+TEAMS = "@variants team-play | @players Rushton (Red), Garden (Green), Cryer (Red), Trellis (Green)"
+PACHISI = (
+    f"@variants pachisi-crescent | {TWO} | @set Rushton home Morden | @set Garden home Edgware | @set Rushton-1 at Oval"
+)
+FREE = f"@variants free-for-all | {BALHAM}"
 
 # fmt: off
 BREACHES = [
@@ -55,6 +62,34 @@ BREACHES = [
     ("1.15.1", f"{DRONE} | Drone : [Home: Oval] Oval"),
     ("1.15.1/terms", f"{DRONE} | @set mc open | Drone : Mornington Crescent"),
     ("1.18.4/terms", f"{BALHAM} | Rushton : Clapham South [Denying Gardens Morden Paradox Gambit]"),
+    ("2.2.2", f"@variants chalk-farm-84 | {BALHAM} | @set Rushton carrying Spoon Clamp | @set Rushton lv 10 | Rushton : Edgware"),
+    ("2.2.3/terms", f"@variants chalk-farm-84 | {TWO} | Rushton : [Home: Amersham, claiming Zone D Pass] Amersham"),
+    ("2.2.5/terms", f"{BOING} | Rushton : Euston [Shunting Garden to Mornington Crescent, rebounding to Warren Street]"),
+    ("2.4.4", f"{RUTTS} | Rushton : [Crash, Garden loses Green] Morden"),
+    ("2.4.4", f"{RUTTS} | Rushton : [Crash, Drone loses Red] Morden"),
+    ("2.4.4", f"{RUTTS} | Rushton : [Crash, Garden loses Compass Hat] Morden"),
+    ("2.4.4/terms", f"{RUTTS} | Rushton : [Crash] Pass"),
+    ("2.4.4/terms", f"{RUTTS} | @set wild Morden | Rushton : [Crash] [Wild] Morden"),
+    ("2.4.6", f"{RUTTS} | Rushton : Pass [1-station Driveback on NT, Garden loses Red]"),
+    ("2.4.6/terms", f"{RUTTS} | Rushton : Pass [1-station Driveback on NT, Garden to Oval]"),
+    ("2.6.1", f"{TEAMS} | @resign Garden | @resign Trellis | @agreed | @join Lyttleton (Red)"),
+    ("2.6.1", f"{TEAMS} | @agreed | Rushton : [Home: Oval] Oval | @join Lyttleton (Red)"),
+    ("2.6.1/terms", f"@variants team-play | @agreed | {TWO}"),
+    ("2.6.3", f"{TEAMS} | @set Drone team Red"),
+    ("2.6.4/rent", f"{TEAMS} | @set Cryer home Oval | @set Rushton at Bank (NT) | @set Rushton tokens 1 Go | Rushton : [Rent to Cryer] Pass"),
+    ("2.7.2", f"@variants tournament-play | {TWO} | @join Cryer"),
+    ("2.10.1", f"{PACHISI} | Rushton : [Home] Morden"),
+    ("2.10.1/entering", f"{PACHISI} | @set wild Bank | Rushton-2 : [Wild] Bank (NT)"),
+    ("2.10.2", f"{PACHISI} | @set Rushton-2 finished | Rushton-2 : [Home] Morden"),
+    ("2.10.2", f"{PACHISI} | @set mc open | @set stack Oval Re | @set stack MC Re | Rushton-1 : Pass [Striling to MC]"),
+    ("2.10.7", f"{PACHISI} | @set Garden home Oval"),
+    ("1.8.1", f"{PACHISI} | @set Garden loop | Rushton-2 : Pass"),
+    ("2.12.1/posted", f"{FREE} | Rushton : Pass | @force Garden"),
+    ("2.12.2", f"{FREE} | @by Garden | Rushton : Pass"),
+    ("2.12.2/timeouts", f"{FREE} | Rushton : Timeout"),
+    ("2.13.1", f"@variants solipsism | {TWO} | @set shared at Oval | Rushton : Pass [Claiming Drone Stick]"),
+    ("2.13.1", f"@variants solipsism | {TWO} | @set shared at Oval | Rushton : Pass [Giving 1 Red Token to Drone]"),
+    ("2.14.2", f"@variants baker-street, ruttsborough-58 | {BALHAM} | Rushton : Pass [1-station Driveback on NT]"),
     ("2.8.2", f"@variants san-francisco-1849 | @mentors Rushton, Cryer | {TWO}"),
     ("2.8.2", f"@variants san-francisco-1849 | {TWO} | @mentors Rushton, Garden | @join Cryer"),
     ("2.14.2", f"@variants baker-street | {BALHAM} | Rushton : Pass [Straddling]"),

@@ -28,8 +28,8 @@ SOURCES = [
     ast.parse(path.read_text(encoding="utf-8")) for top in ("nomic", "variants") for path in (ROOT / top).rglob("*.py")
 ]
 RULESETS = [referee_for(ids).rules for ids in [(), *((plugin.id,) for plugin in plugins.working())]]
-# Tested apart, in test_routes.py, since it takes a smaller budget to meet.
-ELSEWHERE = {"1.5.b/budget"}
+# No record can break these: see test_routes.py and test_tournament.py.
+ELSEWHERE = {"1.5.b/budget", "2.7.1"}
 
 
 def clause_of(ref):

@@ -11,7 +11,7 @@ from nomic.game.files import create_file
 from nomic.views.data import answer_data
 
 
-@click.command("new", epilog="Example: nomic new game.mn Rushton Garden --variant short-game")
+@click.command("new", epilog="Example: nomic new game.mn Rushton Garden --title Friendly")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.argument("players", nargs=-1)
 @output.variant_option

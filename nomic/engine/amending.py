@@ -59,9 +59,10 @@ def amendable_keys(rules: Ruleset) -> list[str]:
 
 
 def _is_fixed(rules: Ruleset, key: str) -> bool:
-    """Names and the wiring of the table are not figures: Plays and code refer to them."""
+    """Names, the Map and the wiring of the table cannot be amended: Plays, Pieces and code refer to them."""
     subject, _, last = key.rpartition(".")
-    return subject == "default-action" or last in ("name", "phrase", "lost")
+    shapes_the_map = key in rules.figures and rules.figures[key].kind == "map"
+    return shapes_the_map or subject == "default-action" or last in ("name", "phrase", "lost")
 
 
 def _figure(rules: Ruleset, key: str) -> Figure:

@@ -222,7 +222,7 @@ def allies(table: Table, player: str) -> Iterable[str]:
 
 @hookspec
 def openings(turn: Turn) -> Iterable[tuple[Action, ...]]:
-    """The Actions with which a Piece that is off the Map could come on, for listing Moves."""
+    """The Actions with which a Player could make a first Move, or bring a Piece on, for listing Moves."""
     return ()
 
 
@@ -254,6 +254,12 @@ def sections(table: Table) -> Iterable[Section]:
 @hookspec
 def annotate(verdict: Verdict) -> Iterable[str]:
     """Lines to keep under a past Turn in the GSD."""
+    return ()
+
+
+@hookspec
+def preamble(table: Table) -> Iterable[str]:
+    """Like `position`, for directives that must come before the Players are seated."""
     return ()
 
 

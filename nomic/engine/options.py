@@ -30,7 +30,7 @@ def moves_after(blank: Turn, draft: Play) -> Iterator[Turn]:
     """A Turn for each Move that may follow the draft's Actions. Raises if those are not legal."""
     turn = played(blank, draft)
     yield from _moves(turn)
-    if not turn.place and not turn.granted:
+    if not (turn.place and turn.player.started) and not turn.granted:
         for opening in turn.hooks.gather(hookspecs.openings, turn):
             try:
                 yield from _moves(played(blank, evolve(draft, before=(*draft.before, *opening))))

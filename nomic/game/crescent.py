@@ -312,7 +312,8 @@ class Crescent(Referee[State]):
 
     def position(self, state: State) -> Iterable[str]:
         amendments = [f"@amend {key} = {value}" for key, value in state.rules.amendments.items()]
-        return amendments + self.hooks.gather(hookspecs.position, self._table(state))
+        table = self._table(state)
+        return amendments + self.hooks.gather(hookspecs.preamble, table) + self.hooks.gather(hookspecs.position, table)
 
     def describe(self, state: State) -> dict[str, Any]:
         data: dict[str, Any] = {}

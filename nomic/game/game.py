@@ -181,7 +181,9 @@ class Game:
     def needs_posting_time(self) -> bool:
         """Whether the next Play lacks a `@posted` that the rules need, or that earlier Plays have had."""
         standing = self._standing
-        return not standing.envelope.posted and bool(standing.last_posted or standing.referee.needs_posting_times())
+        return (standing.posted_is_old or not standing.envelope.posted) and bool(
+            standing.last_posted or standing.referee.needs_posting_times()
+        )
 
     def posted(self, moment: datetime) -> "Game":
         """The Game with the next Play's posting time recorded."""

@@ -115,7 +115,7 @@ class _Replayer:
         return True
 
     def _take(self, entry: Entry) -> bool:
-        early = entry.name in ("edition", "game", "variants", "time", "amend", "ruleset", "agreed")
+        early = entry.name in ("edition", "game", "variants", "time", "amend", "ruleset")
         if self.implied and not early and not self._imply(entry):
             return False
         try:

@@ -17,7 +17,7 @@ def rulebook(game: Game | None = None, variants: Iterable[str] = ()) -> dict[str
     referee = game._standing.referee if game else referee_for(plugins.variant_ids(variants))
     state = game._standing.state if game else referee.start()
     rules = referee.rules_in(state)
-    figures = [_figure_called(rules, key) for key in amendable_keys(rules)]
+    figures = [rules.figure(key) for key in amendable_keys(rules)]
     numbers = sorted({clause.number for clause in rules.clauses.values()}, key=_in_order)
     return {
         "rulesets": [heading.id for heading in rules.headings],
@@ -29,10 +29,6 @@ def rulebook(game: Game | None = None, variants: Iterable[str] = ()) -> dict[str
 
 def _in_order(number: str) -> list[tuple[int, str]]:
     return [(int(part), "") if part.isdigit() else (10**6, part) for part in re.findall(r"[0-9]+|[^0-9.]+", number)]
-
-
-def _figure_called(rules: Ruleset, key: str) -> Figure:
-    return rules.figures.get(key) or rules.column(*key.rsplit(".", 1))
 
 
 def _figure(rules: Ruleset, figure: Figure) -> dict[str, Any]:

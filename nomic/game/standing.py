@@ -35,6 +35,8 @@ class Standing:
     folder: Path | None = None
     begun: bool = False
     last_posted: datetime | None = None
+    # True when another directive has followed `@posted`, so that the time may have been that directive's.
+    posted_is_old: bool = False
 
     def after_play(self, text: str) -> tuple["Standing", Verdict]:
         """Raises a Refusal if the Play does not stand."""
@@ -77,7 +79,9 @@ class Standing:
                 return evolve(self, played=int(value))
             case "posted":
                 moment = read_moment(value)
-                return evolve(self, envelope=evolve(self.envelope, posted=moment), last_posted=moment)
+                return evolve(
+                    self, envelope=evolve(self.envelope, posted=moment), last_posted=moment, posted_is_old=False
+                )
             case "last-posted":
                 return evolve(self, last_posted=read_moment(value))
             case "by":
@@ -95,7 +99,7 @@ class Standing:
             case "ruleset":
                 return evolve(self, state=self._under_house_rules(value.strip('"')))
         state = self.referee.direct(self.state, entry, self.envelope)
-        return evolve(self, state=state, begun=self.begun or name == "set")
+        return evolve(self, state=state, begun=self.begun or name == "set", posted_is_old=True)
 
     def _under_house_rules(self, name: str) -> Any:
         text, state, key = read_beside(self.folder, name), self.state, ""

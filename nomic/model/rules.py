@@ -114,6 +114,10 @@ class Ruleset:
             if id != "default-action"
         }
 
+    def figure(self, key: str) -> Figure:
+        action, _, name = key.rpartition(".")
+        return self.column(action, name) if action in self.actions else self.figures[key]
+
     def column(self, action: str, name: str) -> Figure:
         """An Action's figure, or the default one as if it were that Action's."""
         key = f"{action}.{name}"
@@ -141,7 +145,7 @@ class Ruleset:
 
     def problem(self, ref: str, message: str, hint: str = "", span: Span | None = None) -> Problem:
         """A Problem that cites a clause, or the figure with this key, with its own provenance."""
-        source = self.clauses.get(ref) or self.figures.get(ref) or self.column(*ref.rsplit(".", 1))
+        source = self.clauses.get(ref) or self.figure(ref)
         clause = self.clauses[source.rule] if isinstance(source, Figure) else source
         return Problem(message, hint, clause.number, source.provenance, clause.title, source.evidence, clause.ref, span)
 

@@ -22,6 +22,8 @@ def read_moment(text: str) -> datetime:
         moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         raise unreadable(f"{quoted(text)} is not a posting time.", _HOW) from None
+    if not 1900 <= moment.year < 3000:
+        raise unreadable(f"{quoted(text)} is not between the years 1900 and 2999.", _HOW)
     return moment.replace(microsecond=0)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nomic.plugin import Action, SpecialMove, Table, Turn, action, directive, hookimpl
+from nomic.plugin import Action, SpecialMove, State, Table, Turn, action, directive, hookimpl
 from nomic.vanilla.possessions import give, take
 
 DRONE = "Drone"
@@ -20,7 +20,7 @@ def has_drone(table: Table) -> bool:
     return table.applies("1.15.1")
 
 
-def people(table: Table) -> list[str]:
+def people(table: Table | State) -> list[str]:
     """The Players other than the Drone, in order."""
     return [name for name in table.players if name != DRONE]
 

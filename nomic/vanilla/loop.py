@@ -28,8 +28,8 @@ def sidestep(turn: Turn) -> None:
 @hookimpl
 def special_moves(turn: Turn) -> Iterator[SpecialMove]:
     if LOOP in effects(turn) and not turn.played("sidestep"):
-        on_the_map = turn.place if turn.piece else any(piece.place for piece in turn.pieces_of(turn.mover))
-        if on_the_map:
+        passing = turn.play.move and not turn.play.move.to
+        if turn.place or (passing and any(piece.place for piece in turn.pieces_of(turn.mover))):
             station = turn.figure("dollis-hill-loop.station")
             why = f"{station} while the Loop holds, unless the Play has a [Sidestep]"
             yield SpecialMove({station}, "1.8.1", why, unstoppable=True)

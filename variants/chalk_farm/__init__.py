@@ -1,0 +1,34 @@
+"""Section 2.2, Chalk Farm '84."""
+
+from nomic.plugin import Action, Table, Turn, Variant, hookimpl, listed, quoted, slot, unreadable
+from nomic.vanilla import give
+
+from . import boing, swimming, terminal_velocity
+
+VARIANT = Variant.bundled("chalk-farm-84", terminal_velocity, swimming, boing)
+
+
+@slot("zone")
+def read_zone(table: Table, text: str) -> str:
+    if not any(text.upper() in station.zones for station in table.board.stations.values()):
+        raise unreadable(f"There is no Zone {quoted(text)}.")
+    return text.upper()
+
+
+@hookimpl
+def after_action(turn: Turn, action: Action) -> None:
+    """2.2.3: Clearance Granted for Landing."""
+    if claim := action.choice("claiming"):
+        home, zone = turn.board.stations[action["station"]], claim["zone"]
+        if zone not in home.zones:
+            raise turn.illegal("2.2.3", f"{home.name} is in Zone {listed(home.zones)}, not {zone}.", span=claim.span)
+        if not zone.isdigit():
+            raise turn.illegal("2.2.3/terms", f"Zone {zone} has no Pass.", span=claim.span)
+        give(turn, turn.mover, f"Zone {zone} Pass", "2.2.3")
+
+
+@hookimpl
+def check_action(turn: Turn, action: Action) -> None:
+    """2.2.4: Chalk Farm Denial."""
+    if action.id == "opening-mc" and (pieces := turn.pieces_at(station := turn.figure("chalk-farm.station"))):
+        raise turn.illegal("2.2.4", f"MC cannot be opened while {pieces[0].name} is at {station}.")

@@ -1,0 +1,48 @@
+"""Rule 2.2.2, You Can't Swim."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from nomic.plugin import Barrier, Place, Table, Turn, hookimpl
+from nomic.vanilla import in_spoon
+
+_HINT = "Cross by [Home] or [Wild], or in a Play with [Unspoon] and nothing else but LV changes and exchanges."
+
+
+def _may_cross(turn: Turn) -> bool:
+    if not in_spoon(turn.player):
+        return True
+    harmless = ("unspoon", *turn.figure("swimming.with-unspoon"))
+    return turn.play.holds("unspoon") and all(action.id in harmless for action in turn.play.actions)
+
+
+def _why(turn: Turn) -> str:
+    return f"{turn.mover} is in Spoon, and may not cross the Thames."
+
+
+@hookimpl
+def terrain(turn: Turn) -> Iterator[Barrier]:
+    if not _may_cross(turn):
+        yield Barrier(turn.board.river_crossings, "2.2.2", _why(turn), _HINT)
+
+
+def check_same_bank(turn: Turn, place: Place) -> None:
+    stations = turn.board.stations
+    if turn.place and stations[turn.place.station].bank != stations[place.station].bank and not _may_cross(turn):
+        raise turn.illegal("2.2.2", _why(turn), _HINT)
+
+
+@hookimpl
+def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
+    if leap and (turn.moved or not any(map(turn.played, turn.figure("swimming.moves")))):
+        check_same_bank(turn, place)
+
+
+@hookimpl
+def waives(table: Table, rule: str, subject: Any) -> bool:
+    """Vanilla's Spoon would make both Wild and Home unplayable."""
+    if rule == "1.7.4/spending":
+        return subject is not None and subject.id == "wild"
+    if rule == "1.7.4/minutes" and isinstance(table, Turn) and table.play.holds("home"):
+        return bool(table.minutes <= table.rules.actions["home"].minutes + table.figure("move.minutes"))
+    return False

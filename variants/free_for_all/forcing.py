@@ -1,0 +1,115 @@
+"""Rule 2.12.2, Rule by Force."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from nomic.plugin import Player, Table, Turn, directive, hookimpl, weekday_hours, write_moment
+from nomic.vanilla import DRONE, last_posted, stick_holder
+
+from .waiting import LastTurn, hours_after
+
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+
+class Forcing(NamedTuple):
+    forcer: str = ""
+    forced: str = ""
+    since: datetime = _LONG_AGO
+
+
+def _waiting_since(player: Player) -> tuple[bool, datetime]:
+    played, posted = player.get(LastTurn)
+    return played, posted or _LONG_AGO
+
+
+@directive("force {player}")
+def force(table: Table, player: str) -> None:
+    if table.winners:
+        raise table.illegal("1.1.a/over", "The game is over.")
+    if table.get(Forcing).forced:
+        raise table.illegal("2.12.2", "The game is being Forced already.")
+    if not table.players[player].active:
+        raise table.illegal("2.12.2", f"{player} is Inactive, and only an Active Player may Force the game.")
+    if not (last := last_posted(table)):
+        raise table.rules.undecided("2.12.1/posted", "The record does not say when the last Turn was posted.")
+    now, idle = table.envelope.posted or last, table.figure("forcing.idle")
+    if weekday_hours(last, now) < idle:
+        message = f"The last Turn was at {write_moment(last)}, less than {idle} weekday hours before."
+        raise table.illegal("forcing.idle", message, f"It may be Forced from {write_moment(hours_after(last, idle))}.")
+    slowest = min((other for other in table.players.values() if other.active), key=_waiting_since)
+    table.put(Forcing(player, slowest.name, now))
+
+
+@directive("set {player} forcing {forced:player} since {moment}")
+def set_forcing(table: Table, player: str, forced: str, moment: datetime) -> None:
+    table.put(Forcing(player, forced, moment))
+
+
+@hookimpl
+def check_form(turn: Turn) -> None:
+    if turn.play.move and turn.play.move.timeout:
+        hint = "A slow game is Forced instead: @force."
+        raise turn.illegal("2.12.2/timeouts", "There are no Timeouts in Free for All.", hint, turn.play.move.span)
+
+
+@hookimpl
+def check_play(turn: Turn) -> None:
+    forcing, by = turn.get(Forcing), turn.envelope.by
+    if forcing.forced and forcing.forced != turn.mover:
+        raise turn.illegal("2.12.2", f"The game is being Forced, and {forcing.forced} must make the next Turn.")
+    if by and by != (stick_holder(turn) if turn.mover == DRONE else turn.mover):
+        _check_proxy(turn, forcing, by)
+
+
+def _check_proxy(turn: Turn, forcing: Forcing, by: str) -> None:
+    if not forcing.forced:
+        raise turn.illegal("2.12.2", f"{by} may play for {turn.mover} only when e is being Forced.")
+    if not turn.envelope.posted:
+        raise turn.rules.undecided("2.12.1/posted", "This Play has no posting time.", span=turn.span)
+    hours = turn.figure("forcing.forcer" if by == forcing.forcer else "forcing.anyone")
+    if weekday_hours(forcing.since, turn.envelope.posted) < hours:
+        when = write_moment(hours_after(forcing.since, hours))
+        raise turn.illegal(
+            "2.12.2", f"{by} may play for {turn.mover} {hours} weekday hours into the Forcing: from {when}."
+        )
+    for action in turn.judged:
+        if action.id == "giving-tokens":
+            raise turn.illegal("2.12.2", "A Turn made for a Forced Player may not give Tokens away.", span=action.span)
+
+
+@hookimpl
+def waives(table: Table, rule: str, subject: Any) -> bool:
+    """A Forced Player may play though Inactive, and others may write for a Forced Drone."""
+    if rule not in ("1.3.2/inactive", "1.15.1") or subject is None:
+        return False
+    return isinstance(table, Turn) and table.mover == table.get(Forcing).forced
+
+
+@hookimpl
+def pass_turn(table: Table, player: str) -> None:
+    if player == table.get(Forcing).forced:
+        table.put(Forcing())
+
+
+@hookimpl
+def settle(table: Table) -> None:
+    forcer, forced, _ = table.get(Forcing)
+    if forced and (table.winners or forcer not in table.players or forced not in table.players):
+        table.put(Forcing())
+    table.to_play = table.get(Forcing).forced or None
+
+
+@hookimpl
+def states_of_play(table: Table) -> Iterator[str]:
+    forcer, forced, since = table.get(Forcing)
+    if forced:
+        first, then = (write_moment(hours_after(since, table.figure(f"forcing.{who}"))) for who in ("forcer", "anyone"))
+        yield f"{forced} is Forced. {forcer} may play for er from {first}, and anyone from {then}."
+
+
+@hookimpl
+def position(table: Table) -> Iterator[str]:
+    forcer, forced, since = table.get(Forcing)
+    if forced:
+        yield f"@set {forcer} forcing {forced} since {write_moment(since)}"

@@ -1,0 +1,90 @@
+"""Rule 2.12.1: how long a Round is when there is no order of play."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nomic.plugin import Action, Table, Turn, directive, hookimpl
+from nomic.vanilla import DRONE, Effect, block_on, effects, lapse
+
+
+class Since(NamedTuple):
+    """The effects under which a Player has had a Turn, and the Stations whose Blocks of eirs have only just ended."""
+
+    effects: frozenset[Effect] = frozenset()
+    unblocked: frozenset[str] = frozenset()
+
+
+def _change(table: Table, player: str, since: Since) -> None:
+    if since != table.players[player].get(Since):
+        table.put_on_player(player, since)
+
+
+def _end_rounds(table: Table, player: str, before: Table) -> None:
+    """End the effects for which this is the Player's second Turn."""
+    for effect, author in effects(before).items():
+        if author == player or effect in before.players[player].get(Since).effects:
+            lapse(table, effect, "2.12.1")
+            for name, other in table.players.items():
+                lived, unblocked = other.get(Since)
+                ended = {effect.station} if effect.station and name == author else set()
+                _change(table, name, Since(lived - {effect}, unblocked | ended))
+
+
+@hookimpl
+def start_turn(turn: Turn) -> None:
+    _end_rounds(turn, turn.mover, turn.fork())
+
+
+@hookimpl
+def check_action(turn: Turn, action: Action) -> None:
+    for name, player in turn.players.items() if action.id == "blocking" else ():
+        if action["station"] in player.get(Since).unblocked:
+            message = f"{name}'s Block on {action['station']} has only just ended."
+            raise turn.illegal("2.12.1/blocks", message, f"Someone other than {name} must finish a Turn first.")
+
+
+@hookimpl
+def pass_turn(table: Table, player: str, before: Table) -> None:
+    # A Turn that was only allowed never started, so its Rounds end here.
+    _end_rounds(table, player, before)
+    for name, other in table.players.items():
+        since = other.get(Since)
+        if name == player:
+            lived = frozenset(effect for effect, author in effects(table).items() if author != player)
+            _change(table, name, since._replace(effects=lived))
+        elif player != DRONE:
+            _change(table, name, since._replace(unblocked=frozenset()))
+
+
+@directive("set {player} outlasting {station}", "set {player} outlasting the {text}")
+def set_outlasting(table: Table, player: str, station: str = "", text: str = "") -> None:
+    """The Player has had a Turn since this Block, or the Knip or the Loop, began."""
+    since = table.players[player].get(Since)
+    effect = block_on(station) if station else Effect(text.lower())
+    _change(table, player, since._replace(effects=since.effects | ({effect} & effects(table).keys())))
+
+
+@directive("set {player} unblocked {station}")
+def set_unblocked(table: Table, player: str, station: str) -> None:
+    since = table.players[player].get(Since)
+    _change(table, player, since._replace(unblocked=since.unblocked | {station}))
+
+
+@hookimpl
+def states_of_play(table: Table) -> Iterator[str]:
+    for effect, author in sorted(effects(table).items()):
+        enders = [
+            name for name, player in table.players.items() if name == author or effect in player.get(Since).effects
+        ]
+        yield f"{effect} ends as {' or '.join(enders)} next plays."
+    for name, player in table.players.items():
+        for station in sorted(player.get(Since).unblocked):
+            yield f"{station} may not be Blocked until someone other than {name} has played."
+
+
+@hookimpl
+def position(table: Table) -> Iterator[str]:
+    for name, player in table.players.items():
+        lived, unblocked = player.get(Since)
+        yield from (f"@set {name} outlasting {effect.station or 'the ' + effect.kind}" for effect in sorted(lived))
+        yield from (f"@set {name} unblocked {station}" for station in sorted(unblocked))

@@ -1,0 +1,71 @@
+"""Rule 2.12.1: the wait between one Player's Turns."""
+
+from collections.abc import Iterator
+from datetime import datetime, time, timedelta
+from typing import NamedTuple
+
+from nomic.plugin import Player, Section, Table, Turn, directive, hookimpl, weekday_hours, write_moment
+
+
+class LastTurn(NamedTuple):
+    played: bool = False
+    posted: datetime | None = None
+
+
+def hours_after(start: datetime, hours: int) -> datetime:
+    """The first moment that is so many weekday hours after `start`."""
+    moment = start
+    while (short := hours - weekday_hours(start, moment)) > 0:
+        if moment.weekday() >= 5:
+            moment = datetime.combine(moment.date() + timedelta(days=1), time(), moment.tzinfo)
+        else:
+            moment += timedelta(seconds=max(1, round(short * 3600)))
+    return moment
+
+
+@hookimpl
+def needs_posting_times() -> bool:
+    return True
+
+
+@hookimpl
+def check_play(turn: Turn) -> None:
+    played, last = turn.player.get(LastTurn)
+    now, wait = turn.envelope.posted, turn.figure("free-for-all.wait")
+    if played and not (last and now):
+        message = f"{turn.mover} must wait {wait} hours, and {'this Play' if last else 'eir last'} has no posting time."
+        raise turn.rules.undecided("2.12.1/posted", message, "Give each Play a @posted time.", turn.span)
+    if last and now and weekday_hours(last, now) < wait:
+        message = f"{turn.mover} last played at {write_moment(last)}, and must wait {wait} hours, weekends aside."
+        raise turn.illegal("free-for-all.wait", message, f"E may play from {write_moment(hours_after(last, wait))}.")
+
+
+@hookimpl
+def pass_turn(table: Table, player: str) -> None:
+    table.put_on_player(player, LastTurn(True, table.envelope.posted))
+
+
+@directive("set {player} played", "set {player} played at {moment}")
+def set_played(table: Table, player: str, moment: datetime | None = None) -> None:
+    table.put_on_player(player, LastTurn(True, moment))
+
+
+def _row(table: Table, player: Player) -> tuple[str, str, str]:
+    played, last = player.get(LastTurn)
+    if not last:
+        return player.name, "undated" if played else "none", "ask the Referee" if played else "now"
+    return player.name, write_moment(last), write_moment(hours_after(last, table.figure("free-for-all.wait")))
+
+
+@hookimpl
+def sections(table: Table) -> Iterator[Section]:
+    rows = [_row(table, player) for player in table.players.values() if player.active and not table.winners]
+    yield Section("Who May Play", rows, ("Player", "Last Turn", "May play from"))
+
+
+@hookimpl
+def position(table: Table) -> Iterator[str]:
+    for name, player in table.players.items():
+        played, last = player.get(LastTurn)
+        if played:
+            yield f"@set {name} played" + (f" at {write_moment(last)}" if last else "")
