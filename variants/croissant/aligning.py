@@ -21,7 +21,8 @@ class Fit(NamedTuple):
     """How a name fits a Station.
 
     `kept` is the weight of the Station's words that can still be heard, of `whole`. `puns` has each food that stands
-    for a word, with that word. `strays` are words that are neither food nor Station.
+    for a word, with that word. `strays` are words that are neither food nor Station. A Fit is `anchored` if it rests
+    on more than one food's likeness to a word, and `joined` if it has met an "and" in the Station's own name.
     """
 
     station: str
@@ -33,6 +34,8 @@ class Fit(NamedTuple):
     lost: int = 0
     changed: int = 0
     strays: int = 0
+    echoes: int = 0
+    anchored: bool = False
     joined: bool = False
 
     @property
@@ -46,18 +49,24 @@ class Name:
 
     def __init__(self, words: Words, matcher: Matcher) -> None:
         self.words, self._names = words, matcher.names
-        self.dishes = [dish or matcher.food(w) for w, dish in zip(words, matcher.foods.dishes(words), strict=True)]
+        self.dishes = matcher.dishes(words)
+
+        def matches(start: int, end: int) -> dict[str, Match]:
+            dish = self.dishes[start] if end == start + 1 else None
+            return matcher.in_dish(words[start], dish) if dish else matcher.matches(words[start:end])
+
         self._runs = [
             [
                 (end, found)
                 for end in range(start + 1, min(start + _LONGEST_RUN, len(words)) + 1)
-                if (found := matcher.matches(words[start:end]))
+                if (found := matches(start, end))
             ]
             for start in range(len(words))
         ]
         self._edible = [bool(dish) or word in GARNISH for word, dish in zip(words, self.dishes, strict=True)]
         self._stray = [
-            not edible and not matcher.matches((word,)) for word, edible in zip(words, self._edible, strict=True)
+            not edible and all(match.how is How.ECHO for match in matcher.matches((word,)).values())
+            for word, edible in zip(words, self._edible, strict=True)
         ]
         # Shepherd's Pie is a food, but it has a telling word that is none.
         self.is_all_food = all(self._edible) and not any(
@@ -73,9 +82,7 @@ class Name:
                     for spelling in self._names.holding.get(part, ()):
                         reach[spelling] = reach.get(spelling, 0) | (1 << end) - (1 << start)
         needed = sum(
-            1 << at
-            for at, word in enumerate(self.words)
-            if not (self._edible[at] or self._stray[at] or word in MINOR)
+            1 << at for at, word in enumerate(self.words) if not (self._edible[at] or self._stray[at] or word in MINOR)
         )
         for spelling, reached in reach.items():
             if reached & needed == needed and (fit := self._align(spelling)):
@@ -92,7 +99,12 @@ class Name:
                         if to not in best or after.cost < best[to].cost:
                             best[to] = after
         fit = best.get((len(self.words), size))
-        return fit if fit and fit.kept and (fit.intact or not fit.strays) else None
+        if not fit or not fit.kept or (fit.strays and not fit.intact):
+            return None
+        if fit.echoes and (fit.lost or fit.echoes > 1 or len({*spelling.words} - MINOR) == 1):
+            return None
+        # A faint pun on half a name is no better than a food in place of the other half.
+        return fit._replace(cost=fit.cost + _ADDING / 2) if fit.lost and not fit.added else fit
 
     def _steps(self, fit: Fit, typed: int, spelt: int, words: Words) -> Iterator[tuple[tuple[int, int], Fit]]:
         if spelt < len(words):
@@ -118,5 +130,7 @@ class Name:
             kept=fit.kept + match.likeness * sum(map(self._names.weight, words)),
             puns=(*fit.puns, (match.food, " ".join(words))) if match.food else fit.puns,
             changed=fit.changed + (match.how is not How.SAME),
+            anchored=fit.anchored or match.how is not How.SWAP,
+            echoes=fit.echoes + (match.how is How.ECHO),
             joined=fit.joined or "and" in words,
         )

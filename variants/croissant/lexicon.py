@@ -13,10 +13,10 @@ from .words import Words, words_of
 # Words that may go with a food, but are not one.
 LINKS = frozenset({"a", "al", "and", "au", "aux", "de", "du", "en", "in", "la", "le", "n", "of", "on", "the", "with"})
 _COOKED = """
-    baked battered boiled braised breaded buttered candied cheesy chilled chopped cold cooked creamed creamy crispy
-    crunchy curried devilled diced dried fresh fried frozen glazed grated grilled hot iced jellied juicy mashed melted
-    minced pickled poached potted raw roasted salted salty sauteed savoury scrambled seared sliced smoked sour spiced
-    spicy steamed stewed sticky stuffed tasty tinned toasted whipped
+    baked battered boiled braised breaded buttered candied canned cheesy chilled chopped cold cooked creamed creamy
+    crispy crunchy curried devilled diced dried fresh fried frozen glazed grated grilled hot iced jellied juicy mashed
+    melted minced pickled poached potted raw roasted salted salty sauteed savoury scrambled seared sliced smoked sour
+    spiced spicy steamed stewed sticky stuffed tasty tinned toasted whipped
 """
 GARNISH = LINKS | frozenset(_COOKED.split())
 
@@ -26,7 +26,7 @@ _SHORTEST_MISSPELT = 8
 
 
 class Inside(NamedTuple):
-    """A food within a run of letters. One that is `clipped` has lost its ending to the blend."""
+    """A food within a run of letters. One that is `clipped` has lost its first letter or its ending to the blend."""
 
     food: str
     start: int
@@ -62,6 +62,11 @@ class Lexicon:
             for key, food in singular.items()
             if len(key) - cut >= max(_SHORTEST_STEM, 2 * cut)
         }
+        self._beheaded = {key[1:]: food for key, food in singular.items() if len(key) > _SHORTEST_STEM}
+        self._gapped: dict[tuple[Words, Words], list[tuple[str, str]]] = {}
+        for food in singular.values():
+            for at, word in enumerate(words := () if food.isalpha() else words_of(food)):
+                self._gapped.setdefault((words[:at], words[at + 1 :]), []).append((food, word))
 
     def named(self, letters: str) -> str | None:
         return self._foods.get(letters)
@@ -82,6 +87,14 @@ class Lexicon:
                     found[start : start + size] = [food] * size
         return found
 
+    def all_but_one(self, words: Words) -> Iterator[tuple[int, int, int, str, str]]:
+        """Each run of words that is a dish but for one: its start and end, the odd place, the dish and its word."""
+        for start in range(len(words)):
+            for end in range(start + 2, len(words) + 1):
+                for at in range(start, end):
+                    for dish, word in self._gapped.get((words[start:at], words[at + 1 : end]), ()):
+                        yield start, end, at, dish, word
+
     def inside(self, letters: str, starts: Iterable[int]) -> Iterator[Inside]:
         for start in starts:
             for end in range(start + _SHORTEST, len(letters) + 1):
@@ -90,3 +103,5 @@ class Lexicon:
                     yield Inside(self._foods[part], start, end, False)
                 elif part in self._stems and end < len(letters):
                     yield Inside(self._stems[part], start, end, True)
+                elif part in self._beheaded and start:
+                    yield Inside(self._beheaded[part], start, end, True)

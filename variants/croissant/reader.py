@@ -22,9 +22,11 @@ _LINE_SETTLES = 0.16
 # To be heard at all, a Station needs this much weight, and this share of its own.
 _LEAST_KEPT = 0.5
 _LEAST_SHARE = 0.35
-# A name that is all food is most likely only food. It needs this share, or more if some of the food is left over.
-_SHARE_OF_FOOD = 0.64
-_SHARE_OF_MENU = 0.82
+# A name that is all food is most likely only food. It needs one of these shares: the first if the stated Line bears
+# it out, and the last if another Line is stated or some of the food is left over.
+_SHARE_ON_LINE = 0.68
+_SHARE_OF_FOOD = 0.77
+_SHARE_OF_MENU = 0.86
 _SEPARATOR = re.compile(r",|&|\band\b", re.IGNORECASE)
 
 
@@ -45,15 +47,6 @@ class Reading(NamedTuple):
     foods: tuple[tuple[str, str], ...] = ()
 
 
-def _is_clear(fit: Fit, name: Name) -> bool:
-    share = fit.kept / fit.whole
-    if fit.intact:
-        return True
-    if name.is_all_food:
-        return not fit.lost and share >= (_SHARE_OF_MENU if fit.added else _SHARE_OF_FOOD)
-    return fit.kept >= _LEAST_KEPT and share >= _LEAST_SHARE
-
-
 def _foods(fit: Fit, name: Name) -> tuple[tuple[str, str], ...]:
     punned = dict(fit.puns)
     others = [dish for dish in name.dishes if dish and dish not in punned]
@@ -62,6 +55,11 @@ def _foods(fit: Fit, name: Name) -> tuple[tuple[str, str], ...]:
 
 def _stations(fits: list[Fit]) -> tuple[str, ...]:
     return tuple(sorted({fit.station for fit in fits}))
+
+
+def _only_longer(fit: Fit, rivals: list[Fit]) -> bool:
+    """Whether this is a rival's name with more words, none of them there: New Cross Gate, for Nut Cross."""
+    return any(fit.lost > rival.lost and fit.station.startswith(f"{rival.station} ") for rival in rivals)
 
 
 class Reader:
@@ -78,7 +76,7 @@ class Reader:
         reading, fit = self._read_one(Name(words, self._matcher), line)
         if reading.fault is Fault.NO_STATION:
             halves = [(words[:at], words[at:]) for at in range(1, len(words))]
-        elif not fit or fit.joined:
+        elif reading.stations and (not fit or fit.joined):
             return reading
         else:
             halves = [(words_of(text[: at.start()]), words_of(text[at.end() :])) for at in _SEPARATOR.finditer(text)]
@@ -99,25 +97,37 @@ class Reader:
     def _read_one(self, name: Name, line: str | None) -> tuple[Reading, Fit | None]:
         """The Reading of a name as one Station, with its Fit unless it is refused."""
         fits = self._best(name, line)
-        clear = [fit for fit in fits if _is_clear(fit, name)]
+        clear = [fit for fit in fits if self._is_clear(fit, name, line)]
         foods = _foods(fits[0], name) if fits else ()
         if not foods and not any(name.dishes):
             return Reading(Fault.NO_FOOD, _stations(clear)), None
         stations = _stations(fits)
         off_line = line and not any(self._board.serves(line, station) for station in stations)
         # Two Stations that share a name are clear enough for the Line Code to be the fault.
-        if len(stations) > 1 and not (off_line and fits[0].intact) and (clear or not name.is_all_food):
+        if len(stations) > 1 and not (off_line and fits[0].intact):
             return Reading(Fault.SEVERAL, stations), None
         if not clear:
             return Reading(Fault.NO_STATION), None
         return Reading(None, (clear[0].station,), _foods(clear[0], name)), clear[0]
 
+    def _is_clear(self, fit: Fit, name: Name, line: str | None) -> bool:
+        if fit.intact:
+            return True
+        share = fit.kept / fit.whole
+        if fit.anchored and not name.is_all_food:
+            return share >= _LEAST_SHARE and (fit.kept >= _LEAST_KEPT or not fit.lost)
+        if fit.lost:
+            return False
+        if fit.added or (line and not self._board.serves(line, fit.station)):
+            return share >= _SHARE_OF_MENU
+        return share >= (_SHARE_ON_LINE if line or len(name.words) > 1 else _SHARE_OF_FOOD)
+
     def _best(self, name: Name, line: str | None) -> list[Fit]:
         """The Fits that are as good as any, best first."""
-        fits = sorted(name.fits())
-        fits.sort(key=lambda fit: fit.cost)
-        if name.is_all_food or any(fit.intact for fit in fits):
-            fits = [fit for fit in fits if _is_clear(fit, name)]
+        fits = sorted(name.fits(), key=lambda fit: (fit.cost, fit.station))
+        # Half a name is a rival even where it would not do by itself: Tottenham Pie may be either Tottenham.
+        doubts = not name.is_all_food and not any(fit.intact for fit in fits)
+        fits = [fit for fit in fits if (doubts and fit.anchored) or self._is_clear(fit, name, line)]
         if not fits:
             return []
         if line and (fits[0].puns or any(name.dishes)):
@@ -126,7 +136,7 @@ class Reader:
             rivals = [fit for fit in fits if fit.cost <= limit or (fit.intact and not fits[0].intact)]
             fits = [fit for fit in rivals if self._board.serves(line, fit.station)] or fits
         fits = [fit for fit in fits if fit.cost < fits[0].cost + _TIE]
-        return [fit for fit in fits if fit.intact] or fits
+        return [fit for fit in fits if fit.intact] or [fit for fit in fits if not _only_longer(fit, fits)]
 
 
 @lru_cache(maxsize=16)

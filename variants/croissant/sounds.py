@@ -2,13 +2,14 @@
 
 import re
 from functools import lru_cache
-from os.path import commonprefix
 
 from jellyfish import metaphone
-from rapidfuzz.distance import OSA, Indel
+from rapidfuzz.distance import OSA, Indel, Prefix
 
 # Below this, two words have no more in common than any two.
 ALIKE = 0.5
+# Below this, neither a rhyme nor a like start makes up for the rest.
+_UNLIKE = 0.4
 
 # London does not say these as it spells them.
 _SAID = {
@@ -17,8 +18,11 @@ _SAID = {
     "bow": "bo",
     "chiswick": "chizzik",
     "dough": "do",
+    "flour": "flower",
     "gloucester": "gloster",
     "greenwich": "grennitch",
+    "key": "kee",
+    "keys": "kees",
     "leicester": "lester",
     "pear": "pair",
     "quay": "kee",
@@ -58,6 +62,7 @@ _RESPELLINGS = [
         (r"(?<=[^aeiou])le$", "el"),
         (r"(?<=..)e(?=s?$)", ""),
         (r"y(?![aeiouAEIOU])", "i"),
+        (r"(?<=...)[ao](?=[mn]s?$)", "e"),
         (r"(.)\1", r"\1"),
     )
 ]
@@ -96,7 +101,9 @@ def likeness(a: str, b: str) -> float:
     said_a, said_b = spoken(a), spoken(b)
     whole = max(_closeness(a, b), _closeness(said_a, said_b))
     score = max(whole, (2 * whole + _closeness(skeleton(a), skeleton(b))) / 3)
-    onset = max(len(commonprefix([a, b])), len(commonprefix([said_a, said_b])))
+    if score < _UNLIKE:
+        return 0
+    onset = max(Prefix.similarity(a, b), Prefix.similarity(said_a, said_b))
     score += (1 - score) * 0.08 * min(onset, 4)
     if rhyme(said_a) == rhyme(said_b):
         # Only in words of one syllable is the last sure to be stressed.
