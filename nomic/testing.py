@@ -23,7 +23,7 @@ def check_random_play(
 
     - there is a legal Play until the game is over, and every Play offered is legal;
     - a refused Play is refused by a Verdict, not an exception;
-    - the record replays to the same state, and the GSD is at most 80 columns wide.
+    - the record replays to the same state, and so does the GSD, which is at most 80 columns wide.
     """
     chance = Random(seed)
     game = nomic.new_game(players, variants, directives=directives, make_up=True)
@@ -44,6 +44,9 @@ def check_random_play(
             require(verdict, f"{offered!r} is offered but refused: {verdict.problems}")
         require(not game.check(f"{play} [No Such Action] [x"), f"{play!r} stands with nonsense after it.")
         game = game.play(play)
+        if chance.random() < 0.2:
+            require(nomic.loads(game.gsd()).state == game.state, "The GSD reads back as another state.")
     require(nomic.loads(game.record()).state == game.state, "The record replays to another state.")
+    require(nomic.loads(game.gsd()).state == game.state, "The GSD reads back as another state.")
     require(max(map(len, game.gsd().splitlines())) <= 80, "The GSD is over 80 columns wide.")
     return game

@@ -3,13 +3,14 @@
 import os
 import sys
 from importlib import import_module
+from keyword import iskeyword
 
 import click
 
 import nomic
 from nomic.cli import output
 
-_COMMANDS = ("check", "state", "replay", "new", "post", "rules", "variants")
+_COMMANDS = ("check", "state", "replay", "new", "post", "undo", "import", "rules", "variants")
 
 _WELCOME = """\
 nomic referees Mornington Nomic. Every verdict says which rule, and why.
@@ -34,7 +35,7 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _COMMANDS:
-            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+            command: click.Command = import_module(f"{__name__}.{cmd_name}{'_' * iskeyword(cmd_name)}").command
             return command
         return _plugin_command(cmd_name)
 

@@ -7,8 +7,10 @@ from typing import Any
 
 import nomic
 from nomic.cli import output
-from nomic.game.files import decode, read_file
+from nomic.game.document_reading import is_document
+from nomic.game.files import Saved, decode, read_file
 from nomic.model import limits
+from nomic.model.verdict import unreadable
 from nomic.views.data import answer_data
 from nomic.views.verdicts import verdict_lines
 
@@ -21,6 +23,16 @@ def read_input(most: int) -> str:
 
 def play_text(words: Sequence[str]) -> str:
     return read_input(2 * limits.PLAY_BYTES) if list(words) == ["-"] else " ".join(words)
+
+
+def read_record(path: Path) -> Saved:
+    """A record that is to be changed. A GSD will not do."""
+    saved = read_file(path)
+    if is_document(saved.text):
+        raise unreadable(
+            f"{path.name} is a GSD, not a record.", f"Start a record from it: nomic new FILE --from {path.name}"
+        )
+    return saved
 
 
 def replay_file(file: str, keep_going: bool = False) -> nomic.Replay:

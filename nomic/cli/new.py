@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import nomic
-from nomic.cli import output
+from nomic.cli import inputs, output
 from nomic.game.files import create_file
 from nomic.views.data import answer_data
 
@@ -24,6 +24,7 @@ from nomic.views.data import answer_data
     help='A line for the record: "@time Sat 1000". Repeatable.',
 )
 @click.option("--example", is_flag=True, help="Write a finished, annotated game to try the commands on.")
+@click.option("--from", "source", metavar="GSD", type=click.Path(), help="Start from where a plain GSD stands.")
 @output.json_option
 def command(
     file: Path,
@@ -32,12 +33,15 @@ def command(
     title: str,
     directives: tuple[str, ...],
     example: bool,
+    source: str | None,
     as_json: bool,
 ) -> None:
     """Start a record. It never overwrites one."""
-    if example and (players or variants or title or directives):
-        raise click.UsageError("--example has its own Players and rules.")
-    if example:
+    if example + bool(source) + bool(players or variants or title or directives) > 1:
+        raise click.UsageError("--example and --from bring their own Players and rules.")
+    if source:
+        game = nomic.loads(inputs.open_game(source, as_json).record(), file.absolute().parent)
+    elif example:
         game = nomic.loads((files("nomic_examples") / "first-game.mn").read_text(encoding="utf-8"))
     else:
         names = output.variant_names(variants)

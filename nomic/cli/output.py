@@ -59,6 +59,15 @@ def print_lines(lines: Iterable[Styled], colours: Mapping[str, str] | None = Non
         sys.stdout.writelines(shown("".join([run for run, _ in line])) + "\n" for line in lines)
 
 
+def print_record(record: str) -> None:
+    """Into a pipe a record goes exactly as it is, in UTF-8. A terminal is shown it."""
+    if on_terminal():
+        print_lines([(line, "")] for line in record.splitlines())
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(record.encode(errors="replace"))
+
+
 def say(text: str, style: str = "") -> None:
     print_lines([[(text, style)]])
 

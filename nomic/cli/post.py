@@ -7,7 +7,7 @@ import click
 import nomic
 from nomic.cli import inputs, output
 from nomic.cli.check import report, stamped
-from nomic.game.files import locked, read_file, replace_file
+from nomic.game.files import locked, replace_file
 
 
 @click.command("post", epilog='Example: nomic post game.mn "Rushton : [Home: Morden] Morden"')
@@ -20,7 +20,7 @@ def command(file: Path, play: tuple[str, ...], posted: str | None, by: str | Non
     """Judge a Play and, if it is legal, add it to the record."""
     text = inputs.play_text(play)
     with locked(file) as path:
-        saved = read_file(path)
+        saved = inputs.read_record(path)
         game = inputs.sound_game(nomic.replay(saved.text, file.absolute().parent), str(file), as_json)
         game = stamped(game, posted, by)
         if verdict := game.check(text):

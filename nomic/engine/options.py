@@ -33,13 +33,15 @@ def moves_after(blank: Turn, draft: Play) -> Iterator[Turn]:
     if not (turn.place and turn.player.started) and not turn.granted:
         for opening in turn.hooks.gather(hookspecs.openings, turn):
             try:
-                yield from _moves(played(blank, evolve(draft, before=(*draft.before, *opening))))
+                # An opening that names a Station stands for going there, even if it would allow more.
+                opened = played(blank, evolve(draft, before=(*draft.before, *opening)))
+                yield from _moves(opened, only=opening[-1].slots.get("station"))
             except Refusal:
                 continue
 
 
-def _moves(turn: Turn) -> Iterator[Turn]:
-    for move, routes in _destinations(turn):
+def _moves(turn: Turn, only: str | None = None) -> Iterator[Turn]:
+    for move, routes in _destinations(turn, only):
         attempt = turn.fork()
         attempt.play = evolve(turn.play, move=move)
         # The routes found for all destinations at once know nothing of what one Move may need on its way.
@@ -53,7 +55,7 @@ def _moves(turn: Turn) -> Iterator[Turn]:
                 continue
 
 
-def _destinations(turn: Turn) -> Iterator[tuple[Move, Sequence[Route]]]:
+def _destinations(turn: Turn, only: str | None) -> Iterator[tuple[Move, Sequence[Route]]]:
     specials = special_moves(turn)
     routes: dict[Spot, list[Route]] = {}
     if turn.heading and turn.player.lv and all(special.optional for special in specials):
@@ -63,13 +65,13 @@ def _destinations(turn: Turn) -> Iterator[tuple[Move, Sequence[Route]]]:
             raise turn.rules.undecided("1.5.b/budget", "There are too many possible routes to list.") from None
         for route in found:
             routes.setdefault(Spot(route.end.station, route.end.line), []).append(route)
-    for station in turn.board.stations if specials else ():
-        if any(station in special.stations for special in specials):
-            for line in turn.board.lines_at(station):
-                routes.setdefault(Spot(station, line), [])
+    for station in [only] if only else {station for special in specials for station in special.stations}:
+        for line in turn.board.lines_at(station):
+            routes.setdefault(Spot(station, line), [])
     for spot in sorted(routes):
         yield Move(spot), routes[spot]
-    yield Move(), ()
+    if not only:
+        yield Move(), ()
 
 
 def actions_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: Iterable[str]) -> Iterator[Turn]:

@@ -1,6 +1,6 @@
 """What plugins hand to the engine, as data, to shape the Map, a Move or a cost."""
 
-from collections.abc import Container
+from collections.abc import Collection
 from typing import NamedTuple
 
 from nomic.model.board import Place
@@ -57,7 +57,7 @@ class SpecialMove(NamedTuple):
     One that is `optional` gives way to a normal Move. Nothing bars or charges for one that is `unstoppable`.
     """
 
-    stations: Container[str]
+    stations: Collection[str]
     rule: str
     why: str
     optional: bool = False

@@ -21,6 +21,7 @@ from nomic.engine.turn import Turn
 from nomic.engine.variant import BrokenPlugin, Plugin
 from nomic.game.explaining import explained, house_rules_remark
 from nomic.game.language import Language
+from nomic.model import limits
 from nomic.model.board import Place
 from nomic.model.clock import GameTime
 from nomic.model.names import fold_space, name_key, plain_marks
@@ -117,13 +118,15 @@ class Crescent(Referee[State]):
         named = [text.partition(":")[0] for text in texts] + [
             filling
             for directive in settings
+            if len(directive.text) < 1000
             for fit in fits(self.language.directives, directive.words)[:1]
             for gap, _, filling in fit.fillings
             if gap.slot in ("player", "piece")
         ]
         anyone = self._turn(self.start(), Envelope())
         players: dict[str, str] = {}
-        for name in dict.fromkeys(named):
+        # Far more names than there could be Players are enough to have the record refused.
+        for name in list(dict.fromkeys(named))[: 20 * limits.PLAYERS]:
             with suppress(Refusal):
                 player = self.language.slots["author"].read(anyone, fold_space(plain_marks(name))).player
                 players.setdefault(name_key(player), player)

@@ -10,6 +10,7 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from nomic.game.document import document
+from nomic.game.document_reading import is_document, run_document
 from nomic.game.files import read_file
 from nomic.game.plugins import variant_ids
 from nomic.game.referees import referee_for
@@ -19,7 +20,7 @@ from nomic.model.clock import write_moment
 from nomic.model.names import counted, fold_space, quoted
 from nomic.model.section import Section
 from nomic.model.verdict import Option, Outcome, Refusal, Verdict, unreadable
-from nomic.notation.records import Entry, Record
+from nomic.notation.records import Entry, Record, laid_out
 from nomic.views.plain import plain_document
 
 
@@ -124,7 +125,7 @@ class Game:
                 after, verdict = standing, form_verdict(standing, words, assume)
             else:
                 after, verdict = standing.after_play(words)
-            stored = _as_stored(words, standing)
+            check_size(stored := laid_out(words))
         except Refusal as refusal:
             return self, refused(record.locate(refusal, entry), words, entry.line, standing.played + 1)
         verdict = numbered(verdict, standing, entry)
@@ -190,18 +191,6 @@ class Game:
         return self.direct(f"@posted {write_moment(moment)}")
 
 
-def _as_stored(play: str, standing: Standing) -> str:
-    """A Play laid out so that a record reads it back as that Play and nothing more."""
-    stored = re.sub(r"[^\S\n]*+\n\s*+(?=(.))", lambda gap: " " if gap[1] in "@#>" else "\n    ", play)
-    entries = list(Record(stored).entries(standing.referee.continues))
-    if [(entry.kind, entry.text) for entry in entries] != [("play", stored)] or re.search("[\0\ud800-\udfff]", stored):
-        raise unreadable(
-            "This could not be kept in a record as one Play.", "Start it with the name, and use plain text."
-        )
-    check_size(stored)
-    return stored
-
-
 @frozen
 class Replay:
     """A record, judged. `verdict` is that on the first thing that was not legal, if anything was not.
@@ -223,6 +212,17 @@ def _replayed(run: Run) -> Replay:
     return Replay(Game(run.standing, run.text, turns, run.fragment) if run.standing else None, run.rulings, verdict)
 
 
+def _run(
+    text: str,
+    folder: str | PathLike[str] | None,
+    keep_going: bool = False,
+    progress: Callable[[float], None] | None = None,
+) -> Run:
+    if is_document(text):
+        return run_document(text)
+    return run_record(text, None if folder is None else Path(folder), keep_going=keep_going, progress=progress)
+
+
 def _whole(run: Run) -> Game:
     result = _replayed(run)
     if not result.verdict or not result.game:
@@ -241,14 +241,12 @@ def replay(
 
     `folder` is where `@ruleset` may read, and `progress` is told now and then what fraction is done.
     """
-    return _replayed(
-        run_record(text, None if folder is None else Path(folder), keep_going=keep_going, progress=progress)
-    )
+    return _replayed(_run(text, folder, keep_going, progress))
 
 
 def loads(text: str, folder: str | PathLike[str] | None = None) -> Game:
-    """The Game that a record leads to. Raises `Refusal` at the first thing that is not legal."""
-    return _whole(run_record(text, None if folder is None else Path(folder)))
+    """The Game that a record or a plain GSD leads to. Raises `Refusal` at the first thing that is not legal."""
+    return _whole(_run(text, folder))
 
 
 def load(path: str | PathLike[str]) -> Game:

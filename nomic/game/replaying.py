@@ -1,6 +1,7 @@
 """Replay a record: judge every entry in order."""
 
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
 from attrs import evolve, frozen
@@ -42,6 +43,8 @@ def run_record(
         if len(text) > limits.RECORD_BYTES:
             raise unreadable(f"A record may be {limits.RECORD_BYTES // 2**20} MB long, and this is longer.")
         record = Record(text)
+        if record.text.count("\n") > limits.ENTRIES and next(islice(record.entries(), limits.ENTRIES, None), None):
+            raise unreadable(f"A record may hold {limits.ENTRIES:,} Plays and directives, and this has more.")
         header = read_header(record, folder)
     except Refusal as refusal:
         return Run(None, (refused(refusal),))

@@ -76,6 +76,8 @@ class Standing:
             case "turns":
                 if not re.fullmatch("[0-9]{1,9}", value):
                     raise unreadable(f"{quoted(value)} is not a number of Turns.")
+                if self.played:
+                    raise unreadable("@turns comes once, before the first Play.")
                 return evolve(self, played=int(value))
             case "posted":
                 moment = read_moment(value)

@@ -1,6 +1,8 @@
 """What the referee will take on. These guard the program; they are not rules of any game."""
 
 RECORD_BYTES = 50 * 1024 * 1024
+ENTRIES = 400_000
+MAIL_BYTES = 50 * 1024 * 1024
 RULESET_BYTES = 256 * 1024
 PLAY_BYTES = 64 * 1024
 ACTIONS = 100

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from attrs import evolve
 
+from nomic.model import limits
 from nomic.model.names import fold_space, plain_marks
-from nomic.model.verdict import Problem, Refusal, Span
+from nomic.model.verdict import Problem, Refusal, Span, unreadable
+from nomic.notation.margins import plain_line_ends, without_margin
 
 # A line runs on past its end while a bracket or brace is open, provided that something closes it.
 _LINE = re.compile(r"(?:[^\n\[{]++|\[[^\[\]{}]*+\]|\{[^{}]*+\}|[\[{])*+")
 _NAME_AND_COLON = re.compile(r"[^\s\[\]{}:@#][^\n\[\]{}:]{0,100}+(?:\n[^\S\n]*)?:")
 _COMMENT = re.compile(r"(?<=\s)#(?![0-9])[^\n]*")
-_BLANK = re.compile(r"(?:[^\S\n]*+\n)*+")
-_INDENT = re.compile(r"[^\S\n]*")
+_BLANKS_AND_COMMENTS = re.compile(r"(?:\s++|#[^\n]*+)*+")
+_REST_OF_LINE = re.compile(r"[^\n]*")
+# An entry is cut off here. It is too long to be read anyway, and what is left of it need not be gone through.
+_LONGEST = 4 * limits.PLAY_BYTES
 
 
 class Entry(NamedTuple):
@@ -43,16 +46,6 @@ class Entry(NamedTuple):
         return fold_space(_COMMENT.sub("", re.sub(r"^@\s*[\w-]*:?", "", self.text)))
 
 
-def _without_margin(text: str) -> str:
-    """Take off `> ` quoting, and whatever indentation the whole text has."""
-    first = _skip(_BLANK, text, 0)
-    if indent := _skip(_INDENT, text, first) - first:
-        text = re.sub(rf"(?m)^[^\S\n]{{1,{min(indent, 200)}}}", "", text)
-    if text.startswith(">") or "\n>" in text:
-        text = re.sub(r"(?m)^>(?: ?>)*+[ \u00a0]?", "", text)
-    return text
-
-
 def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
     found = pattern.match(text, at)
     return found.end() if found else at
@@ -62,18 +55,16 @@ class Record:
     """A record's text, with `\\n` line ends and no margin. Line numbers are those of the original."""
 
     def __init__(self, original: str) -> None:
-        self._original = original.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        self.text = _without_margin(self._original)
+        self._original = plain_line_ends(original)
+        self._last_sought = 1, 0
+        self.text = without_margin(self._original)
 
     def entries(self, continues: Callable[[str], bool] = lambda line: False) -> Iterator[Entry]:
         """`continues` picks out lines that belong to the Play above although they have a name and a colon."""
         text, at, line, counted = self.text, 0, 1, 0
-        while (at := _skip(_INDENT, text, _skip(_BLANK, text, at))) < len(text):
+        while (at := _skip(_BLANKS_AND_COMMENTS, text, at)) < len(text):
             line += text.count("\n", counted, at)
             counted = at
-            if text[at] == "#":
-                at = self._line_end(at)
-                continue
             kind: Literal["play", "directive", "stray"]
             if text[at] == "@":
                 kind, end = "directive", self._directive_end(at)
@@ -91,7 +82,7 @@ class Record:
     def _directive_end(self, at: int) -> int:
         """A directive goes on over indented lines, and after a comma."""
         end = self._line_end(at)
-        while True:
+        while end - at < _LONGEST:
             following = self.text[end + 1 : self._line_end(end + 1)]
             words = following.strip()
             if not words or words[0] in "@#" or _NAME_AND_COLON.match(words):
@@ -99,21 +90,27 @@ class Record:
             if not following[0].isspace() and not self.text[max(at, end - 80) : end].rstrip().endswith(","):
                 return end
             end += 1 + len(following)
+        return end
 
     def _play_end(self, at: int, continues: Callable[[str], bool]) -> int:
-        text = self.text
+        text, start = self.text, at
         while True:
             end = _skip(_LINE, text, at)
             at = end + 1
             following = text[at : self._line_end(at)]
             if not following.strip() or following[0] in "@#" or re.match(r"\s+#(?![0-9])", following):
                 return end
-            if _NAME_AND_COLON.match(text, at) and not continues(following):
+            if end - start > _LONGEST or (_NAME_AND_COLON.match(text, at) and not continues(following)):
                 return end
 
-    @cached_property
-    def _lines(self) -> list[str]:
-        return self._original.split("\n")
+    def _original_line(self, number: int, at: int) -> str:
+        """Line `number` as it was given, margin and all. `at` is somewhere on it in `text`."""
+        if self._original is self.text:
+            return self.text[self.text.rfind("\n", 0, at) + 1 : self._line_end(at)]
+        last, start = self._last_sought if self._last_sought[0] <= number else (1, 0)
+        start = _skip(re.compile(rf"(?:[^\n]*+\n){{{number - last}}}+"), self._original, start)
+        self._last_sought = number, start
+        return self._original[start : _skip(_REST_OF_LINE, self._original, start)]
 
     def locate(self, refusal: Refusal, entry: Entry) -> Refusal:
         """Give each Problem its line, its column and the line's text."""
@@ -124,8 +121,18 @@ class Record:
         start = min(start, len(entry.text))
         at = entry.start + start
         line = entry.line + entry.text.count("\n", 0, start)
-        source = self._lines[line - 1]
+        source = self._original_line(line, at)
         to_end = self._line_end(at) - at
         return evolve(
             problem, line=line, column=len(source) - to_end + 1, width=max(1, min(end - start, to_end)), source=source
         )
+
+
+def laid_out(play: str) -> str:
+    """A Play laid out so that a record reads it back as that Play and nothing more."""
+    stored = re.sub(r"(?<=\S)[^\S\n]*+\n\s*+(?=(.))", lambda gap: " " if gap[1] in "@#>" else "\n    ", play)
+    entries = [(entry.kind, entry.text) for entry in Record(stored).entries()]
+    if entries != [("play", stored)] or re.search("[\0\ud800-\udfff]", stored):
+        hint = "Start it with the name, and use plain text."
+        raise unreadable("This could not be kept in a record as one Play.", hint)
+    return stored

@@ -1,0 +1,38 @@
+"""Take the last Play out of a record, and leave every other line as it was."""
+
+import re
+from pathlib import Path
+
+from nomic.game.header import read_header
+from nomic.game.replaying import run_record
+from nomic.game.standing import ENVELOPE
+from nomic.model.verdict import unreadable
+from nomic.notation.records import Entry, Record
+
+
+def without_last_play(text: str, folder: Path) -> tuple[str, str]:
+    """The record without its last Play or the `@posted`, `@by` and `@allow` just above it; and those lines."""
+    record = Record(text)
+    header = read_header(record, folder)
+    envelope: list[Entry] = []
+    taken: list[Entry] = []
+    for entry in record.entries(header.standing.referee.continues):
+        if entry.kind == "play" and entry.start >= header.skip:
+            taken = [*envelope, entry]
+        envelope = [*envelope[-9:], entry] if entry.name in ENVELOPE else []
+    if not taken:
+        raise unreadable("This record has no Play to take back.")
+    rest = text
+    for entry in reversed(taken):
+        start = _after_lines(rest, entry.line - 1, 0)
+        rest = rest[:start] + rest[_after_lines(rest, entry.text.count("\n") + 1, start) :]
+    before, after = run_record(text, folder), run_record(rest, folder)
+    if all(before.rulings) and not all(after.rulings):
+        why = next(ruling for ruling in after.rulings if not ruling).problems[0].message
+        raise unreadable(f"Without its last Play the record would not stand: {why}", "Edit the record instead.")
+    return rest, "\n".join(entry.text for entry in taken)
+
+
+def _after_lines(text: str, count: int, start: int) -> int:
+    found = re.compile(rf"(?:[^\r\n]*+(?:\r\n?+|\n)){{{count}}}+").match(text, start)
+    return found.end() if found else len(text)

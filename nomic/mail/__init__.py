@@ -1,0 +1,1 @@
+"""Make a record from the emails in which a game was played."""

@@ -1,0 +1,113 @@
+import mailbox
+from email.message import EmailMessage
+from pathlib import Path
+
+import pytest
+from support import TWO, game
+
+import nomic
+
+FIRST = "Rushton : [Home: Brixton] Brixton [Token Running]"
+SECOND = "Garden : [Home: Epping] Epping"
+THIRD = "Rushton : [LV+3] Pimlico (VC) [Black Token on Vauxhall]"
+
+
+def mail(day, text, **content):
+    message = EmailMessage()
+    message["Date"] = f"{day} Sep 1999 11:00:00 +0100"
+    message["Message-ID"] = f"<{day}@example.org>"
+    message["Subject"] = "[MN] Game 10"
+    message.set_content(text, **content)
+    return message
+
+
+def imported(run, *messages, options=()):
+    box = mailbox.mbox("list.mbox")
+    for message in messages:
+        box.add(message)
+    box.close()
+    return run("import", "list.mbox", "--json", *options).json
+
+
+def plays(answer):
+    return [turn.reading for turn in nomic.loads(answer["record"]).turns]
+
+
+def test_a_thread_becomes_a_record_in_the_order_sent(run):
+    gsd = game(TWO, FIRST).gsd()
+    answer = imported(
+        run,
+        mail(
+            15,
+            f"On Monday, Rushton wrote:\n> {FIRST}\n\n    {SECOND}\nYour go!\n\nPS: see [1]\n-- \nGarden: a man of few words",
+        ),
+        mail(13, f"Hello all,\n\n{FIRST}\n\n{gsd}"),
+        mail(14, "Garden: do hurry up, old chap\n@set mc open"),
+        mail(16, f"{FIRST}\n{SECOND}\n{THIRD}\n\n-----Original Message-----\nGarden : Pass"),
+        mail(16, THIRD),
+        mail(17, "Nothing to report."),
+    )
+    assert plays(answer) == [FIRST, SECOND, THIRD]
+    assert f"@posted 1999-09-15T10:00Z\n{SECOND}\n" in answer["record"]
+    reasons = " ".join(each["reason"] for each in answer["skipped"])
+    for reason in ("quoted", "remark", "like a Move", "directives", "repeats", "second copy", "holds no Play"):
+        assert reason in reasons
+
+
+def test_the_same_play_in_a_later_turn_is_not_a_repeat(run):
+    texts = [FIRST, SECOND, "Rushton : Pass", "Garden : Pass", "Rushton : Pass", "Rushton : Pass", "Garden : Pass"]
+    assert plays(imported(run, *(mail(day, text) for day, text in enumerate(texts, 1)))) == texts[:5] + texts[6:]
+
+
+def html():
+    return mail(
+        16, f"<blockquote>{SECOND}</blockquote><div>{THIRD.replace('Pimlico', '<b>Pimlico</b>')}</div>", subtype="html"
+    )
+
+
+def alternative():
+    message = mail(16, THIRD)
+    message.add_alternative(f"<p>{THIRD}</p>", subtype="html")
+    message.add_attachment(b"\0\1", maintype="image", subtype="gif")
+    return message
+
+
+@pytest.mark.parametrize(
+    "third",
+    [
+        html(),
+        alternative(),
+        mail(16, f"{THIRD} {{ café }}", charset="iso-8859-1", cte="quoted-printable"),
+        mail(16, f"{THIRD} {{ 田 }}", cte="base64"),
+        mail(16, THIRD.replace("Pimlico", "Piml \nico"), params={"format": "flowed", "delsp": "yes"}),
+        mail(16, THIRD.replace("on ", "on\n").replace("] P", "]\nP")),
+    ],
+    ids=["html", "alternative", "quoted-printable", "base64", "flowed", "wrapped"],
+)
+def test_each_kind_of_message(run, third):
+    assert plays(imported(run, mail(13, FIRST), mail(14, SECOND), third)) == [FIRST, SECOND, THIRD]
+
+
+@pytest.mark.parametrize(
+    "slip", [THIRD.replace("Rushton", "Rushten"), "Rushtn : Pass", THIRD.replace(" [Black", "\n[Blakc")]
+)
+def test_a_slip_is_kept_for_the_referee_to_see(run, slip):
+    answer = imported(run, mail(13, FIRST), mail(14, SECOND), mail(15, slip))
+    assert (answer["plays"], answer["verdict"]) == (3, "unreadable")
+
+
+def test_eml_files_continue_a_game_and_nothing_is_overwritten(run):
+    Path("game.mn").write_text(game(TWO, FIRST).record(), encoding="utf-8")
+    for day, text in enumerate([FIRST, SECOND], 13):
+        Path(f"{day}.eml").write_bytes(bytes(mail(day, text)))
+    done = run("import", "14.eml", "13.eml", "--game", "game.mn", "-o", "on.mn")
+    assert "Imported 1 Play into on.mn" in done.err
+    assert [turn.reading for turn in nomic.load("on.mn").turns] == [FIRST, SECOND]
+    assert run("import", ".", "-o", "on.mn").status == 2
+    assert nomic.loads(run("import", ".").out).state.players == nomic.load("on.mn").state.players
+
+
+def test_what_is_not_mail_is_refused(run):
+    Path("junk").write_bytes(bytes(range(256)))
+    assert "No Plays" in run("import", "junk").out
+    assert "Cannot read" in run("import", "missing.mbox").out
