@@ -17,6 +17,7 @@ from nomic.model.names import counted, did_you_mean, fold_space, listed, name_ke
 from nomic.model.phrase import Spell
 from nomic.model.play import Action, Author, Spot
 from nomic.model.rules import ActionRow, Ruleset
+from nomic.model.scene import Mark, Scene, Site, Stroke, Trail
 from nomic.model.section import Section
 from nomic.model.state import Piece, Player, State
 from nomic.model.tokens import PLASTIC, TOKEN_NAMES, Cost, Tokens, token_kind
@@ -41,6 +42,7 @@ __all__ = [
     "Halt",
     "Map",
     "MapChange",
+    "Mark",
     "Option",
     "Outcome",
     "Piece",
@@ -50,15 +52,19 @@ __all__ = [
     "Referee",
     "Refusal",
     "Ruleset",
+    "Scene",
     "Section",
+    "Site",
     "Span",
     "SpecialMove",
     "Spell",
     "Spot",
     "State",
+    "Stroke",
     "Table",
     "Terrain",
     "Tokens",
+    "Trail",
     "Transfer",
     "Turn",
     "Variant",

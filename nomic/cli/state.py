@@ -34,4 +34,4 @@ def command(file: str, turn: int | None, form: str | None, as_json: bool) -> Non
     elif form == "plain" or (form is None and not output.on_terminal()):
         output.print_document(game.sections(), rich=False)
     else:
-        output.print_document(game.sections(position=False), game.colours(), rich=True)
+        output.print_document(game.sections(with_position=False), game.colours(), rich=True)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from nomic.model.board import Place
     from nomic.model.play import Action, Author
     from nomic.model.rules import ActionRow, Ruleset
+    from nomic.model.scene import Mark
     from nomic.model.section import Section
     from nomic.model.state import Piece
     from nomic.model.tokens import Cost, Tokens
@@ -248,6 +249,12 @@ def states_of_play(table: Table) -> Iterable[str]:
 @hookspec
 def sections(table: Table) -> Iterable[Section]:
     """Sections of your own for the GSD."""
+    return ()
+
+
+@hookspec
+def marks(table: Table) -> Iterable[Mark]:
+    """Things to draw on the Map."""
     return ()
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
 from nomic.model.rules import Ruleset
+from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Envelope, Option, Verdict, unreadable
 
@@ -127,6 +128,10 @@ class Referee(ABC, Generic[S]):
     def annotate(self, verdict: Verdict) -> Iterable[str]:
         """Lines to keep under a past Turn in the state document."""
         return ()
+
+    def scene(self, state: S, last: Verdict | None) -> Scene:
+        """A picture of the state. `last` is the Verdict on the Play that led to it."""
+        raise unreadable(f"{self.rules.headings[0].name} has no picture.")
 
     def colours(self, state: S) -> Mapping[str, str]:
         """Words that a terminal should show in colour, each with its `#rrggbb`."""

@@ -19,6 +19,7 @@ from nomic.engine.rulesets import combine
 from nomic.engine.table import Table
 from nomic.engine.turn import Turn
 from nomic.engine.variant import BrokenPlugin, Plugin
+from nomic.game.drawing import network
 from nomic.game.explaining import explained, house_rules_remark
 from nomic.game.language import Language
 from nomic.model import limits
@@ -27,6 +28,7 @@ from nomic.model.clock import GameTime
 from nomic.model.names import fold_space, name_key, plain_marks
 from nomic.model.play import Play
 from nomic.model.rules import Ruleset
+from nomic.model.scene import Scene, Trail
 from nomic.model.section import Section
 from nomic.model.state import State
 from nomic.model.tokens import Tokens
@@ -325,6 +327,11 @@ class Crescent(Referee[State]):
 
     def annotate(self, verdict: Verdict) -> Iterable[str]:
         return self.hooks.gather(hookspecs.annotate, verdict)
+
+    def scene(self, state: State, last: Verdict | None) -> Scene:
+        marks = tuple(self.hooks.gather(hookspecs.marks, self._table(state)))
+        trails = (Trail(last.route, "The last route", last.player),) if last and len(last.route) > 1 else ()
+        return network(state.board)._replace(marks=marks, trails=trails, players=tuple(state.players))
 
     def colours(self, state: State) -> Mapping[str, str]:
         return {f"({code})": line.colour for code, line in state.board.lines.items()}

@@ -1,7 +1,7 @@
 """The Game: a record and the position that it leads to."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from nomic.game.document import document
+from nomic.game.document import document, position
 from nomic.game.document_reading import is_document, run_document
 from nomic.game.files import read_file
 from nomic.game.plugins import variant_ids
@@ -18,6 +18,7 @@ from nomic.game.replaying import Run, form_verdict, numbered, run_record
 from nomic.game.standing import EDITION, Standing, check_size, refused
 from nomic.model.clock import write_moment
 from nomic.model.names import counted, fold_space, quoted
+from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Option, Outcome, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record, laid_out
@@ -90,9 +91,23 @@ class Game:
         """The Game State Document, as plain text for email."""
         return plain_document(self.sections())
 
-    def sections(self, position: bool = True) -> list[Section]:
+    def sections(self, with_position: bool = True) -> list[Section]:
         """The Game State Document as data, with or without the Position that lets it be read back."""
-        return document(self._placed(), self.turns, position)
+        return document(self._placed(), self.turns, with_position)
+
+    def scene(self) -> Scene:
+        """A picture of the position, as data."""
+        return self._standing.referee.scene(self.state, self.turns[-1] if self.turns else None)
+
+    def history(self) -> Iterator["Game"]:
+        """The position before the first Turn and after each, for showing. Each holds only its own last Turn."""
+        standings: list[Standing] = []
+        keep_going = not all(self.turns)
+        run_record(self._text, self._placed().folder, keep_going=keep_going, before_play=standings.append)
+        for index, standing in enumerate([*standings[: len(self.turns)], self._standing]):
+            yield Game(
+                standing, "".join(f"{line}\n" for line in position(standing)), self.turns[max(0, index - 1) : index]
+            )
 
     def colours(self) -> Mapping[str, str]:
         """Words that stand for a colour, such as `(NT)`, each with its `#rrggbb`."""

@@ -37,6 +37,7 @@ def run_record(
     keep_going: bool = False,
     until: int | None = None,
     progress: Callable[[float], None] | None = None,
+    before_play: Callable[[Standing], None] | None = None,
 ) -> Run:
     """With `until`, stop before the Play that follows that Turn. `progress` is told the fraction done."""
     try:
@@ -48,7 +49,7 @@ def run_record(
         header = read_header(record, folder)
     except Refusal as refusal:
         return Run(None, (refused(refusal),))
-    return _Replayer(record, header, keep_going).run(text, until, progress)
+    return _Replayer(record, header, keep_going, before_play).run(text, until, progress)
 
 
 def form_verdict(standing: Standing, text: str, assume: bool) -> Verdict:
@@ -66,7 +67,10 @@ def form_verdict(standing: Standing, text: str, assume: bool) -> Verdict:
 
 
 class _Replayer:
-    def __init__(self, record: Record, header: Header, keep_going: bool) -> None:
+    def __init__(
+        self, record: Record, header: Header, keep_going: bool, before_play: Callable[[Standing], None] | None
+    ) -> None:
+        self.before_play = before_play
         self.record, self.header, self.keep_going = record, header, keep_going
         self.standing = header.standing
         self.implied = header.implied or []
@@ -140,6 +144,8 @@ class _Replayer:
 
     def _play(self, entry: Entry) -> None:
         standing = self.standing
+        if self.before_play:
+            self.before_play(standing)
         if self.header.implied is None:
             verdict = form_verdict(standing, entry.text, assume=not standing.variants)
             self.standing = standing.moved_on(standing.state)

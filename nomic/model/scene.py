@@ -1,0 +1,61 @@
+"""A picture of a position, as data. The views decide how it looks."""
+
+from typing import Literal, NamedTuple
+
+
+class Site(NamedTuple):
+    """A Station or a square. On a map `x` and `y` are longitude and latitude; on a grid, column and row from 0."""
+
+    name: str
+    x: float
+    y: float
+    major: bool = False
+
+
+class Stroke(NamedTuple):
+    """A stretch of the network between two Sites. `line` names it in the key."""
+
+    one: str
+    other: str
+    line: str
+    colour: str
+    dashed: bool = False
+
+
+class Mark(NamedTuple):
+    """Something that stands at a Site.
+
+    A `piece` points at the Sites in `towards`. A `shade` is one of many, drawn quietly and with no label. `owner` is a
+    Player's name, or empty; `meaning` explains this sort of Mark in the key.
+    """
+
+    site: str
+    kind: Literal["piece", "home", "block", "stack", "wild", "goal", "shade"]
+    label: str = ""
+    owner: str = ""
+    towards: tuple[str, ...] = ()
+    meaning: str = ""
+
+
+class Trail(NamedTuple):
+    """A way through Sites: the last route, or one that a Player has built. `meaning` explains it in the key."""
+
+    sites: tuple[str, ...]
+    meaning: str
+    owner: str = ""
+    dashed: bool = False
+
+
+class Scene(NamedTuple):
+    """`sites` and `strokes` stay the same all game. A grid has `columns` and `rows`, and a map has neither.
+
+    `players` gives the order in which owners get their colours.
+    """
+
+    sites: tuple[Site, ...]
+    strokes: tuple[Stroke, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    trails: tuple[Trail, ...] = ()
+    players: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    rows: tuple[str, ...] = ()
