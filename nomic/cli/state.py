@@ -13,8 +13,8 @@ from nomic.views.data import answer_data
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["plain", "rich", "json"]),
-    help="The default is rich on a terminal, else plain.",
+    type=click.Choice(["plain", "rich", "json", "svg"]),
+    help="The default is rich on a terminal, else plain. svg is a picture of the position.",
 )
 @output.json_option
 def command(file: str, turn: int | None, form: str | None, as_json: bool) -> None:
@@ -27,10 +27,16 @@ def command(file: str, turn: int | None, form: str | None, as_json: bool) -> Non
         game = earlier or inputs.sound_game(result, file, as_json)
         game = game if turn is None else game.at_turn(turn)
         state = game.describe()
+        scene = game.scene() if form == "svg" and not as_json else None
     except nomic.Refusal as refusal:
         output.refuse(refusal, as_json)
     if as_json:
         output.print_json(answer_data(nomic.Verdict(), game.turns, state))
+    elif scene:
+        from nomic.views.svg import svg_document
+
+        played = f"After Turn {game.turns[-1].number}" if game.turns else ""
+        click.echo(svg_document(scene, game.title, played))
     elif form == "plain" or (form is None and not output.on_terminal()):
         output.print_document(game.sections(), rich=False)
     else:

@@ -22,5 +22,5 @@ def network(board: Map) -> Scene:
         for track in line.tracks
         for pair in pairwise(track.stations)
     }
-    links = [Stroke(one, other, "Linked Termini", "#7a5cc6", dashed=True) for one, other in board.links]
+    links = [Stroke(one, other, "Linked Termini", "#7a5cc6", dashed=True, link=True) for one, other in board.links]
     return Scene(tuple(sites), (*strokes, *links))

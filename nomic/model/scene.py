@@ -13,13 +13,18 @@ class Site(NamedTuple):
 
 
 class Stroke(NamedTuple):
-    """A stretch of the network between two Sites. `line` names it in the key."""
+    """A stretch of the network between two Sites. `line` names it in the key.
+
+    A code in brackets at the end of `line`, as in `Northern (NT)`, is shown on the Line. A `link` joins Sites that are
+    far apart, and is drawn as a stub at each end.
+    """
 
     one: str
     other: str
     line: str
     colour: str
     dashed: bool = False
+    link: bool = False
 
 
 class Mark(NamedTuple):

@@ -1,0 +1,49 @@
+"""The key to a picture: a sign and its meaning for each thing that is drawn."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from nomic.model.scene import Scene
+from nomic.views.glyphs import NOBODY, Owner, badge, glyph
+from nomic.views.markup import INK
+from nomic.views.network import line_code, site_dot, stroke_path
+from nomic.views.trails import trail_path
+
+
+class Entry(NamedTuple):
+    """`sign` is SVG, drawn about the origin and no larger than 44 by 26."""
+
+    sign: str
+    meaning: str
+
+
+def key_to(scenes: Sequence[Scene], owners: Mapping[str, Owner]) -> list[list[Entry]]:
+    """The entries for Players, for Marks and Trails, and for the network. An empty group is left out."""
+    last = scenes[-1]
+    players = [Entry(glyph("piece", owner), name) for name, owner in owners.items()]
+    kinds = {(mark.kind, mark.meaning, mark.owner * (mark.kind == "shade")): 0 for s in scenes for mark in s.marks}
+    signs = [
+        Entry(
+            glyph(kind, owners.get(owner, NOBODY), [1] if kind == "piece" else []),
+            _whose(meaning or kind.title(), owner),
+        )
+        for kind, meaning, owner in kinds
+    ]
+    ways = {(trail.meaning, trail.dashed): 0 for scene in scenes for trail in scene.trails}
+    signs += [Entry(trail_path("M-12 0H12", INK, dashed, bool(last.columns)), meaning) for meaning, dashed in ways]
+    if not last.columns and any(site.major for site in last.sites):
+        signs.append(Entry(site_dot(4.4, major=True), "Interchange"))
+    solid = {stroke.line for stroke in last.strokes if not stroke.dashed}
+    lines = [
+        Entry(
+            stroke_path("M-20 0H20", colour, line not in solid) + (badge(code, colour) if code else ""),
+            line.removesuffix(f"({code})").strip() or line,
+        )
+        for line, colour in {stroke.line: stroke.colour for stroke in last.strokes}.items()
+        for code in [line_code(line)]
+    ]
+    return [group for group in (players, signs, lines) if group]
+
+
+def _whose(meaning: str, owner: str) -> str:
+    return meaning if owner in meaning else f"{meaning}: {owner}"

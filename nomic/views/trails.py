@@ -1,0 +1,79 @@
+"""Draw a Trail: along the Lines of a map, or from square to square of a grid."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from nomic.model.scene import Trail
+from nomic.views.glyphs import Owner, arrowhead
+from nomic.views.markup import INK, PAPER, element, moved, pair, path_through, unit
+from nomic.views.network import Network
+from nomic.views.projection import CELL
+
+
+def step_between(network: Network, site: str, other: str) -> complex:
+    """The way from one Site to the next. It leads along the stub of a link, or off the edge of a grid that wraps."""
+    step = network.points[other] - network.points[site]
+    if not network.columns:
+        linked = other in network.links.get(site, ()) and other not in network.neighbours[site]
+        return network.stub(site) - network.points[site] if linked else step
+
+    def wrapped(distance: float, squares: int) -> float:
+        return -distance / (squares - 1) if squares > 2 and abs(distance) == CELL * (squares - 1) else distance
+
+    return complex(wrapped(step.real, len(network.columns)), wrapped(step.imag, len(network.rows)))
+
+
+def legs(network: Network, trail: Trail) -> Iterator[tuple[complex, complex, bool]]:
+    """The start and end of each straight part, and whether it is a jump between Sites that no Line joins."""
+    for site, other in pairwise(trail.sites):
+        start, end = network.points[site], network.points[other]
+        if (step := step_between(network, site, other)) != end - start:
+            share = 0.5 if network.columns else 1
+            yield start, start + step * share, False
+            yield end + step_between(network, other, site) * share, end, False
+        elif site != other:
+            yield start, end, not network.columns and other not in network.neighbours[site]
+
+
+def trail_path(path: str, colour: str, dashed: bool, on_grid: bool) -> str:
+    return element(
+        "path",
+        d=path,
+        fill="none",
+        stroke=colour,
+        stroke_width=3.5 if on_grid else 17,
+        stroke_opacity=None if on_grid else 0.4,
+        stroke_linecap=None if dashed else "round",
+        stroke_dasharray="6 4" if dashed else None,
+        class_="trail",
+    )
+
+
+def on_grid(network: Network, trail: Trail, owner: Owner, owners: int) -> str:
+    """Each owner keeps to a lane, and has their shape in each square."""
+    lane = (owner.place - (owners - 1) / 2) * min(7, 26 / max(1, owners)) * (1 + 1j) if owners else 0
+    path = "".join(path_through((start + lane, end + lane)) for start, end, _ in legs(network, trail))
+    bead = element(
+        "path", d=owner.shape, fill=PAPER if trail.dashed else owner.colour, stroke=owner.colour, stroke_width=3
+    )
+    beads = "".join(moved(network.points[site] + lane, bead, 0.42) for site in trail.sites)
+    return trail_path(path, owner.colour, trail.dashed, on_grid=True) + beads
+
+
+def on_map(network: Network, trail: Trail, owner: Owner) -> tuple[str, str]:
+    """The band that goes under the Lines, and the arrows and dotted jumps that go over them."""
+    band, arrows, jumps = "", "", ""
+    for start, end, jump in legs(network, trail):
+        middle, heading = (start + end) / 2, unit(end - start)
+        if jump:
+            bow = (end - start) * 0.1j
+            jumps += f"M{pair(start)}Q{pair(middle + 2 * bow)} {pair(end)}"
+            middle += bow
+        else:
+            band += path_through((start, end))
+        arrows += arrowhead(middle + 4 * heading, heading, 8)
+    over = element("path", d=arrows, fill=INK, stroke=PAPER) if arrows else ""
+    if jumps:
+        dots = {"stroke_width": 4, "stroke_dasharray": "0.1 8", "stroke_linecap": "round"}
+        over = element("path", d=jumps, fill="none", stroke=owner.colour, class_="jump", **dots) + over
+    return trail_path(band, owner.colour, trail.dashed, on_grid=False) if band else "", over
