@@ -10,6 +10,7 @@ from nomic.engine.turn import Turn
 from nomic.engine.units import action, directive, slot
 from nomic.engine.variant import Variant
 from nomic.model import limits
+from nomic.model.advice import Advice, Prospect
 from nomic.model.board import Map, Place, steps_along
 from nomic.model.clock import GameTime, weekday_hours, write_moment
 from nomic.model.frozen_map import FrozenMap
@@ -29,6 +30,7 @@ __all__ = [
     "TOKEN_NAMES",
     "Action",
     "ActionRow",
+    "Advice",
     "Author",
     "Barrier",
     "Blocked",
@@ -49,6 +51,7 @@ __all__ = [
     "Place",
     "Player",
     "Problem",
+    "Prospect",
     "Referee",
     "Refusal",
     "Ruleset",

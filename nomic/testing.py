@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from random import Random
 
 import nomic
-from nomic.bots.chance import random_play, with_posting_time
+from nomic.bots import candidates, random_play, with_posting_time
 
 __all__ = ["check_random_play"]
 
@@ -34,11 +34,12 @@ def check_random_play(
 
     for _ in range(turns):
         game = with_posting_time(game)
-        moves, play = game.legal_moves(), random_play(game, chance)
+        moves = game.legal_moves()
+        play = next(filter(None, (random_play(game, player, chance) for player in candidates(game))), None)
         if play is None:
             require(game.is_over, "There is no legal Play, yet the game is not over.")
+            require(not moves, "Moves are offered, yet the game is over.")
             break
-        require(not game.is_over, f"{play!r} is offered, yet the game is over.")
         for offered in (play, *map(str, chance.sample(moves, min(_SAMPLE, len(moves))))):
             verdict = game.check(offered)
             require(verdict, f"{offered!r} is offered but refused: {verdict.problems}")

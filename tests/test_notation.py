@@ -62,7 +62,7 @@ plays = st.builds(Play, players.map(lambda name: Author(name, name)), actions, m
 @settings(max_examples=300)
 @given(plays)
 def test_what_is_printed_reads_back(play):
-    assert read_play(write_play(play, VOCABULARY), VOCABULARY, REFEREE._turn(STATE, Envelope())) == play
+    assert read_play(write_play(play, VOCABULARY), VOCABULARY, REFEREE.turn(STATE, Envelope())) == play
 
 
 @settings(max_examples=200)

@@ -48,7 +48,7 @@ class Nim(Referee):
         return (state[0] - number, "B" if side == "A" else "A"), Verdict(player=side, reading=text)
 
     def moves(self, state, after, envelope):
-        return [Option(f"{state[1]}: {number}") for number in range(1, min(3, state[0]) + 1)]
+        return [Option(f"{state[1]}: {number}", state[1]) for number in range(1, min(3, state[0]) + 1)]
 
     def sections(self, state):
         return [Section("Heap", [("o" * state[0],)])]

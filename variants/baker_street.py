@@ -1,6 +1,6 @@
 """Section 2.14, Baker Street. Its ruleset changes Rent (2.14.2) and suspends Charge (2.14.3) and Points (2.14.4)."""
 
-from nomic.plugin import Action, ActionRow, Table, Turn, Variant, hookimpl
+from nomic.plugin import Action, ActionRow, Advice, Table, Turn, Variant, hookimpl
 
 VARIANT = Variant.bundled("baker-street")
 
@@ -10,6 +10,12 @@ def bars_action(table: Table, row: ActionRow) -> str | None:
     """2.14.2: Limited Actions. One that the Players themselves have enacted outranks the list."""
     enacted = f"{row.id}.phrase" in table.rules.amendments
     return None if enacted or row.id in table.figure("baker-street.actions") else "baker-street.actions"
+
+
+@hookimpl
+def advise(turn: Turn) -> Advice:
+    zone = turn.rules["baker-street.no-running-in-zone"]
+    return Advice(avoid=frozenset(name for name in turn.board.termini if zone in turn.board.stations[name].zones))
 
 
 @hookimpl

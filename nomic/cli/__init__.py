@@ -10,7 +10,20 @@ import click
 import nomic
 from nomic.cli import output
 
-_COMMANDS = ("check", "state", "replay", "new", "post", "undo", "import", "rules", "variants")
+_COMMANDS = (
+    "check",
+    "state",
+    "replay",
+    "new",
+    "post",
+    "undo",
+    "import",
+    "moves",
+    "play",
+    "autoplay",
+    "rules",
+    "variants",
+)
 
 _WELCOME = """\
 nomic referees Mornington Nomic. Every verdict says which rule, and why.

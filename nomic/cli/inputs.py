@@ -7,6 +7,7 @@ from typing import Any
 
 import nomic
 from nomic.cli import output
+from nomic.cli.progress import progress_bar
 from nomic.game.document_reading import is_document
 from nomic.game.files import Saved, decode, read_file
 from nomic.model import limits
@@ -37,9 +38,10 @@ def read_record(path: Path) -> Saved:
 
 def replay_file(file: str, keep_going: bool = False) -> nomic.Replay:
     """Replay a record, or standard input for `-`."""
-    if file == "-":
-        return nomic.replay(read_input(limits.RECORD_BYTES), keep_going=keep_going)
-    return nomic.replay(read_file(Path(file)).text, Path(file).absolute().parent, keep_going=keep_going)
+    text = read_input(limits.RECORD_BYTES) if file == "-" else read_file(Path(file)).text
+    with progress_bar("Replaying") as report:
+        folder = None if file == "-" else Path(file).absolute().parent
+        return nomic.replay(text, folder, keep_going=keep_going, progress=report)
 
 
 def state_of(game: nomic.Game | None) -> dict[str, Any] | None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from nomic.engine.table import Table
     from nomic.engine.terrain import Discount, MapChange, SpecialMove, Terrain
     from nomic.engine.turn import Turn
+    from nomic.model.advice import Advice
     from nomic.model.board import Place
     from nomic.model.play import Action, Author
     from nomic.model.rules import ActionRow, Ruleset
@@ -225,6 +226,11 @@ def allies(table: Table, player: str) -> Iterable[str]:
 def openings(turn: Turn) -> Iterable[tuple[Action, ...]]:
     """The Actions with which a Player could make a first Move, or bring a Piece on, for listing Moves."""
     return ()
+
+
+@hookspec
+def advise(turn: Turn) -> Advice | None:
+    """Tell the bots where this Piece should make for, or what to leave alone. They see your `terrain` anyway."""
 
 
 @hookspec

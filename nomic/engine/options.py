@@ -1,6 +1,6 @@
 """What could be played next. Everything listed has been played through on a fork, so it is legal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
@@ -26,51 +26,57 @@ def played(blank: Turn, play: Play) -> Turn:
     return from_move(turn, play.move) if play.move else turn
 
 
-def moves_after(blank: Turn, draft: Play) -> Iterator[Turn]:
-    """A Turn for each Move that may follow the draft's Actions. Raises if those are not legal."""
+def moves_after(blank: Turn, draft: Play, known: Container[Move] = (), to: Spot | None = None) -> Iterator[Turn]:
+    """A Turn for each Move that may follow the draft's Actions, but those `known`, or only those `to` one Station.
+
+    Raises if the Actions are not legal.
+    """
     turn = played(blank, draft)
-    yield from _moves(turn)
-    if not (turn.place and turn.player.started) and not turn.granted:
+    yield from _moves(turn, known, to)
+    if not (turn.place and turn.player.started) and not turn.granted and not to:
         for opening in turn.hooks.gather(hookspecs.openings, turn):
             try:
                 # An opening that names a Station stands for going there, even if it would allow more.
+                station = opening[-1].slots.get("station")
                 opened = played(blank, evolve(draft, before=(*draft.before, *opening)))
-                yield from _moves(opened, only=opening[-1].slots.get("station"))
+                yield from _moves(opened, known, Spot(station) if station else None)
             except Refusal:
                 continue
 
 
-def _moves(turn: Turn, only: str | None = None) -> Iterator[Turn]:
-    for move, routes in _destinations(turn, only):
+def _moves(turn: Turn, known: Container[Move], to: Spot | None) -> Iterator[Turn]:
+    for move, routes in _destinations(turn, to):
+        if move in known:
+            continue
         attempt = turn.fork()
         attempt.play = evolve(turn.play, move=move)
         # The routes found for all destinations at once know nothing of what one Move may need on its way.
-        for known in (routes, ()) if routes else ((),):
+        for found in (routes, ()) if routes else ((),):
             try:
-                if known:
+                if found:
                     attempt.hooks.check(hookspecs.check_move, attempt)
-                yield from_move(attempt, move, known)
+                yield from_move(attempt, move, found)
                 break
             except Refusal:
                 continue
 
 
-def _destinations(turn: Turn, only: str | None) -> Iterator[tuple[Move, Sequence[Route]]]:
+def _destinations(turn: Turn, to: Spot | None) -> Iterator[tuple[Move, Sequence[Route]]]:
     specials = special_moves(turn)
     routes: dict[Spot, list[Route]] = {}
     if turn.heading and turn.player.lv and all(special.optional for special in specials):
         try:
-            found = find_routes(turn.board, course_from(turn, turn.heading))
+            found = find_routes(turn.board, course_from(turn, turn.heading)._replace(to=to))
         except SearchTooLarge:
             raise turn.rules.undecided("1.5.b/budget", "There are too many possible routes to list.") from None
         for route in found:
             routes.setdefault(Spot(route.end.station, route.end.line), []).append(route)
-    for station in [only] if only else {station for special in specials for station in special.stations}:
-        for line in turn.board.lines_at(station):
+    for station in [to.station] if to and specials else {name for special in specials for name in special.stations}:
+        for line in [to.line] if to and to.line else turn.board.lines_at(station):
             routes.setdefault(Spot(station, line), [])
     for spot in sorted(routes):
         yield Move(spot), routes[spot]
-    if not only:
+    if not to:
         yield Move(), ()
 
 

@@ -2,12 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from nomic.model.advice import Prospect
+from nomic.model.names import name_key, quoted
 from nomic.model.rules import Ruleset
 from nomic.model.scene import Scene
 from nomic.model.section import Section
-from nomic.model.verdict import Envelope, Option, Verdict, unreadable
+from nomic.model.verdict import Envelope, Option, Outcome, Problem, Refusal, Verdict, unreadable
+
+if TYPE_CHECKING:
+    from random import Random
 
 S = TypeVar("S")
 
@@ -60,7 +65,7 @@ class Referee(ABC, Generic[S]):
 
     @abstractmethod
     def moves(self, state: S, after: str, envelope: Envelope) -> Iterable[Option]:
-        """The legal Plays. `after` is the start of a Play, or empty."""
+        """The legal Plays, each with its `player`. `after` is the start of a Play, or empty."""
 
     @abstractmethod
     def sections(self, state: S) -> Iterable[Section]:
@@ -72,7 +77,10 @@ class Referee(ABC, Generic[S]):
 
     @abstractmethod
     def describe(self, state: S) -> dict[str, Any]:
-        """The `state` object of the JSON. It should hold `to_play` and `winners`."""
+        """The `state` object of the JSON. It should hold `to_play`, `winners`, and `players` or `pieces` by name.
+
+        A game that can end with no winner adds `over`.
+        """
 
     # What follows is optional.
 
@@ -116,6 +124,25 @@ class Referee(ABC, Generic[S]):
 
     def actions(self, state: S, after: str, ids: Sequence[str], envelope: Envelope) -> Iterable[Option]:
         """The start of a Play, made longer by each legal Action that has one of these ids."""
+        return ()
+
+    def every_move(self, state: S, envelope: Envelope) -> Iterable[Option]:
+        """What `nomic moves` lists, if that is more than `moves`."""
+        return self.moves(state, "", envelope)
+
+    def way_to(self, state: S, destination: str, after: str, envelope: Envelope) -> Option:
+        """The best legal Play to a destination. If there is none, refuse with what prevents it."""
+        for option in self.moves(state, after, envelope):
+            if name_key(option.destination or "") == name_key(destination):
+                return option
+        raise Refusal(Outcome.ILLEGAL, Problem(f"No legal Play goes to {quoted(destination)}."))
+
+    def best_play(self, state: S, player: str, envelope: Envelope, chance: "Random") -> str | None:
+        """The game's own bot: the Play that `planner` makes for this Player, with any Note."""
+        return None
+
+    def prospects(self, state: S, player: str, envelope: Envelope) -> Iterable[Prospect]:
+        """Advice for a planner on the Map of Mornington Crescent."""
         return ()
 
     def buzzing_window(self, state: S) -> int | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
@@ -12,7 +12,6 @@ from nomic.engine.amending import amend
 from nomic.engine.form import barred_by, check_form
 from nomic.engine.hooks import Hooks
 from nomic.engine.maps import load_map
-from nomic.engine.options import actions_after, moves_after
 from nomic.engine.payment import discounted
 from nomic.engine.referee import Directive, Referee
 from nomic.engine.rulesets import combine
@@ -23,6 +22,7 @@ from nomic.game.drawing import network
 from nomic.game.explaining import explained, house_rules_remark
 from nomic.game.language import Language
 from nomic.model import limits
+from nomic.model.advice import Prospect
 from nomic.model.board import Place
 from nomic.model.clock import GameTime
 from nomic.model.names import fold_space, name_key, plain_marks
@@ -31,11 +31,13 @@ from nomic.model.rules import Ruleset
 from nomic.model.scene import Scene, Trail
 from nomic.model.section import Section
 from nomic.model.state import State
-from nomic.model.tokens import Tokens
 from nomic.model.verdict import Envelope, Option, Outcome, Problem, Refusal, Span, Verdict, unreadable
 from nomic.notation.actions import read_action
 from nomic.notation.matching import fits
 from nomic.notation.plays import read_play, write_play
+
+if TYPE_CHECKING:
+    from nomic.game.offers import Offers
 
 Others = Callable[[], Iterator[tuple[Plugin, Referee[Any]]]]
 
@@ -49,15 +51,15 @@ class Crescent(Referee[State]):
         self.language = Language(plugins, self.hooks, self.rules)
         self._others = others
 
-    def _table(self, state: State, envelope: Envelope | None = None) -> Table:
+    def table(self, state: State, envelope: Envelope | None = None) -> Table:
         return Table(state, self.hooks, envelope or Envelope())
 
-    def _turn(self, state: State, envelope: Envelope) -> Turn:
+    def turn(self, state: State, envelope: Envelope) -> Turn:
         turn = Turn(state, self.hooks, envelope)
-        turn.units = self.language.units
+        turn.units, turn.explains = self.language.units, envelope.explain
         return turn
 
-    def _read(self, turn: Turn, text: str, draft: bool = False) -> Play:
+    def read(self, turn: Turn, text: str, draft: bool = False) -> Play:
         vocabulary = self.language.actions(turn.rules)
         try:
             turn.play = read_play(text, vocabulary, turn, draft=draft)
@@ -78,7 +80,7 @@ class Crescent(Referee[State]):
             with suppress(Refusal):
                 if not isinstance(other, Crescent):
                     continue
-                play = read_play(text, other.language.actions(other.rules), other._turn(other.start(), Envelope()))
+                play = read_play(text, other.language.actions(other.rules), other.turn(other.start(), Envelope()))
                 name, how = plugin.text.heading.name, f"@variants {plugin.id} puts it in play."
                 for part in [part for action in play.actions for part in (action, *action.choices)]:
                     if part.id not in known and part.id != "lost":
@@ -86,7 +88,7 @@ class Crescent(Referee[State]):
                         return self.rules.illegal("1.7.1", message, how, part.span)
                 # Only a Variant that reads what the others cannot is worth naming.
                 with suppress(Refusal):
-                    read_play(text, self.language.actions(turn.rules), self._turn(self.start(), Envelope()))
+                    read_play(text, self.language.actions(turn.rules), self.turn(self.start(), Envelope()))
                     return refusal
                 first, *rest = refusal.problems
                 hint = f"{first.hint} {name} ({plugin.id}) would read it, but is not in play.".strip()
@@ -125,7 +127,7 @@ class Crescent(Referee[State]):
             for gap, _, filling in fit.fillings
             if gap.slot in ("player", "piece")
         ]
-        anyone = self._turn(self.start(), Envelope())
+        anyone = self.turn(self.start(), Envelope())
         players: dict[str, str] = {}
         # Far more names than there could be Players are enough to have the record refused.
         for name in list(dict.fromkeys(named))[: 20 * limits.PLAYERS]:
@@ -137,7 +139,7 @@ class Crescent(Referee[State]):
         return [f"@players {', '.join(players.values()) or ','}"]
 
     def direct(self, state: State, directive: Directive, envelope: Envelope) -> State:
-        table, words = self._table(state, envelope), directive.words
+        table, words = self.table(state, envelope), directive.words
         try:
             order = read_action(words, Span(0, len(words) + 1), self.language.directives, table, "@{}")
         except Refusal as refusal:
@@ -156,7 +158,7 @@ class Crescent(Referee[State]):
         return refusal
 
     def amend(self, state: State, key: str, value: str) -> State:
-        table = self._table(state)
+        table = self.table(state)
 
         def read_kind(kind: str, text: str) -> Any:
             value = self.language.slots[kind].read(table, text)
@@ -171,13 +173,13 @@ class Crescent(Referee[State]):
         return table.freeze()
 
     def player_named(self, state: State, text: str) -> str:
-        return str(self.language.slots["player"].read(self._table(state), text)) if state.players else text
+        return str(self.language.slots["player"].read(self.table(state), text)) if state.players else text
 
     # Judging
 
     def check_form(self, state: State, text: str) -> Verdict:
-        turn = self._turn(state, Envelope())
-        self._read(turn, text)
+        turn = self.turn(state, Envelope())
+        self.read(turn, text)
         try:
             check_form(turn)
             for action in turn.play.actions[len(turn.judged) :][:1]:
@@ -188,9 +190,9 @@ class Crescent(Referee[State]):
         return self._verdict(turn, Outcome.WELL_FORMED)
 
     def judge(self, state: State, text: str, envelope: Envelope) -> tuple[State, Verdict]:
-        turn = self._turn(state, envelope)
+        turn = self.turn(state, envelope)
         try:
-            move = self._read(turn, text).move
+            move = self.read(turn, text).move
             assert move
             phases.before_move(turn)
             turn = phases.from_move(turn, move)
@@ -209,10 +211,10 @@ class Crescent(Referee[State]):
 
     def _let_stand(self, state: State, text: str, envelope: Envelope, problem: Problem) -> tuple[State, Verdict]:
         """`@allow`: the Piece goes where the Play says, the Turn passes, and nothing else changes."""
-        table, vocabulary = self._table(state, envelope), self.language.actions(state.rules)
+        table, vocabulary = self.table(state, envelope), self.language.actions(state.rules)
         before = table.fork()
         try:
-            play = read_play(text, vocabulary, self._turn(state, envelope), actions=False)
+            play = read_play(text, vocabulary, self.turn(state, envelope), actions=False)
         except Refusal:
             play = read_play(text, vocabulary, table, actions=False)
         (player, piece, _), to = play.author, play.move and play.move.to
@@ -238,7 +240,7 @@ class Crescent(Referee[State]):
         )
 
     def skip(self, state: State, text: str, envelope: Envelope) -> State:
-        table = self._table(state, envelope)
+        table = self.table(state, envelope)
         with suppress(Refusal):
             author = self.language.slots["author"].read(table, fold_space(plain_marks(text.partition(":")[0])))
             if author.player == state.to_play:
@@ -253,83 +255,48 @@ class Crescent(Referee[State]):
 
     # Options
 
-    def _continued(
-        self, state: State, after: str, envelope: Envelope, longer: Callable[[Turn, Play], Iterable[Turn]]
-    ) -> Iterator[Option]:
-        """Options for each Piece that may move, or for the one that `after` names. If none may, say why."""
-        table = self._table(state)
-        names = [
-            p.name if p.owner else player
-            for player in ([state.to_play] if state.to_play else state.players)
-            for p in table.pieces_of(player)
-        ]
-        drafts = [after] if re.match(r"[^\[{]*:", after) else [f"{name} : {after}" for name in names]
-        refusals = []
-        for text in drafts:
-            blank = self._turn(state, envelope)
-            try:
-                yield from map(self._option, longer(blank, self._read(blank, text, draft=True)))
-            except BrokenPlugin:
-                raise
-            except Refusal as refusal:
-                refusals.append(explained(refusal, blank))
-        if after.strip() and refusals and len(refusals) == len(drafts):
-            raise refusals[0]
+    def _offers(self, state: State, envelope: Envelope) -> "Offers":
+        from nomic.game.offers import Offers
 
-    def _option(self, turn: Turn) -> Option:
-        def spell(station: str) -> str:
-            return self.hooks.first(hookspecs.write_station, turn, station) or station
-
-        changes = [Tokens(event.tokens) for event in turn.events if event.holder == turn.mover]
-        gain = sum((change for change in changes if change.total > 0), Tokens())
-        cost = gain - sum(changes, Tokens())
-        station, line = turn.route.end[:2] if turn.route else (None, None)
-        text = write_play(turn.play, self.language.actions(turn.rules), spell)
-        return Option(
-            text,
-            station,
-            line,
-            turn.route.stations if turn.route else (),
-            cost.codes() if cost else "",
-            gain.codes() if gain else "",
-        )
+        return Offers(self, state, envelope)
 
     def moves(self, state: State, after: str, envelope: Envelope) -> Iterable[Option]:
-        def longer(blank: Turn, draft: Play) -> Iterable[Turn]:
-            if draft.move:
-                raise unreadable("Only Pre-Move Actions can come before the Move.", span=draft.move.span)
-            return moves_after(blank, draft)
-
-        return self._continued(state, after, envelope, longer)
+        return self._offers(state, envelope).moves(after)
 
     def actions(self, state: State, after: str, ids: Sequence[str], envelope: Envelope) -> Iterable[Option]:
-        vocabulary = self.language.actions(state.rules)
-        return self._continued(
-            state, after, envelope, lambda blank, draft: actions_after(blank, draft, vocabulary, ids)
-        )
+        return self._offers(state, envelope).actions(after, ids)
+
+    def every_move(self, state: State, envelope: Envelope) -> Iterable[Option]:
+        return self._offers(state, envelope).every_move()
+
+    def way_to(self, state: State, destination: str, after: str, envelope: Envelope) -> Option:
+        return self._offers(state, envelope).way_to(destination, after)
+
+    def prospects(self, state: State, player: str, envelope: Envelope) -> Iterable[Prospect]:
+        return self._offers(state, envelope).prospects(player)
 
     # Showing
 
     def sections(self, state: State) -> Iterable[Section]:
-        sections = self.hooks.gather(hookspecs.sections, self._table(state))
+        sections = self.hooks.gather(hookspecs.sections, self.table(state))
         amendments = list(state.rules.amendments.items())
         return [*sections, Section("House Rules", amendments, ("Figure", "Now"))]
 
     def position(self, state: State) -> Iterable[str]:
         amendments = [f"@amend {key} = {value}" for key, value in state.rules.amendments.items()]
-        table = self._table(state)
+        table = self.table(state)
         return amendments + self.hooks.gather(hookspecs.preamble, table) + self.hooks.gather(hookspecs.position, table)
 
     def describe(self, state: State) -> dict[str, Any]:
         data: dict[str, Any] = {}
-        self.hooks.run(hookspecs.describe, self._table(state), data)
+        self.hooks.run(hookspecs.describe, self.table(state), data)
         return data
 
     def annotate(self, verdict: Verdict) -> Iterable[str]:
         return self.hooks.gather(hookspecs.annotate, verdict)
 
     def scene(self, state: State, last: Verdict | None) -> Scene:
-        marks = tuple(self.hooks.gather(hookspecs.marks, self._table(state)))
+        marks = tuple(self.hooks.gather(hookspecs.marks, self.table(state)))
         trails = (Trail(last.route, "The last route", last.player),) if last and len(last.route) > 1 else ()
         return network(state.board)._replace(marks=marks, trails=trails, players=tuple(state.players))
 
@@ -340,11 +307,11 @@ class Crescent(Referee[State]):
         return state.rules
 
     def status(self, state: State, rule: str) -> str | None:
-        return self.hooks.first(hookspecs.rule_status, self._table(state), rule)
+        return self.hooks.first(hookspecs.rule_status, self.table(state), rule)
 
     def action_table(self, state: State) -> list[dict[str, Any]]:
         rules, vocabulary, rows = state.rules, self.language.actions(state.rules), []
-        table = self._table(state)
+        table = self.table(state)
         for id, row in rules.actions.items():
             if row.lost or barred_by(table, row):
                 continue

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, field, frozen
 
@@ -16,6 +16,7 @@ from nomic.game.plugins import variant_ids
 from nomic.game.referees import referee_for
 from nomic.game.replaying import Run, form_verdict, numbered, run_record
 from nomic.game.standing import EDITION, Standing, check_size, refused
+from nomic.model.advice import Prospect
 from nomic.model.clock import write_moment
 from nomic.model.names import counted, fold_space, quoted
 from nomic.model.scene import Scene
@@ -23,6 +24,9 @@ from nomic.model.section import Section
 from nomic.model.verdict import Option, Outcome, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record, laid_out
 from nomic.views.plain import plain_document
+
+if TYPE_CHECKING:
+    from random import Random
 
 
 @frozen(repr=False)
@@ -53,6 +57,12 @@ class Game:
     def state(self) -> Any:
         """The position, as an immutable value. Two Games with equal states allow the same Plays."""
         return self._placed().state
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """In the order of play, if there is one."""
+        data = self.describe()
+        return tuple(data.get("players") or data.get("pieces") or ())
 
     @property
     def to_play(self) -> str | None:
@@ -113,9 +123,12 @@ class Game:
         """Words that stand for a colour, such as `(NT)`, each with its `#rrggbb`."""
         return self._standing.referee.colours(self._standing.state)
 
-    def check(self, play: str | Option) -> Verdict:
-        """Judge a Play. A bad one gives a false Verdict, never an exception."""
-        return self._attempt(str(play))[1]
+    def check(self, play: str | Option, *, explain: bool = True) -> Verdict:
+        """Judge a Play. A bad one gives a false Verdict, never an exception. Not to `explain` a refusal is quicker."""
+        if explain:
+            return self._attempt(str(play))[1]
+        curt = evolve(self._standing, envelope=evolve(self._standing.envelope, explain=False))
+        return evolve(self, standing=curt).check(play)
 
     def play(self, play: str | Option) -> "Game":
         """The Game after a Play. Raises `Refusal` unless it is legal."""
@@ -189,6 +202,26 @@ class Game:
         known = self.action_ids()
         wanted = known if ids is None else [id for id in ids if id in known]
         return list(standing.referee.actions(standing.state, str(after), wanted, standing.envelope))
+
+    def every_move(self) -> list[Option]:
+        """Like `legal_moves`, with those too that need a change of LV or Line, each by its cheapest Play."""
+        standing = self._placed()
+        return list(standing.referee.every_move(standing.state, standing.envelope))
+
+    def way_to(self, destination: str, after: str = "") -> Option:
+        """The cheapest legal Play to a destination. Raises `Refusal` with what prevents one."""
+        standing = self._placed()
+        return standing.referee.way_to(standing.state, destination, after, standing.envelope)
+
+    def prospects(self, player: str) -> list[Prospect]:
+        """For bots: each Piece that this Player may move now, with the rules' advice on it."""
+        standing = self._placed()
+        return list(standing.referee.prospects(standing.state, player, standing.envelope))
+
+    def best_play(self, player: str, chance: "Random") -> str | None:
+        """For bots: the Play that another game's own bot would make."""
+        standing = self._placed()
+        return standing.referee.best_play(standing.state, player, standing.envelope, chance)
 
     def action_ids(self) -> list[str]:
         """The ids of the Actions in the rules."""

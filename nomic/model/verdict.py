@@ -102,11 +102,12 @@ class Verdict:
 
 @frozen
 class Envelope:
-    """What `@posted`, `@by` and `@allow` have said of the next Play."""
+    """What `@posted`, `@by` and `@allow` have said of the next Play. Unless `explain`, a refusal may be curt."""
 
     posted: datetime | None = None
     by: str | None = None
     allowed: bool = False
+    explain: bool = True
 
 
 @frozen
@@ -114,6 +115,7 @@ class Option:
     """A legal Play, ready to post: `str(option)` is its text. `destination` is None for a Pass."""
 
     play: str
+    player: str = ""
     destination: str | None = None
     line: str | None = None
     route: tuple[str, ...] = ()

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from nomic.plugin import Action, Blocked, FrozenMap, Place, SpecialMove, Table, Turn, action, directive, hookimpl
+from nomic.plugin import Action, Blocked, FrozenMap, Place, SpecialMove, State, Table, Turn, action, directive, hookimpl
 from nomic.vanilla.drone import DRONE
 from nomic.vanilla.winning import MC
 
 
-def home_owners(table: Table) -> dict[str, str]:
+def home_owners(table: Table | State) -> dict[str, str]:
     """Each Home, with its owner."""
     return {player.home: name for name, player in table.players.items() if player.home}
 

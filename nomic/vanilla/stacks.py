@@ -8,6 +8,7 @@ from nomic.plugin import (
     Action,
     FrozenMap,
     Section,
+    State,
     Table,
     Tokens,
     Turn,
@@ -31,7 +32,7 @@ class Stacks(NamedTuple):
     at: FrozenMap[str, Stack] = FrozenMap()
 
 
-def token_stacks(table: Table) -> FrozenMap[str, Stack]:
+def token_stacks(table: Table | State) -> FrozenMap[str, Stack]:
     return table.get(Stacks).at
 
 

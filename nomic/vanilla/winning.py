@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from nomic.plugin import Place, Table, Turn, action, counted, directive, hookimpl, hookspecs, listed
+from nomic.plugin import Place, State, Table, Turn, action, counted, directive, hookimpl, hookspecs, listed
 from nomic.vanilla.drone import DRONE, people
 
 MC = "Mornington Crescent"
@@ -13,7 +13,7 @@ class Crescent(NamedTuple):
     open: bool = False
 
 
-def mc_is_open(table: Table) -> bool:
+def mc_is_open(table: Table | State) -> bool:
     return table.get(Crescent).open
 
 

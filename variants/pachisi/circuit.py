@@ -3,7 +3,20 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from nomic.plugin import Action, Piece, Place, Section, Table, Turn, directive, hookimpl, listed, quoted, unreadable
+from nomic.plugin import (
+    Action,
+    Advice,
+    Piece,
+    Place,
+    Section,
+    Table,
+    Turn,
+    directive,
+    hookimpl,
+    listed,
+    quoted,
+    unreadable,
+)
 from nomic.vanilla import MC, home_owners, win
 
 from .homes import abbreviations
@@ -117,6 +130,16 @@ def end_turn(turn: Turn) -> None:
     _visit_where_they_stand(turn)
     if all(piece.get(Circuit).finished for piece in turn.pieces_of(turn.mover)):
         win(turn, turn.mover)
+
+
+@hookimpl
+def advise(turn: Turn) -> Advice | None:
+    """Once its tour is over, a Piece is like any other."""
+    piece = turn.pieces[str(turn.piece)]
+    if is_ready(piece):
+        return None
+    due = still_to_visit(turn, piece)[:1] if turn.player.home else abbreviations(turn)
+    return Advice(tuple(due), "the next Home on its tour")
 
 
 @directive("set {piece} visited {text}")

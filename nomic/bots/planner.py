@@ -1,0 +1,137 @@
+"""The `planner` bot. It earns Gold, opens MC and gets there, Shunting and Blocking when that pays."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from nomic import Game, Option
+from nomic.bots.chance import random_play
+from nomic.bots.navigation import Remaining, reach, turns_needed, ways_on
+from nomic.bots.tactics import finishing_touches, raid_value
+from nomic.plugin import Place, Prospect, State
+from nomic.vanilla import DRONE, MC, home_owners, mc_is_open
+
+_TRIED = 12
+_RENT = 2.5
+
+
+class Idea(NamedTuple):
+    """A Play that may be legal. The fewer `turns` it is reckoned to leave, the better."""
+
+    turns: float
+    actions: str
+    move: str
+    way: Remaining | None
+
+
+def planned_play(game: Game, player: str, chance: Random) -> str | None:
+    """A legal Play with a Note of its reason, or None if there is no legal Play."""
+    if own := game.best_play(player, chance):
+        return own
+    prospects = game.prospects(player)
+    if player == DRONE or not prospects:
+        return random_play(game, player, chance)
+    # A Player's Pieces share one LV, so it is simplest to bring them round one at a time.
+    prospect = next((each for each in prospects if each.start), prospects[0])
+    found = _travelling(game, player, prospect, chance) if prospect.start else _entering(game, prospect, chance)
+    if not found:
+        play = random_play(game, player, chance)
+        return play and f"{play}\n    {{ Note: There is no way forward just now. }}"
+    play, reasons = finishing_touches(game, player, found[0])
+    return f"{play}\n    {{ Note: {' '.join([found[1], *reasons])} }}"
+
+
+def _entering(game: Game, prospect: Prospect, chance: Random) -> tuple[str, str] | None:
+    moves = [move for move in game.legal_moves(f"{prospect.author} :") if move.destination]
+    wanted = [move for move in moves if move.destination in prospect.goals] or moves
+    if not wanted:
+        return None
+    distance = game.state.board.distances(MC)
+    best = min(wanted, key=lambda move: distance[str(move.destination)] * chance.uniform(1, 3))
+    return best.play, f"Starting from {best.destination}."
+
+
+def _travelling(game: Game, player: str, prospect: Prospect, chance: Random) -> tuple[str, str] | None:
+    ideas = [idea._replace(turns=idea.turns + chance.uniform(0, 0.2)) for idea in _ideas(game, player, prospect)]
+    for _, actions, move, way in sorted(ideas, key=lambda idea: idea.turns)[:_TRIED]:
+        opening = "[Opening MC]" if way and way[:2] == (MC, 0) and not mc_is_open(game.state) else ""
+        for help in _helps(game, player):
+            play = " ".join(filter(None, (f"{prospect.author} :", help, actions, opening, move)))
+            if verdict := game.check(play, explain=False):
+                return play, _reason(way, prospect)
+            if not help and verdict.problems[0].rule not in ("1.8.1", "1.8.2"):
+                break
+    moves = game.legal_moves(f"{prospect.author} :")
+    return (_nearest(game, moves, prospect).play, "Making the best of it.") if moves else None
+
+
+def _helps(game: Game, player: str) -> list[str]:
+    """Ways past a Loop or a Cascade. Gold is changed only by a Player who has no Blue at all."""
+    return ["", "[Sidestep]", *["[Gold to Blue]"] * (not game.state.players[player].tokens["Bu"])]
+
+
+def _nearest(game: Game, moves: list[Option], prospect: Prospect) -> Option:
+    def distance(move: Option) -> int:
+        far = game.state.board.distances(move.destination) if move.destination else {}
+        return min((far.get(goal, 99) for goal in prospect.goals), default=0)
+
+    return min(moves, key=distance)
+
+
+def _reason(way: Remaining | None, prospect: Prospect) -> str:
+    if not way:
+        return "Collecting what there is."
+    if not way.stations:
+        return f"At {way.goal}, {prospect.why}."
+    return f"Making for {way.goal}, {way.stations} on, {prospect.why}."
+
+
+def _ideas(game: Game, player: str, prospect: Prospect) -> Iterator[Idea]:
+    assert prospect.start
+    state: State = game.state
+    board, start = state.board, prospect.start
+    tolls = _tolls(game, prospect)
+    free = frozenset(home for home, (_, bother) in tolls.items() if not bother)
+    remaining = ways_on(board, prospect, prospect.blocked - free)
+
+    def idea(actions: str, place: Place, lv: int, bother: float, moves: bool = True) -> Idea:
+        arrived = place.station in prospect.goals and (moves or place.station != MC)
+        way = Remaining(place.station, 0, 0.0) if arrived else remaining.get(place if lv else Place(*place[:2]))
+        # Stopping at a Terminus is soon over, and the next leg starts best at speed.
+        turns = -0.02 * lv if arrived else turns_needed(way, lv)
+        move = f"{prospect.spell(place.station)} ({place.line})" if moves else "Pass"
+        raid = raid_value(state, player, place) if moves and lv and not (arrived and place.station == MC) else 0
+        return Idea(turns + bother - raid, actions, move, way)
+
+    speeds = {prospect.lv: ""}
+    for option in game.legal_actions(f"{prospect.author} :", ["lv-up", "lv-down", "lv-zero"]):
+        change = option.play.rpartition("[LV")[2].rstrip("]")
+        speeds.setdefault(0 if change == "=0" else max(0, prospect.lv + int(change)), f"[LV{change}]")
+    # A Pass gets nowhere, so it must be clearly better than a Move to be chosen.
+    here = start._replace(towards=None) if start.towards else start
+    yield from (idea(actions, here, lv, 0.3, moves=False) for lv, actions in speeds.items())
+    blacks = state.players[player].tokens["Bk"]
+    for paid, (rent, bother) in [(None, ("", 0.0)), *tolls.items()]:
+        layers = reach(board, prospect, prospect.blocked - {paid}, min(3, blacks))
+        for lv, places in zip(range(1, max(speeds) + 1), layers, strict=False):
+            for place, changes in places.items() if lv in speeds else ():
+                actions = " ".join(filter(None, (speeds[lv], rent, *["[Line Change]"] * changes)))
+                yield idea(actions, place, lv, bother + 0.25 * bool(paid) + changes * (0.1 if blacks > 5 else 0.25))
+    for option in game.legal_actions(f"{prospect.author} :", ["walking", "home", "wild"]):
+        for move in game.legal_moves(option.play):
+            if move.destination and move.line:
+                actions = option.play.partition(":")[2].strip()
+                yield idea(actions, Place(move.destination, move.line), 0, 0.1)
+
+
+def _tolls(game: Game, prospect: Prospect) -> dict[str, tuple[str, float]]:
+    """The Homes within reach that Rent would open, each with the Action and what it is reckoned to cost."""
+    assert prospect.start
+    distance = game.state.board.distances(prospect.start.station)
+    homes = {owner: home for home, owner in home_owners(game.state).items() if home in prospect.blocked}
+    tolls = {}
+    for option in game.legal_actions(f"{prospect.author} :", ["rent"]):
+        owner = option.play.rpartition("[Rent to ")[2].rstrip("]")
+        if owner in homes and (not option.cost or distance[homes[owner]] <= prospect.lv + 3):
+            tolls[homes[owner]] = f"[Rent to {owner}]", _RENT if option.cost else 0.0
+    return tolls

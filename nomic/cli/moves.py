@@ -1,0 +1,43 @@
+"""nomic moves"""
+
+import click
+from attrs import asdict
+
+import nomic
+from nomic.cli import inputs, output
+from nomic.cli.check import stamped
+from nomic.model.names import counted
+from nomic.views.options import option_lines
+
+
+@click.command("moves", epilog='Example: nomic moves game.mn --to "Mornington Crescent"')
+@click.argument("file", type=click.Path(allow_dash=True))
+@click.option(
+    "--to", "destination", metavar="STATION", help="Find the cheapest Play to there, or say what prevents one."
+)
+@click.option("--after", metavar="ACTIONS", help='List only the Moves that follow these Actions, such as "[LV+2]".')
+@click.option(
+    "--posted", metavar="TIME", help="When the Play would be sent. The default is now, where the rules need it."
+)
+@output.json_option
+def command(file: str, destination: str | None, after: str | None, posted: str | None, as_json: bool) -> None:
+    """List where the Player can go, each as a Play ready to post."""
+    game = stamped(inputs.open_game(file, as_json), posted, None)
+    options = find(game, destination, after)
+    if as_json:
+        output.print_json({"verdict": "legal", "problems": [], "moves": [asdict(option) for option in options]})
+    else:
+        show(game, options)
+
+
+def find(game: nomic.Game, destination: str | None, after: str | None) -> list[nomic.Option]:
+    if destination is not None:
+        return [game.way_to(destination, after or "")]
+    return game.every_move() if after is None else game.legal_moves(after)
+
+
+def show(game: nomic.Game, options: list[nomic.Option]) -> None:
+    output.print_lines(option_lines(options), game.colours())
+    if len(options) != 1:
+        none = "The game is over." if game.is_over else "Nobody may play just now."
+        output.say(f"{counted(len(options), 'Play')}." if options else none, "quiet")

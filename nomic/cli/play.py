@@ -1,0 +1,196 @@
+"""nomic play"""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import click
+
+import nomic
+from nomic.bots import BOTS, candidates, seat_of, with_posting_time
+from nomic.cli import inputs, moves, output
+from nomic.cli.check import stamped
+from nomic.cli.rules import narrowed
+from nomic.game.files import locked, replace_file
+from nomic.game.rulebook import rulebook
+from nomic.game.undoing import without_last_play
+from nomic.model.names import did_you_mean, listed, name_key, quoted
+from nomic.model.verdict import unreadable
+from nomic.views import rules
+from nomic.views.verdicts import verdict_lines
+
+_HELP = """\
+Type a Play; your own name may be left off. Tab completes Actions, Stations and Players. Or:
+  hint            what the planner would do
+  moves [ACTIONS] where you can go, or where you can after some Actions
+  to STATION      the cheapest Play to there
+  rule [WORDS]    look a rule up by number or word, or list the Actions
+  state           the Game State Document
+  undo            take back your last Play, and any that bots made after it
+  quit            stop; every Play is already saved"""
+_COMMANDS = ("help", "hint", "moves", "to", "rule", "state", "undo", "quit")
+# Bots with no person among them stop to be looked at after so many Turns.
+_LONGEST_RUN = 1000
+
+
+@click.command("play", epilog="Example: nomic play game.mn --bot Garden")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--bot", "bots", multiple=True, metavar="PLAYER[=random]", help="Give this Player's seat to a bot. Repeatable."
+)
+@click.option("--seed", type=int, help="Make the bots repeatable.")
+def command(file: Path, bots: tuple[str, ...], seed: int | None) -> None:
+    """Play a game in the terminal. Every Play is saved as it is made."""
+    if not file.exists():
+        raise unreadable(f"There is no {file}.", f"Start it first: nomic new {file} Rushton Garden")
+    Sitting(file, bots, Random(seed)).run()
+
+
+class Sitting:
+    def __init__(self, file: Path, bots: tuple[str, ...], chance: Random) -> None:
+        self.file, self.chance = file, chance
+        self.game = inputs.sound_game(self._replay(inputs.read_record(file).text), str(file), False)
+        self.bots = dict(map(self._seat, bots))
+
+    def _replay(self, text: str) -> nomic.Replay:
+        return nomic.replay(text, self.file.absolute().parent)
+
+    def _seat(self, given: str) -> tuple[str, str]:
+        name, _, bot = given.partition("=")
+        if (bot or "planner") not in BOTS:
+            raise unreadable(f"There is no bot called {quoted(bot)}.", f"Choose {listed(BOTS, 'or')}.")
+        for player in self.game.players:
+            if name_key(player) == name_key(name):
+                return player, bot or "planner"
+        hint = did_you_mean(name, self.game.players) or f"--bot takes a Player: {listed(self.game.players, 'or')}."
+        raise unreadable(f"No Player is called {quoted(name)}.", hint)
+
+    def _is_bot(self, player: str) -> bool:
+        return seat_of(self.game, player) in self.bots
+
+    def _person(self) -> str | None:
+        """The person whose Play is awaited."""
+        able = self.game.to_play or {move.player for move in stamped(self.game, None, None).legal_moves()}
+        waiting = [player for player in candidates(self.game) if not self._is_bot(player)]
+        return next((player for player in waiting if player in able), waiting[0] if waiting else None)
+
+    def run(self) -> None:
+        output.say('Type a Play, or "help".', "quiet")
+        ask = self._asker()
+        with suppress(EOFError):
+            while True:
+                try:
+                    self._let_bots_play()
+                    if self.game.is_over:
+                        output.say(
+                            f"Won by {listed(self.game.winners)}." if self.game.winners else "The game is over.",
+                            "strong",
+                        )
+                    with suppress(KeyboardInterrupt):
+                        if self._obey(ask().strip()) == "quit":
+                            return
+                except nomic.Refusal as refusal:
+                    output.print_lines(verdict_lines(nomic.Verdict(refusal.outcome, problems=refusal.problems)))
+                    if self.bots and self.game.to_play and self._is_bot(self.game.to_play):
+                        output.leave(nomic.Verdict(refusal.outcome))
+
+    def _asker(self) -> Callable[[], str]:
+        if not sys.stdin.isatty():
+            return input
+        from prompt_toolkit import PromptSession
+
+        from nomic.cli.completion import PlayCompleter
+
+        session: PromptSession[str] = PromptSession(completer=PlayCompleter(lambda: self.game, _COMMANDS))
+        return lambda: session.prompt(f"{self._person() or ''}> ", bottom_toolbar=self._status())
+
+    def _status(self) -> str:
+        player, data = self._person(), self.game.describe()
+        facts = data.get("players", {}).get(player, {})
+        pieces = [
+            f"{p['station']} ({p['line']})"
+            for name, p in data.get("pieces", {}).items()
+            if p.get("line") and (name.startswith(str(player)) or len(data["pieces"]) == 1)
+        ]
+        tokens = " ".join(f"{number} {kind}" for kind, number in facts.get("tokens", {}).items() if number)
+        return " | ".join(
+            filter(None, (*pieces, f"LV {facts['lv']}" if "lv" in facts else "", tokens, "help  hint  undo  quit"))
+        )
+
+    def _let_bots_play(self) -> None:
+        for _ in range(_LONGEST_RUN):
+            ready = stamped(self.game, None, None) if self._person() else with_posting_time(self.game)
+            if not (play := next(filter(None, self._bot_plays(ready)), None)):
+                return
+            self._save(ready, play)
+
+    def _bot_plays(self, ready: nomic.Game) -> Iterator[str | None]:
+        """The Plays of those bots that have waited longer than any person who could play."""
+        able = {move.player for move in ready.legal_moves()} if not ready.to_play else {ready.to_play}
+        for player in (player for player in candidates(ready) if player in able):
+            if not self._is_bot(player):
+                return
+            yield BOTS[self.bots[seat_of(ready, player)]](ready, player, self.chance)
+
+    def _save(self, ready: nomic.Game, play: str) -> None:
+        if not (verdict := ready.check(play)):
+            output.print_lines(verdict_lines(verdict, numbered=False), ready.colours())
+            return
+        self._write(ready.play(play))
+        output.print_lines(verdict_lines(self.game.turns[-1]), ready.colours())
+
+    def _write(self, game: nomic.Game) -> None:
+        with locked(self.file) as path:
+            saved = inputs.read_record(path)
+            if saved.text != self.game.record():
+                self.game = inputs.sound_game(self._replay(saved.text), str(self.file), False)
+                raise unreadable(
+                    f"{self.file} has changed, so that was not saved.", "The game now stands as the file has it."
+                )
+            replace_file(path, saved.encoded(game.record()))
+        self.game = game
+
+    def _undo(self) -> None:
+        game = self.game
+        taken: list[tuple[str, str]] = []
+        while not taken or (game.turns and seat_of(game, taken[-1][0]) in self.bots):
+            text, play = without_last_play(game.record(), self.file.absolute().parent)
+            taken.append((game.turns[-1].player, play))
+            game = nomic.loads(text, self.file.absolute().parent)
+        self._write(game)
+        for _, play in taken:
+            output.say(f"Took back: {' '.join(play.split())}")
+
+    def _obey(self, line: str) -> str:
+        word, _, rest = line.partition(" ")
+        word, rest, ready = word.lower(), rest.strip(), stamped(self.game, None, None)
+        match "play" if rest.startswith(":") else word:
+            case "" | "quit" | "exit":
+                return word and "quit"
+            case "help" | "?":
+                output.print_lines([(text, "")] for text in _HELP.splitlines())
+            case "hint":
+                hint = BOTS["planner"](ready, player, self.chance) if (player := self._person()) else None
+                output.print_lines(
+                    ([(text, "hint")] for text in (hint or "There is no Play to make.").splitlines()), ready.colours()
+                )
+            case "moves" | "to":
+                moves.show(
+                    ready, moves.find(ready, rest, None) if word == "to" else moves.find(ready, None, rest or None)
+                )
+            case "rule" | "rules":
+                book = narrowed(rulebook(ready), rest) if rest else rulebook(ready)
+                listing = rules.action_table(book["actions"]) if book["actions"] else [rules.rule_list(book["rules"])]
+                output.print_document(map(rules.one_rule, book["rules"]) if rest else listing)
+            case "state":
+                output.print_document(self.game.sections(with_position=False), ready.colours())
+            case "undo":
+                self._undo()
+            case _ if line.startswith("@"):
+                self._write(self.game.direct(line))
+            case _:
+                self._save(ready, line if re.match(r"[^\[{]*:", line) else f"{self._person() or 'Nobody'} : {line}")
+        return word

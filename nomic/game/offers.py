@@ -1,0 +1,129 @@
+"""What a Player of Mornington Crescent could do: Moves, Actions, the cheapest way somewhere, and advice for bots."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from nomic.engine import hookspecs
+from nomic.engine.drafts import cheapest, drafts_for, likely_obstacles, price_of, speeds_and_changes
+from nomic.engine.options import actions_after, moves_after, played
+from nomic.engine.terrain import Barrier, Blocked
+from nomic.engine.turn import Turn
+from nomic.engine.variant import BrokenPlugin
+from nomic.game.explaining import explained
+from nomic.model.advice import Prospect
+from nomic.model.names import fold_space, plain_marks
+from nomic.model.play import Move, Play
+from nomic.model.state import State
+from nomic.model.tokens import Tokens
+from nomic.model.verdict import Envelope, Option, Refusal, unreadable
+from nomic.notation.plays import write_play
+
+if TYPE_CHECKING:
+    from nomic.game.crescent import Crescent
+
+
+class Offers:
+    def __init__(self, referee: "Crescent", state: State, envelope: Envelope) -> None:
+        self.referee, self.state, self.envelope = referee, state, envelope
+        self.vocabulary = referee.language.actions(state.rules)
+
+    def _authors(self, players: Iterable[str]) -> list[str]:
+        table = self.referee.table(self.state)
+        return [piece.name if piece.owner else player for player in players for piece in table.pieces_of(player)]
+
+    def _continued(
+        self, after: str, longer: Callable[[Turn, Play], Iterable[Turn]], insist: bool = False
+    ) -> Iterator[Turn]:
+        """Go on from `after` for each Piece that may move, or the one that it names. If none may, say why."""
+        movers = [self.state.to_play] if self.state.to_play else self.state.players
+        drafts = [after] if re.match(r"[^\[{]*:", after) else [f"{name} : {after}" for name in self._authors(movers)]
+        refusals = []
+        for text in drafts:
+            blank = self.referee.turn(self.state, self.envelope)
+            try:
+                yield from longer(blank, self.referee.read(blank, text, draft=True))
+            except BrokenPlugin:
+                raise
+            except Refusal as refusal:
+                refusals.append(explained(refusal, blank))
+        if (insist or after.strip()) and refusals and len(refusals) == len(drafts):
+            raise refusals[0]
+
+    def _spell(self, turn: Turn, station: str) -> str:
+        return turn.hooks.first(hookspecs.write_station, turn, station) or station
+
+    def _option(self, turn: Turn) -> Option:
+        changes = [Tokens(event.tokens) for event in turn.events if event.holder == turn.mover]
+        gain = sum((change for change in changes if change.total > 0), Tokens())
+        cost = gain - sum(changes, Tokens())
+        station, line = turn.route.end[:2] if turn.route else (None, None)
+        text = write_play(turn.play, self.vocabulary, partial(self._spell, turn))
+        route = turn.route.stations if turn.route else ()
+        return Option(
+            text, turn.mover, station, line, route, cost.codes() if cost else "", gain.codes() if gain else ""
+        )
+
+    def moves(self, after: str) -> Iterable[Option]:
+        return map(self._option, self._continued(after, lambda blank, draft: moves_after(blank, _unmoved(draft))))
+
+    def actions(self, after: str, ids: Sequence[str]) -> Iterable[Option]:
+        longer = self._continued(after, lambda blank, draft: actions_after(blank, draft, self.vocabulary, ids))
+        return map(self._option, longer)
+
+    def every_move(self) -> Iterable[Option]:
+        """Each Station and Line that a Piece can reach by changing LV or Line, by the cheapest Play."""
+
+        def longer(blank: Turn, draft: Play) -> Iterator[Turn]:
+            found: dict[Move, Turn] = {}
+            for each in speeds_and_changes(blank, draft, self.vocabulary):
+                with suppress(Refusal):
+                    found |= {turn.play.move or Move(): turn for turn in moves_after(blank, each, found)}
+            yield from sorted(found.values(), key=lambda turn: (not turn.route, turn.route and turn.route.end[:2]))
+
+        return map(self._option, self._continued("", longer))
+
+    def way_to(self, destination: str, after: str) -> Option:
+        """The cheapest Play to a Station. With none, the refusal is that of the nearest miss."""
+        move = Move(
+            self.referee.language.slots["spot"].read(
+                self.referee.table(self.state), fold_space(plain_marks(destination))
+            )
+        )
+
+        def longer(blank: Turn, draft: Play) -> Iterator[Turn]:
+            played(blank, _unmoved(draft))
+            for drafts in drafts_for(blank, draft, move, self.vocabulary):
+                if best := cheapest(blank, drafts, move):
+                    yield best
+                    return
+            raise likely_obstacles(blank, draft, move, self.vocabulary)
+
+        return self._option(min(self._continued(after, longer, insist=True), key=price_of))
+
+    def prospects(self, player: str) -> Iterator[Prospect]:
+        for author in self._authors([player]):
+            blank = self.referee.turn(self.state, self.envelope)
+            with suppress(Refusal):
+                turn = played(blank, self.referee.read(blank, f"{author} :", draft=True))
+                advice = turn.hooks.each(hookspecs.advise, turn)
+                goals, why, _ = [each for each in advice if each.goals is not None][-1]
+                terrain = turn.hooks.gather(hookspecs.terrain, turn)
+                yield Prospect(
+                    author,
+                    turn.heading if turn.player.started else None,
+                    turn.player.lv,
+                    tuple(goal for goal in goals or () if not any(goal in each.avoid for each in advice)),
+                    why,
+                    frozenset(feature.station for feature in terrain if isinstance(feature, Blocked)),
+                    frozenset(step for feature in terrain if isinstance(feature, Barrier) for step in feature.steps),
+                    partial(self._spell, turn),
+                )
+
+
+def _unmoved(draft: Play) -> Play:
+    if draft.move:
+        raise unreadable("Only Pre-Move Actions can come before the Move.", span=draft.move.span)
+    return draft

@@ -1,0 +1,34 @@
+"""What the rules in play tell a bot."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from nomic.model.board import Place
+
+
+class Advice(NamedTuple):
+    """One plugin's word on a Piece. `goals` replaces Vanilla's; `avoid` strikes Stations from anyone's.
+
+    `why` finishes the sentence "Making for S ...".
+    """
+
+    goals: tuple[str, ...] | None = None
+    why: str = ""
+    avoid: frozenset[str] = frozenset()
+
+
+class Prospect(NamedTuple):
+    """A Piece that may move now, and all the plugins' advice on it.
+
+    A Play for it is signed `author`, and writes Stations by `spell`. `start` is None off the Map. `blocked` gives each
+    Station that may not be entered, and `barred` the steps that may not be taken.
+    """
+
+    author: str
+    start: Place | None
+    lv: int
+    goals: tuple[str, ...]
+    why: str
+    blocked: frozenset[str]
+    barred: frozenset[Place]
+    spell: Callable[[str], str]

@@ -1,0 +1,21 @@
+"""Where a bot should make for: out of Spoon, to Termini until it can pay for MC, and then to MC."""
+
+from nomic.plugin import Advice, Turn, hookimpl
+from nomic.vanilla.spoon import in_spoon
+from nomic.vanilla.tokens import has_run
+from nomic.vanilla.winning import MC, mc_is_open
+
+
+@hookimpl
+def advise(turn: Turn) -> Advice:
+    cost, running = turn.rules.actions["opening-mc"].cost.tokens, turn.rules.actions["token-running"].gain
+    excluded = turn.rules["token-running.excluded"] if turn.applies("1.4.4/excluded") else ()
+    termini = turn.board.termini - has_run(turn, turn.mover) - set(excluded)
+    if mc_is_open(turn):
+        return Advice((MC,), "while it is open")
+    if in_spoon(turn.player):
+        quadrant = turn.rules["unspoon.quadrant"]
+        return Advice(tuple(name for name, s in turn.board.stations.items() if s.quadrant == quadrant), "to Unspoon")
+    if turn.player.tokens.covers(cost):
+        return Advice((MC,), "with enough to open it")
+    return Advice(tuple(sorted(termini)) if running else (), "to run Tokens")
