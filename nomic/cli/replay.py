@@ -12,11 +12,16 @@ from nomic.views.verdicts import verdict_lines
 @click.command("replay", epilog="Example: nomic replay game.mn --keep-going")
 @click.argument("file", type=click.Path(allow_dash=True))
 @click.option("--keep-going", is_flag=True, help="Report each bad Play and skip it, rather than stop at the first.")
+@click.option("--html", type=click.Path(), metavar="OUT", help="Also write the game as one web page, with its map.")
 @output.json_option
-def command(file: str, keep_going: bool, as_json: bool) -> None:
+def command(file: str, keep_going: bool, html: str | None, as_json: bool) -> None:
     """Judge and show every Turn of a record, with its Notes."""
     result = inputs.replay_file(file, keep_going)
     game = result.game
+    if html is not None:
+        from nomic.cli.page import write_page
+
+        write_page(result, summary(result), file, html)
     if as_json:
         data = answer_data(result.verdict, game.turns if game else (), inputs.state_of(game))
         refusals = [
@@ -36,6 +41,8 @@ def command(file: str, keep_going: bool, as_json: bool) -> None:
         lines = (line for ruling in result.rulings for line in verdict_lines(ruling, file))
         output.print_lines(lines, game.colours() if game else None)
         output.say(summary(result), "strong")
+        if html is not None:
+            output.say(f"Wrote {html}.")
     output.leave(result.verdict)
 
 

@@ -16,11 +16,13 @@ def network(board: Map) -> Scene:
             max(pair),
             f"{line.name} ({code})",
             line.colour,
-            Place(pair[0], code, pair[1]) in board.construction,
+            unbuilt,
+            remark="Under construction" * unbuilt,
         ): None
         for code, line in board.lines.items()
         for track in line.tracks
         for pair in pairwise(track.stations)
+        for unbuilt in [Place(pair[0], code, pair[1]) in board.construction]
     }
     links = [Stroke(one, other, "Linked Termini", "#7a5cc6", dashed=True, link=True) for one, other in board.links]
     return Scene(tuple(sites), (*strokes, *links))

@@ -16,7 +16,7 @@ class Stroke(NamedTuple):
     """A stretch of the network between two Sites. `line` names it in the key.
 
     A code in brackets at the end of `line`, as in `Northern (NT)`, is shown on the Line. A `link` joins Sites that are
-    far apart, and is drawn as a stub at each end.
+    far apart, and is drawn as a stub at each end. `remark` explains in the key why a stretch is dashed.
     """
 
     one: str
@@ -25,6 +25,7 @@ class Stroke(NamedTuple):
     colour: str
     dashed: bool = False
     link: bool = False
+    remark: str = ""
 
 
 class Mark(NamedTuple):

@@ -12,11 +12,13 @@ from nomic.vanilla.winning import MC, mc_is_open
 
 @hookimpl
 def marks(table: Table) -> Iterator[Mark]:
-    yield Mark(MC, "goal", "open" if mc_is_open(table) else "Closed", meaning=MC)
+    yield Mark(MC, "goal", "Open" if mc_is_open(table) else "Closed", meaning=MC)
     yield from (Mark(at, "home", f"{owner}'s Home", owner, meaning="Home") for at, owner in home_owners(table).items())
     yield from (Mark(at, "block", "Blocked", meaning="Block") for at in blocked(table))
     yield from (Mark(at, "wild", "Wild", meaning="Wild Station") for at in wild_stations(table))
-    yield from (Mark(at, "stack", spelt(stack), meaning="Token Stack") for at, stack in token_stacks(table).items())
+    yield from (
+        Mark(at, "stack", f"Stack: {spelt(stack)}", meaning="Token Stack") for at, stack in token_stacks(table).items()
+    )
     for name, piece in table.pieces.items():
         if place := piece.place:
             steps = table.board.setting_off(place) if place.came_from or place.towards else ()

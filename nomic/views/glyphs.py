@@ -10,7 +10,7 @@ from nomic.views.markup import INK, PAPER, element, path_through, text_at, text_
 
 # Every sign fits a square of this side. A Piece's arrows reach as far as POINTING.
 SIDE = 22
-POINTING = 19
+POINTING = 21
 
 _COLOURS = ("#c2410c", "#0b62b8", "#15803d", "#9333ea", "#be185d", "#0f766e", "#854d0e", "#475569")
 _RED = "#d0202a"
@@ -74,9 +74,13 @@ def arrowhead(tip: complex, heading: complex, length: float) -> str:
 
 
 def piece(owner: Owner, headings: Iterable[complex] = ()) -> str:
-    arrows = "".join(arrowhead(heading * POINTING, heading, 8) for heading in headings)
+    arrows = "".join(arrowhead(heading * POINTING, heading, 9) for heading in headings)
     return (
-        (element("path", d=arrows, fill=INK, stroke=PAPER, class_="direction") if arrows else "")
+        (
+            element("path", d=arrows, fill=INK, stroke=PAPER, stroke_width=3, paint_order="stroke", class_="direction")
+            if arrows
+            else ""
+        )
         + element("path", d=owner.shape, fill=owner.colour, stroke=PAPER, stroke_width=1.5)
         + _initials(owner, PAPER, 14)
     )
@@ -85,7 +89,7 @@ def piece(owner: Owner, headings: Iterable[complex] = ()) -> str:
 def shade(owner: Owner) -> str:
     """The first owner's is solid. The others' are outlines that go round it, so that a Site can show several."""
     if not owner.place:
-        return element("path", d=owner.shape, transform="scale(.8)", fill=owner.colour, opacity=0.7)
+        return element("path", d=owner.shape, transform="scale(.8)", fill=owner.colour, opacity=0.85)
     return element("path", d=owner.shape, fill="none", stroke=owner.colour, stroke_width=2)
 
 

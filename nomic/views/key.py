@@ -6,8 +6,8 @@ from typing import NamedTuple
 from nomic.model.scene import Scene
 from nomic.views.glyphs import NOBODY, Owner, badge, glyph
 from nomic.views.markup import INK
-from nomic.views.network import line_code, site_dot, stroke_path
-from nomic.views.trails import trail_path
+from nomic.views.network import line_code, network_of, site_dot, stroke_path
+from nomic.views.trails import jump_path, legs, trail_path
 
 
 class Entry(NamedTuple):
@@ -22,15 +22,18 @@ def key_to(scenes: Sequence[Scene], owners: Mapping[str, Owner]) -> list[list[En
     last = scenes[-1]
     players = [Entry(glyph("piece", owner), name) for name, owner in owners.items()]
     kinds = {(mark.kind, mark.meaning, mark.owner * (mark.kind == "shade")): 0 for s in scenes for mark in s.marks}
+    pointing = any(mark.towards for scene in scenes for mark in scene.marks)
     signs = [
         Entry(
-            glyph(kind, owners.get(owner, NOBODY), [1] if kind == "piece" else []),
+            glyph(kind, owners.get(owner, NOBODY), [1] * pointing),
             _whose(meaning or kind.title(), owner),
         )
         for kind, meaning, owner in kinds
     ]
     ways = {(trail.meaning, trail.dashed): 0 for scene in scenes for trail in scene.trails}
     signs += [Entry(trail_path("M-12 0H12", INK, dashed, bool(last.columns)), meaning) for meaning, dashed in ways]
+    if any(jump for scene in scenes for trail in scene.trails for *_, jump in legs(network_of(scene), trail)):
+        signs.append(Entry(jump_path("M-18 0H19", INK), "A jump"))
     if not last.columns and any(site.major for site in last.sites):
         signs.append(Entry(site_dot(4.4, major=True), "Interchange"))
     solid = {stroke.line for stroke in last.strokes if not stroke.dashed}
@@ -42,6 +45,8 @@ def key_to(scenes: Sequence[Scene], owners: Mapping[str, Owner]) -> list[list[En
         for line, colour in {stroke.line: stroke.colour for stroke in last.strokes}.items()
         for code in [line_code(line)]
     ]
+    remarks = {(stroke.remark, stroke.dashed): 0 for scene in scenes for stroke in scene.strokes if stroke.remark}
+    lines += [Entry(stroke_path("M-20 0H20", "#868f98", dashed), remark) for remark, dashed in remarks]
     return [group for group in (players, signs, lines) if group]
 
 

@@ -66,7 +66,7 @@ def unit(vector: complex) -> complex:
 
 
 def element(name: str, inside: str = "", /, **attributes: str | float | None) -> str:
-    """`inside` is markup already. `stroke_width` is written `stroke-width`, `class_` is `class`, and None is left out."""
+    """`inside` is markup. `stroke_width` is written `stroke-width`, `class_` is `class`, and None is left out."""
     written = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{escaped(value) if isinstance(value, str) else figure(value)}"'
         for key, value in attributes.items()

@@ -50,7 +50,7 @@ def site_dot(radius: float, major: bool, point: complex = 0, name: str = "") -> 
 
 
 class Network:
-    """`solid` is what no name may cover, and `inked` what it had better not. `names` are those that fit with no Marks."""
+    """`solid` is what no name may cover, and `inked` what it had better not. `names` are those that fit."""
 
     def __init__(self, scene: Scene) -> None:
         self.points, self.width, self.height = project(scene)
@@ -154,7 +154,8 @@ class Network:
             for share in (0.5, 0.3, 0.7):
                 at = start + (end - start) * share
                 box = Box.around(at, badge_width(code), 11)
-                if self.solid.is_free(box) and all(abs(at - other) > _BADGES_APART for other in placed[code]):
+                clear = all(abs(box.nearest(stop) - stop) > 9 for stop in (start, end))
+                if clear and self.solid.is_free(box) and all(abs(at - other) > _BADGES_APART for other in placed[code]):
                     self.solid.take(box)
                     placed[code].append(at)
                     yield moved(at, badge(code, stroke.colour), class_="code")
@@ -172,7 +173,7 @@ class Network:
             wide = max(text_width(line, NAME_SIZE) for line in lines + onward) + 2
             high = (NAME_SIZE + 0.5) * len(lines + onward)
             for gap in (4, 7, 12) if onward else (4, 7):
-                for box in beside(self.points[site], self._radii[site] + gap, wide, high):
+                for box in beside(self.points[site], max(4, self._radii[site]) + gap, wide, high):
                     if space.is_free(box):
                         askew = min(
                             abs((box.centre - self.points[site]).imag), abs((box.centre - self.points[site]).real)

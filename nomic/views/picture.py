@@ -107,7 +107,7 @@ class Picture:
                     self._busy.take_line(start, end, 12 if network.columns else 6)
 
     def _draw_shades(self, scene: Scene) -> None:
-        layer, scale = (Layer.OVER, 1.5) if self.network.columns else (Layer.UNDER, 1)
+        layer, scale = (Layer.OVER, 1.5) if self.network.columns else (Layer.UNDER, 0.9)
         for mark in scene.marks:
             if mark.kind == "shade":
                 sign = glyph("shade", self._owner(mark.owner))

@@ -8,6 +8,7 @@ from nomic.views.glyphs import Owner, arrowhead
 from nomic.views.markup import INK, PAPER, element, moved, pair, path_through, unit
 from nomic.views.network import Network
 from nomic.views.projection import CELL
+from nomic.views.space import Box
 
 
 def step_between(network: Network, site: str, other: str) -> complex:
@@ -49,6 +50,12 @@ def trail_path(path: str, colour: str, dashed: bool, on_grid: bool) -> str:
     )
 
 
+def jump_path(path: str, colour: str) -> str:
+    dots = element("path", d=path, stroke=colour, stroke_width=5, stroke_dasharray="0.1 9")
+    casing = element("path", d=path, stroke=PAPER, stroke_width=9, stroke_opacity=0.8)
+    return element("g", casing + dots, fill="none", stroke_linecap="round", class_="jump")
+
+
 def on_grid(network: Network, trail: Trail, owner: Owner, owners: int) -> str:
     """Each owner keeps to a lane, and has their shape in each square."""
     lane = (owner.place - (owners - 1) / 2) * min(7, 26 / max(1, owners)) * (1 + 1j) if owners else 0
@@ -71,9 +78,10 @@ def on_map(network: Network, trail: Trail, owner: Owner) -> tuple[str, str]:
             middle += bow
         else:
             band += path_through((start, end))
+            spots = (start + (end - start) * share for share in (0.5, 0.3, 0.7))
+            middle = min(spots, key=lambda spot: network.solid.covered(Box.around(spot, 8, 8)))
         arrows += arrowhead(middle + 4 * heading, heading, 8)
     over = element("path", d=arrows, fill=INK, stroke=PAPER) if arrows else ""
     if jumps:
-        dots = {"stroke_width": 4, "stroke_dasharray": "0.1 8", "stroke_linecap": "round"}
-        over = element("path", d=jumps, fill="none", stroke=owner.colour, class_="jump", **dots) + over
+        over = jump_path(jumps, owner.colour) + over
     return trail_path(band, owner.colour, trail.dashed, on_grid=False) if band else "", over

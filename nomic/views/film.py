@@ -1,0 +1,54 @@
+"""A run of Scenes as one SVG that holds each part once, and the changes that lead from each Scene to the next."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nomic.model.scene import Scene
+from nomic.views.glyphs import Owner, owners_in
+from nomic.views.key import Entry, key_to
+from nomic.views.markup import element
+from nomic.views.picture import Layer, Picture, layered
+
+
+class Frame(NamedTuple):
+    """`flips` numbers the parts to show or hide. `action` has the points where things changed, the chief one first."""
+
+    flips: list[int]
+    action: list[tuple[int, int]]
+
+
+class Film(NamedTuple):
+    """`markup` shows the last Scene. Part `n` has the id `pn`, and the class `off` while it is hidden."""
+
+    markup: str
+    width: int
+    height: int
+    frames: list[Frame]
+    key: list[list[Entry]]
+    owners: dict[str, Owner]
+
+
+def film_of(scenes: Sequence[Scene]) -> Film:
+    named = (name for scene in scenes for name in owners_in(scene))
+    owners = owners_in(Scene((), players=tuple(dict.fromkeys(named))))
+    numbers: dict[tuple[Layer, str], int] = {}
+    showing: set[int] = set()
+    frames, width, height = [], 0.0, 0.0
+    for before, scene in zip([Scene(()), *scenes], scenes, strict=False):
+        picture = Picture(scene, owners)
+        wanted = {numbers.setdefault(part, len(numbers)) for part in picture.parts if part[1]}
+        points = [picture.network.points[site] for site in _changed(before, scene)]
+        frames.append(Frame(sorted(wanted ^ showing), [(round(point.real), round(point.imag)) for point in points]))
+        showing, width, height = wanted, max(width, picture.width), max(height, picture.height)
+    parts = [
+        (layer, element("g", markup, id=f"p{number}", class_=None if number in showing else "off"))
+        for (layer, markup), number in numbers.items()
+    ]
+    return Film(layered(parts), round(width), round(height), frames, key_to(scenes, owners), owners)
+
+
+def _changed(before: Scene, scene: Scene) -> list[str]:
+    old = set(before.marks)
+    marks = sorted((mark for mark in scene.marks if mark not in old), key=lambda mark: mark.kind != "piece")
+    trodden = [site for trail in scene.trails if trail not in before.trails for site in reversed(trail.sites)]
+    return list(dict.fromkeys([*trodden, *(mark.site for mark in marks)]))

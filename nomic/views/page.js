@@ -1,0 +1,168 @@
+"use strict";
+const byId = (id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const cards = [...byId("steps").children];
+const links = [...byId("index").querySelectorAll("a")];
+const slider = byId("slider");
+const last = cards.length - 1;
+let current = 0;
+
+function add(parent, tag, text = "", className = "") {
+  const child = parent.appendChild(document.createElement(tag));
+  child.textContent = text;
+  child.className = className;
+  return child;
+}
+
+function sectionsAt(step) {
+  return data.documents[step].map((number) => {
+    const [[title], columns, ...rows] = data.sections[number].map((row) => data.rows[row]);
+    return { title, columns, rows };
+  });
+}
+
+// A cell is marked as changed unless an earlier row with the same first cell had it.
+function addTable(parent, { title, columns, rows }, earlier) {
+  const frame = add(parent, "div", "", "table");
+  const table = add(frame, "table");
+  table.setAttribute("aria-label", title);
+  const figures = columns.map((_, column) => rows.every((row) => /^[-+]?\d+$/.test(row[column])));
+  const head = add(add(table, "thead"), "tr");
+  columns.forEach((name, column) => (add(head, "th", name, figures[column] ? "figure" : "").scope = "col"));
+  const body = add(table, "tbody");
+  for (const row of rows) {
+    const line = add(body, "tr");
+    row.forEach((text, column) => {
+      const kept = earlier.some((old) => old[0] === row[0] && old[column] === text);
+      add(line, "td", text, figures[column] ? "figure" : "").classList.toggle("changed", !kept);
+    });
+  }
+  if (frame.scrollWidth > frame.clientWidth) frame.tabIndex = 0;
+}
+
+function showSections(step) {
+  const parent = byId("document");
+  const before = sectionsAt(Math.max(0, step - 1));
+  parent.replaceChildren();
+  for (const section of sectionsAt(step)) {
+    if (section.title) add(parent, "h2", section.title);
+    if (section.columns.length) addTable(parent, section, before.find((old) => old.title === section.title)?.rows ?? []);
+    else for (const [line] of section.rows) add(parent, "p", line);
+  }
+}
+
+// The map is as large as its zoom makes it, inside a window that scrolls. Gives the function that shows a step.
+function startMap(map, view, follow) {
+  const { width, height } = map.viewBox.baseVal;
+  const whole = () => Math.min(view.offsetWidth / width, view.offsetHeight / height) * 0.995;
+  const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  let drawn = last;
+  let scale = 1;
+
+  function centre(x, y, behavior = "instant") {
+    view.scrollTo({ left: x * scale - view.clientWidth / 2, top: y * scale - view.clientHeight / 2, behavior });
+  }
+
+  function zoom(wanted) {
+    const middle = (scroll, room, size) => (size * scale <= room ? size / 2 : (scroll + room / 2) / scale);
+    const x = middle(view.scrollLeft, view.clientWidth, width);
+    const y = middle(view.scrollTop, view.clientHeight, height);
+    scale = Math.max(whole(), Math.min(3, wanted));
+    map.style.width = `${width * scale}px`;
+    map.style.height = `${height * scale}px`;
+    centre(x, y);
+  }
+
+  // Centre on all that changed, as far as that leaves the chief point and its label in view.
+  function seek(behavior) {
+    const action = data.frames.slice(0, drawn + 1).findLast(([, points]) => points.length)?.[1];
+    if (!action || !follow.checked) return;
+    const [x, y] = [view.clientWidth, view.clientHeight].map((room, axis) => {
+      const values = action.map((point) => point[axis]);
+      const slack = Math.max(0, room / scale / 2 - (axis ? 90 : 170));
+      return Math.max(values[0] - slack, Math.min(values[0] + slack, (Math.min(...values) + Math.max(...values)) / 2));
+    });
+    centre(x, y, behavior);
+  }
+
+  const readable = () => (whole() > 0.7 ? whole() : view.offsetWidth > 800 ? 1.1 : 0.95);
+  byId("in").onclick = () => zoom(scale * 1.4);
+  byId("out").onclick = () => zoom(scale / 1.4);
+  byId("whole").onclick = () => {
+    follow.checked = false;
+    zoom(0);
+  };
+  follow.onchange = () => {
+    if (follow.checked) zoom(Math.max(scale, readable()));
+    seek();
+  };
+  map.onpointerdown = (event) => event.pointerType === "mouse" && !event.button && map.setPointerCapture(event.pointerId);
+  map.onpointermove = (event) => map.hasPointerCapture(event.pointerId) && view.scrollBy(-event.movementX, -event.movementY);
+  view.onkeydown = (event) => {
+    const way = { ArrowLeft: [-80, 0], ArrowRight: [80, 0], ArrowUp: [0, -80], ArrowDown: [0, 80] }[event.key];
+    if (!way || !event.shiftKey) return;
+    event.preventDefault();
+    view.scrollBy(...way);
+  };
+  addEventListener("resize", () => zoom(scale));
+  zoom(readable());
+  centre(width / 2, height / 2);
+
+  return (step) => {
+    const near = Math.abs(step - drawn) === 1;
+    for (const [flips] of data.frames.slice(Math.min(step, drawn) + 1, Math.max(step, drawn) + 1)) {
+      for (const part of flips) byId(`p${part}`).classList.toggle("off");
+    }
+    drawn = step;
+    seek(near && !calm ? "smooth" : "instant");
+  };
+}
+
+function show(step) {
+  current = Math.max(0, Math.min(last, step));
+  cards.forEach((card, index) => (card.hidden = index !== current));
+  links.forEach((link, index) => (link.ariaCurrent = index === current ? "step" : null));
+  for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", current === 0);
+  for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", current === last);
+  slider.value = current;
+  slider.setAttribute("aria-valuetext", links[current].firstChild.textContent);
+  showSections(current);
+  showMap?.(current);
+}
+
+// Browsers limit how often the address may change, so it follows a moment later.
+let addressing;
+function go(step) {
+  show(step);
+  clearTimeout(addressing);
+  addressing = setTimeout(() => history.replaceState(null, "", `#${cards[current].dataset.anchor}`), 150);
+}
+
+function followAddress() {
+  clearTimeout(addressing);
+  show(cards.findIndex((card) => `#${card.dataset.anchor}` === location.hash));
+}
+
+document.body.classList.add("live");
+const showMap = byId("map") && startMap(byId("map"), byId("window"), byId("follow"));
+byId("first").onclick = () => go(0);
+byId("back").onclick = () => go(current - 1);
+byId("next").onclick = () => go(current + 1);
+byId("last").onclick = () => go(last);
+slider.oninput = () => go(slider.valueAsNumber);
+links.forEach((link, index) => {
+  link.onclick = () => {
+    show(index);
+    byId("panel").scrollTo(0, 0);
+    scrollTo(0, 0);
+  };
+});
+addEventListener("hashchange", followAddress);
+addEventListener("keydown", (event) => {
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+  if (!by || modified || event.target.matches("#slider, .table")) return;
+  event.preventDefault();
+  go(current + by);
+});
+followAddress();

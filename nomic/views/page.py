@@ -1,0 +1,86 @@
+"""A replay as one web page that needs nothing else."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, StrictUndefined
+
+from nomic.model.scene import Scene
+from nomic.model.section import Section
+from nomic.model.verdict import Problem, Verdict
+from nomic.views.film import film_of
+from nomic.views.glyphs import glyph
+from nomic.views.markup import visible
+
+
+class Position(NamedTuple):
+    sections: Sequence[Section]
+    scene: Scene | None
+
+
+class Step(NamedTuple):
+    """A ruling and the position that it left. The start has no ruling, and a fragment has no position."""
+
+    ruling: Verdict | None
+    position: Position | None
+
+    @property
+    def name(self) -> str:
+        if self.ruling is None:
+            return "Start"
+        if self.ruling.number:
+            return f"Turn {self.ruling.number}"
+        return f"Line {self.ruling.line}" if self.ruling.line else "The record"
+
+    @property
+    def anchor(self) -> str:
+        return self.name.lower().replace(" ", "-")
+
+
+def replay_page(title: str, summary: str, steps: Sequence[Step]) -> str:
+    scenes = [step.position.scene for step in steps if step.position and step.position.scene]
+    film = film_of(scenes) if scenes and len(scenes) == len(steps) else None
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_finalized
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters["around_culprit"] = _around_culprit
+    return environment.from_string(_source("page.html.jinja")).render(
+        title=title,
+        summary=summary,
+        steps=steps,
+        film=film,
+        signs={name: glyph("piece", owner) for name, owner in film.owners.items()} if film else {},
+        data={"frames": film.frames if film else [], **_documents(steps)},
+        style=_source("page.css"),
+        script=_source("page.js"),
+    )
+
+
+def _source(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _finalized(value: object) -> object:
+    return visible(value) if type(value) is str else value
+
+
+def _around_culprit(problem: Problem) -> tuple[str, str, str]:
+    start = (problem.column or 1) - 1
+    end = start + problem.width
+    return problem.source[:start], problem.source[start:end], problem.source[end:]
+
+
+def _documents(steps: Sequence[Step]) -> dict[str, Any]:
+    """Each row and each Section is stored once. A Section is the numbers of its title, its columns and its rows."""
+    rows: dict[tuple[str, ...], int] = {}
+    sections: dict[tuple[int, ...], int] = {}
+
+    def number(section: Section) -> int:
+        parts = ((section.title,), section.columns, *section.rows)
+        numbers = tuple(rows.setdefault(tuple(map(visible, part)), len(rows)) for part in parts)
+        return sections.setdefault(numbers, len(sections))
+
+    documents = [list(map(number, step.position.sections)) if step.position else [] for step in steps]
+    return {"documents": documents, "sections": list(sections), "rows": list(rows)}

@@ -1,0 +1,218 @@
+"""The replay page: as a file, and in a real browser."""
+
+import os
+import shutil
+from itertools import combinations
+from pathlib import Path
+
+import pytest
+from support import BALHAM, EXAMPLES, game, record
+from test_pictures import crowded
+
+import nomic
+from nomic.cli.page import write_page
+from nomic.game.crescent import Crescent
+from nomic.model.verdict import unreadable
+from nomic.testing import check_random_play
+from nomic.views.svg import svg_document
+
+FIRST = EXAMPLES / "first-game.mn"
+GOOD = "Rushton : Clapham South"
+BAD = "Rushton : Angel (NT)"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+
+
+def written(run, text, *options):
+    Path("game.mn").write_text(text, encoding="utf-8")
+    done = run("replay", "game.mn", "--html", "game.html", *options)
+    return done, Path("game.html").read_text(encoding="utf-8")
+
+
+def test_json_and_the_status_are_as_without_a_page(run):
+    done, page = written(run, record(BALHAM, BAD), "--json")
+    assert done == run("replay", "game.mn", "--json")
+    assert done.status == 1
+    assert 'data-anchor="turn-1" class="refused"' in page
+
+
+def test_an_earlier_page_is_replaced(run):
+    assert written(run, record(BALHAM))[1] != written(run, record(BALHAM, GOOD))[1]
+    assert sorted(path.name for path in Path().iterdir()) == ["game.html", "game.mn"]
+
+
+@pytest.mark.parametrize("out", ["game.html", "./game.html", "link.html", "other.mn", ".", "-", "", "no/such.html"])
+def test_no_record_is_written_over(run, out):
+    for name in ("game.html", "other.mn"):
+        Path(name).write_text(record(BALHAM))
+    os.link("game.html", "link.html")
+    done = run("replay", "game.html", "--html", out, "--json")
+    assert (done.status, done.json["verdict"]) == (2, "unreadable")
+    assert {path.read_text() for path in Path().iterdir()} == {record(BALHAM)}
+
+
+@pytest.mark.parametrize(
+    ("text", "said"), [("Cryer : Angel (NT)\n", "A fragment"), ("@variants none-such\n", "none-such")]
+)
+def test_a_record_with_no_position_gets_a_page_with_no_map(run, text, said):
+    _, page = written(run, text)
+    assert said in page
+    assert 'id="map"' not in page
+
+
+def test_a_game_with_no_picture_keeps_its_tables(run, monkeypatch):
+    def scene(*_):
+        raise unreadable("No picture.")
+
+    monkeypatch.setattr(Crescent, "scene", scene)
+    done, page = written(run, record(BALHAM, GOOD))
+    assert (done.status, 'id="map"' in page, "Token Table" in page) == (0, False, True)
+
+
+def test_a_gsd_gets_a_page(run):
+    done, page = written(run, game(BALHAM, GOOD).gsd())
+    assert (done.status, 'id="map"' in page) == (0, True)
+
+
+@pytest.mark.xfail(reason="Game.history() stops at a skipped line that is not a Play.")
+def test_a_skipped_directive_is_a_step(run):
+    done, page = written(run, record(BALHAM, "@nonsense", GOOD, "Garden : Pass"), "--keep-going")
+    assert (done.status, 'data-anchor="line-5"' in page, 'data-anchor="turn-2"' in page) == (2, True, True)
+
+
+def test_two_hundred_turns_stay_under_two_megabytes(run):
+    long = check_random_play(players=["Rushton", "Garden", "Cryer", "Trellis", "Lyttelton", "Samantha"], turns=200)
+    assert len(long.turns) == 200
+    assert len(written(run, long.record())[1].encode()) < 2_000_000
+
+
+@pytest.fixture(scope="module")
+def browser():
+    missing = pytest.fail if os.environ.get("NOMIC_REQUIRE_BROWSER") == "1" else pytest.skip
+    named = os.environ.get("NOMIC_BROWSER")
+    path = next(
+        filter(None, map(shutil.which, [named] if named else ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not path:
+        missing("There is no Chromium on PATH or at NOMIC_BROWSER.")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing("playwright is not installed.")
+    with sync_playwright() as playwright:
+        yield (browser := playwright.chromium.launch(executable_path=path, args=QUIET))
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Open the page of a record. It must log no error and fetch nothing."""
+    page, path, faults = browser.new_page(), tmp_path / "game.html", []
+    page.set_default_timeout(20_000)
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
+    page.on("request", lambda request: request.url.startswith(path.as_uri()) or faults.append(request.url))
+
+    def visit(text, anchor="", width=1280, keep_going=False):
+        write_page(nomic.replay(text, keep_going=keep_going), "", "game.mn", str(path))
+        page.set_viewport_size({"width": width, "height": 740})
+        page.goto(path.as_uri() + anchor)
+        return page
+
+    yield visit
+    page.close()
+    assert faults == []
+
+
+def step(page):
+    return page.locator("article:visible").get_attribute("data-anchor")
+
+
+def labels(page):
+    return sorted(page.locator(".labels > g:not(.off) text").all_text_contents())
+
+
+def test_stepping(visit):
+    page = visit(FIRST.read_text(encoding="utf-8"), "#turn-12")
+    assert step(page) == "turn-12"
+    twelfth = labels(page)
+    assert {"Arsenal", "Garden (PD)", "Bank"} <= set(twelfth)
+    page.get_by_role("button", name="Next Turn").click()
+    assert (step(page), "New Cross" in labels(page), "Bank" in labels(page)) == ("turn-13", True, False)
+    assert "under the river" in page.locator("article:visible .note").inner_text()
+    assert page.locator("article:visible .rule").count()
+    assert "3" in page.get_by_role("table", name="Token Table").locator(".changed").all_inner_texts()
+    page.wait_for_url("**#turn-13")
+    page.keyboard.press("ArrowRight")
+    assert step(page) == "turn-14"
+    page.get_by_role("slider").fill("3")
+    assert step(page) == "turn-3"
+    page.get_by_role("slider").press("ArrowLeft")
+    assert step(page) == "turn-2"
+    page.get_by_role("button", name="Start").click()
+    page.keyboard.press("ArrowLeft")
+    assert (step(page), labels(page)) == ("start", ["Closed", "Mornington Crescent"])
+    page.get_by_role("button", name="End").click()
+    page.keyboard.press("ArrowRight")
+    assert step(page) == "turn-22"
+    page.locator("#index a[href='#turn-12']").click()
+    assert (step(page), labels(page)) == ("turn-12", twelfth)
+    page.evaluate("location.hash = '#turn-5'")
+    page.locator("[data-anchor='turn-5']").wait_for()
+
+
+@pytest.mark.parametrize("keep_going", [False, True])
+def test_a_refusal_is_explained(visit, keep_going):
+    text = record(BALHAM, BAD, "Garden : Pass")
+    problem = nomic.replay(text).verdict.problems[0]
+    page = visit(text, "#turn-1", keep_going=keep_going)
+    told = page.locator("article:visible").inner_text()
+    assert all(part in told for part in ("illegal", problem.rule, problem.provenance, problem.message, problem.hint))
+    page.keyboard.press("ArrowRight")
+    assert step(page) == ("turn-2" if keep_going else "turn-1")
+
+
+def test_hostile_text_stays_text(visit):
+    hostile = "</script><script>throw 1</script><img src=x><!--"
+    text = record(f"@game {hostile}", BALHAM, f"{GOOD} {{ Note: {hostile} {'W' * 200} }}").replace("Garden", "G<b>x")
+    page = visit(text, "#turn-1", width=375)
+    assert hostile in page.locator("article:visible .note").inner_text()
+    assert page.title() == hostile
+    assert "G<b>x" in page.get_by_role("table", name="Token Table").inner_text()
+    assert "G<b>x (JL)" in labels(page)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_on_a_phone_the_map_follows_the_play_and_zooms(visit):
+    page = visit(FIRST.read_text(encoding="utf-8"), width=375)
+    for turn, label in ((7, "Rushton (NT)"), (10, "Garden (PD)"), (13, "Rushton (EL)")):
+        page.get_by_role("slider").fill(str(turn))
+        box = page.locator(".labels > g:not(.off) text", has_text=label).bounding_box()
+        window = page.locator("#window").bounding_box()
+        assert 0 <= box["x"] < box["x"] + box["width"] <= 375
+        assert window["y"] <= box["y"] < box["y"] + box["height"] <= window["y"] + window["height"]
+        assert box["height"] >= 10
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.get_by_role("button", name="Whole map").click()
+    assert page.locator("#map").bounding_box()["width"] <= 375
+    page.get_by_role("button", name="Zoom in").click()
+    assert page.locator("#map").bounding_box()["width"] > 375
+
+
+def test_a_fragment_steps_too(visit):
+    page = visit("Cryer : Angel (NT)\nGarden : Bank (CN)\n")
+    page.keyboard.press("ArrowRight")
+    assert step(page) == "turn-2"
+
+
+def test_labels_and_marks_do_not_overlap_as_the_browser_draws_them(browser):
+    page = browser.new_page()
+    page.set_content(svg_document(crowded(12, 4)))
+    boxes = page.locator(".labels > g, .marks > g, .names > text").evaluate_all(
+        "all => all.map(each => each.getBoundingClientRect().toJSON())"
+    )
+    page.close()
+    assert len(boxes) > 250
+    for one, other in combinations(boxes, 2):
+        across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+        down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
+        assert min(across, down) <= 3, (one, other)
