@@ -1,0 +1,12 @@
+"""Trainblock: another game, on the smaller seam."""
+
+from nomic.plugin import Ruleset, Variant, hookimpl
+
+from .game import Trainblock
+
+VARIANT = Variant.bundled("trainblock")
+
+
+@hookimpl
+def referee(rules: Ruleset) -> Trainblock:
+    return Trainblock(rules)

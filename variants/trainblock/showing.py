@@ -1,0 +1,91 @@
+"""A Position as a document, as JSON and as a picture."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from nomic.plugin import Mark, Scene, Section, Site, Stroke, Trail, Verdict, counted
+
+from . import doubts
+from .board import Board
+from .network import MODES, Network, members
+from .position import SIDES, Position, other
+from .wording import hemmed_in
+
+
+def _blocked_by(position: Position, network: Network, side: str) -> list[str]:
+    return network.named(network.connected[network.numbers[position.at[side]]]) if side in position.at else []
+
+
+def _standing(position: Position, board: Board) -> Iterator[str]:
+    if board.is_lost():
+        yield f"Won by {other(position.turn)}. {hemmed_in(position, board)}"
+    else:
+        yield f"{position.turn} is to play, with {counted(board.moves().bit_count(), 'legal move')}."
+    yield from doubts.about_ending(position, board)
+    if position.modes != MODES:
+        yield f"Modes: {', '.join(position.modes)}"
+    if position.no_consecutive:
+        yield "Nobody may make two of a team's moves in a row."
+    if position.marks:
+        yield "Corrected marks: " + "; ".join(f"{name} ({mark})" for name, mark in sorted(position.marks.items()))
+
+
+def _teams(position: Position) -> Iterator[str]:
+    for side in SIDES:
+        if team := position.team(side):
+            last = f" (last move by {position.last[side]})" if side in position.last else ""
+            yield f"{side}: {', '.join(team)}{last}"
+
+
+def sections(position: Position, board: Board) -> Iterator[Section]:
+    network = board.network
+    blocked = {side: _blocked_by(position, network, side) for side in SIDES}
+
+    def row(side: str) -> tuple[str, ...]:
+        if side not in position.at:
+            return side, "(yet to open)", "", "0"
+        lines = dict.fromkeys(route.line for route in network.routes_at[network.numbers[position.at[side]]])
+        return side, position.at[side], ", ".join(lines), str(len(blocked[side]))
+
+    yield Section("Play", [(line,) for line in _standing(position, board)])
+    yield Section("Sides", [row(side) for side in SIDES], ("Side", "Station", "Lines", "Blocks"))
+    yield Section("Teams", [(line,) for line in _teams(position)])
+    lists = {f"Blocked by {side}": blocked[side] for side in SIDES} | {"Used stations": sorted(position.used)}
+    yield from (Section(title, [("; ".join(names),)]) for title, names in lists.items() if names)
+
+
+def describe(position: Position, board: Board) -> dict[str, Any]:
+    return {
+        "to_play": position.turn,
+        "winners": [other(position.turn)] if board.is_lost() else [],
+        "pieces": {side: {"station": position.at.get(side)} for side in SIDES},
+        "blocked": board.network.named(board.blocked),
+        "used": sorted(position.used),
+        "teams": {side: position.team(side) for side in SIDES},
+    }
+
+
+@cache
+def _drawn(network: Network) -> tuple[tuple[Site, ...], tuple[Stroke, ...]]:
+    stations = [network.stations[number] for number in members(network.served)]
+    strokes = (
+        Stroke(network.names[min(pair)], network.names[max(pair)], route.line, route.colour, route.mode == "rail")
+        for route in network.routes
+        for pair in pairwise(route.stations)
+    )
+    return tuple(Site(s.name, s.lon, s.lat, s.interchange) for s in stations), tuple(dict.fromkeys(strokes))
+
+
+def scene(position: Position, network: Network, last: Verdict | None) -> Scene:
+    marks = [
+        Mark(station, "shade", owner=side, meaning=f"Blocked by {side}")
+        for side in SIDES
+        for station in _blocked_by(position, network, side)
+    ]
+    left = position.used - set(position.at.values())
+    marks += [Mark(station, "block", meaning="Used already") for station in sorted(left)]
+    marks += [Mark(position.at[side], "piece", side, side, meaning="Side") for side in SIDES if side in position.at]
+    trails = (Trail(last.route, "The last journey", last.player),) if last and len(last.route) > 1 else ()
+    return Scene(*_drawn(network), tuple(marks), trails, SIDES)
