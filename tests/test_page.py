@@ -73,14 +73,13 @@ def test_a_gsd_gets_a_page(run):
     assert (done.status, 'id="map"' in page) == (0, True)
 
 
-@pytest.mark.xfail(reason="Game.history() stops at a skipped line that is not a Play.")
 def test_a_skipped_directive_is_a_step(run):
     done, page = written(run, record(BALHAM, "@nonsense", GOOD, "Garden : Pass"), "--keep-going")
     assert (done.status, 'data-anchor="line-5"' in page, 'data-anchor="turn-2"' in page) == (2, True, True)
 
 
 def test_two_hundred_turns_stay_under_two_megabytes(run):
-    long = check_random_play(players=["Rushton", "Garden", "Cryer", "Trellis", "Lyttelton", "Samantha"], turns=200)
+    long = check_random_play(players=["Rushton", "Garden", "Cryer", "Trellis", "Lyttleton", "Bot6"], turns=200)
     assert len(long.turns) == 200
     assert len(written(run, long.record())[1].encode()) < 2_000_000
 

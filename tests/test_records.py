@@ -93,6 +93,11 @@ def test_an_audit_passes_the_turn_on_and_says_what_could_be_buzzed():
     assert (audit.verdict.line, audit.game.describe()["time"]) == (5, "Mon 0930")
 
 
+@pytest.mark.parametrize("players", ["@players Rushton, rushton", "@set players Rushton, rushton"])
+def test_an_audit_with_no_players_judges_no_play(players):
+    assert not any(nomic.replay(record(players, "Rushton : [Home: Oval] Oval"), keep_going=True).rulings)
+
+
 def test_a_play_gives_a_new_game_and_a_refused_one_changes_nothing():
     start = game(BALHAM)
     text, state = start.record(), start.state

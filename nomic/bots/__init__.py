@@ -26,11 +26,13 @@ def with_posting_time(game: Game) -> Game:
 
 
 def candidates(game: Game) -> list[str]:
-    """Who is to play; or, where there is no order, everyone, whoever has waited longest first."""
+    """Who is to play; or, where there is no order, every Active Player, whoever has waited longest first."""
     if game.is_over or game.to_play:
         return [game.to_play] if game.to_play and not game.is_over else []
     last = {turn.player: turn.number for turn in game.turns[-200:]}
-    return sorted(game.players, key=lambda player: last.get(player, 0))
+    facts = game.describe().get("players", {})
+    active = [player for player in game.players if facts.get(player, {}).get("active", True)]
+    return sorted(active, key=lambda player: last.get(player, 0))
 
 
 def seat_of(game: Game, player: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nomic import Game, Option
 from nomic.bots.chance import random_play
 from nomic.bots.navigation import Remaining, reach, turns_needed, ways_on
-from nomic.bots.tactics import finishing_touches, raid_value
+from nomic.bots.tactics import finishing_touches, guard_value, is_feuding, raid_value
 from nomic.plugin import Place, Prospect, State
 from nomic.vanilla import DRONE, MC, home_owners, mc_is_open
 
@@ -90,7 +90,7 @@ def _ideas(game: Game, player: str, prospect: Prospect) -> Iterator[Idea]:
     assert prospect.start
     state: State = game.state
     board, start = state.board, prospect.start
-    tolls = _tolls(game, prospect)
+    tolls, raiding = _tolls(game, prospect), not is_feuding(game)
     free = frozenset(home for home, (_, bother) in tolls.items() if not bother)
     remaining = ways_on(board, prospect, prospect.blocked - free)
 
@@ -100,8 +100,13 @@ def _ideas(game: Game, player: str, prospect: Prospect) -> Iterator[Idea]:
         # Stopping at a Terminus is soon over, and the next leg starts best at speed.
         turns = -0.02 * lv if arrived else turns_needed(way, lv)
         move = f"{prospect.spell(place.station)} ({place.line})" if moves else "Pass"
-        raid = raid_value(state, player, place) if moves and lv and not (arrived and place.station == MC) else 0
-        return Idea(turns + bother - raid, actions, move, way)
+        raid = (
+            raid_value(state, player, place)
+            if moves and lv and raiding and not (arrived and place.station == MC)
+            else 0
+        )
+        guard = 0 if MC in prospect.goals else guard_value(state, player, place)
+        return Idea(turns + bother - raid - guard, actions, move, way)
 
     speeds = {prospect.lv: ""}
     for option in game.legal_actions(f"{prospect.author} :", ["lv-up", "lv-down", "lv-zero"]):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from nomic import Game, Option
 from nomic.plugin import Place, State
-from nomic.vanilla import MC, mc_is_open
+from nomic.vanilla import MC, blocked, mc_is_open
 
 # A rival who can pay for MC is a threat from this many Stations away.
 _DANGER = 14
@@ -29,6 +29,11 @@ def _has_loose_gold(state: State, player: str) -> bool:
     return victim.tokens["Go"] > 0 and "Money Belt" not in victim.possessions and not mc_is_open(state)
 
 
+def is_feuding(game: Game) -> bool:
+    """At an interchange each Move earns the Red for the next Shunt, so two Players could rob each other for ever."""
+    return sum("[Shunting" in turn.reading for turn in game.turns[-6:]) >= 3
+
+
 def raid_value(state: State, player: str, place: Place) -> float:
     """How many Turns a Shunt from here would be worth."""
     for piece in state.pieces.values():
@@ -39,6 +44,12 @@ def raid_value(state: State, player: str, place: Place) -> float:
                 state.players[player].tokens["Re"]
             )
     return 0.0
+
+
+def guard_value(state: State, player: str, place: Place) -> float:
+    """How many Turns it would be worth to Block MC from here."""
+    beside = place.station in state.board.neighbours(MC) and state.players[player].tokens["Re"]
+    return 3.0 if beside and MC not in blocked(state) and _threats(state, player) else 0.0
 
 
 def finishing_touches(game: Game, player: str, play: str) -> tuple[str, list[str]]:
@@ -78,7 +89,10 @@ def finishing_touches(game: Game, player: str, play: str) -> tuple[str, list[str
         for place in _threats(moved, player)
         if not any(moved.pieces[ally].place == place for ally in allies if ally in moved.pieces)
     ]
-    add("shunting", "A Shunt pays here.", lambda option: _shunt_worth(moved, after(option), player, allies, threats))
+    if not is_feuding(game):
+        add(
+            "shunting", "A Shunt pays here.", lambda option: _shunt_worth(moved, after(option), player, allies, threats)
+        )
     if threats and after(Option(play)).pieces == moved.pieces:
         add(
             "blocking", "A rival is near MC, so eir way is Blocked.", lambda option: _block_worth(game, option, threats)
@@ -105,10 +119,8 @@ def _shunt_worth(before: State, after: State, player: str, allies: list[str], th
 
 def _block_worth(game: Game, option: Option, threats: list[Place]) -> float:
     """A Block pays on MC itself, or on the one Station by which a rival can come nearer to it."""
-    board, station = (
-        game.state.board,
-        next(iter(set(game.play(option).describe()["blocked"]) - set(game.describe()["blocked"])), ""),
-    )
+    board = game.state.board
+    station = next(iter(set(blocked(game.play(option).state)) - set(blocked(game.state))), "")
     distance = board.distances(MC)
     nearer = [
         {name for name in board.neighbours(at.station) if distance[name] < distance[at.station]} for at in threats

@@ -40,10 +40,13 @@ class PlayCompleter(Completer):
             yield from (Completion(word, -len(text)) for word in self._commands if word.startswith(text.lower()))
         in_action = text.rfind("[") > text.rfind("]")
         typed = text[text.rfind("[") :] if in_action else re.split(r"[\]:}]", text)[-1]
-        for phrase in actions if in_action else ():
-            start = phrase.partition("<")[0]
-            if len(start) > 1 and start.lower().startswith(typed.lower()):
-                yield Completion(start, -len(typed), display=phrase)
+        starts = {phrase: phrase.partition("<")[0] for phrase in actions if in_action}
+        fitting = {
+            phrase: start for phrase, start in starts.items() if start[1:] and start.lower().startswith(typed.lower())
+        }
+        yield from (Completion(start, -len(typed), display=phrase) for phrase, start in fitting.items())
+        if fitting:
+            return
         # A name may have several words, so the longest ending of the text that starts one is completed.
         for word in re.finditer(r"(?<![\w'])\w", typed):
             key = name_key(typed[word.start() :])

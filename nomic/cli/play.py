@@ -104,7 +104,9 @@ class Sitting:
 
         from nomic.cli.completion import PlayCompleter
 
-        session: PromptSession[str] = PromptSession(completer=PlayCompleter(lambda: self.game, _COMMANDS))
+        session: PromptSession[str] = PromptSession(
+            completer=PlayCompleter(lambda: self.game, _COMMANDS), complete_while_typing=False
+        )
         return lambda: session.prompt(f"{self._person() or ''}> ", bottom_toolbar=self._status())
 
     def _status(self) -> str:

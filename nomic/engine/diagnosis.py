@@ -108,4 +108,7 @@ def _out_of_reach(turn: Turn, course: Course, to: Spot) -> list[Problem]:
             if route := _best(turn, freer._replace(distance=speed)):
                 hint = f"LV {speed} with {counted(route.changes, 'Line Change')} reaches {to.station}."
                 break
+        else:
+            away = counted(turn.board.distances(start.station)[to.station], "Station")
+            hint = f"{to.station} is {away} away at the least."
     return [*problems, turn.rules.problem("1.5.0", message, hint)]

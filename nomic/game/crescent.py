@@ -190,6 +190,8 @@ class Crescent(Referee[State]):
         return self._verdict(turn, Outcome.WELL_FORMED)
 
     def judge(self, state: State, text: str, envelope: Envelope) -> tuple[State, Verdict]:
+        if not state.players:
+            raise unreadable("This game has no Players.", "@players comes first.")
         turn = self.turn(state, envelope)
         try:
             move = self.read(turn, text).move

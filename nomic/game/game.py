@@ -112,8 +112,7 @@ class Game:
     def history(self) -> Iterator["Game"]:
         """The position before the first Turn and after each, for showing. Each holds only its own last Turn."""
         standings: list[Standing] = []
-        keep_going = not all(self.turns)
-        run_record(self._text, self._placed().folder, keep_going=keep_going, before_play=standings.append)
+        run_record(self._text, self._placed().folder, keep_going=True, before_play=standings.append)
         for index, standing in enumerate([*standings[: len(self.turns)], self._standing]):
             yield Game(
                 standing, "".join(f"{line}\n" for line in position(standing)), self.turns[max(0, index - 1) : index]

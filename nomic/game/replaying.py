@@ -87,7 +87,7 @@ class _Replayer:
                 self._imply(entry)
                 self.standing, end = evolve(self.standing, envelope=Envelope()), entry
                 break
-            if not self._take(entry) and (not self.keep_going or self.implied or self.refusals >= _MOST_REFUSALS):
+            if not self._take(entry) and not self._goes_on_after(entry):
                 end = entry
                 break
             if entry.kind == "play":
@@ -100,6 +100,11 @@ class _Replayer:
             self._imply(Entry("stray", "", 1, 0))
         text = original if end is None else self._up_to(end, envelope)
         return Run(self.standing, self._buzzed(), text, self.header.implied is None)
+
+    def _goes_on_after(self, refused: Entry) -> bool:
+        """An audit cannot go on without Players."""
+        unseated = bool(self.implied) or (refused.name == "players" and not self.standing.begun)
+        return self.keep_going and not unseated and self.refusals < _MOST_REFUSALS
 
     def _up_to(self, end: Entry, envelope: list[Entry]) -> str:
         """The record before an entry, less the lines that spoke only of it, and with the Players that it implied."""

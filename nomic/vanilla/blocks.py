@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from nomic.plugin import Blocked, Cost, Table, Turn, action, directive, hookimpl, listed
+from nomic.plugin import Blocked, Cost, State, Table, Turn, action, directive, hookimpl, listed
 from nomic.vanilla.rounds import Effect, begin, effects, until
 
 
@@ -13,7 +13,7 @@ def block_on(station: str) -> Effect:
     return Effect("blocking", station)
 
 
-def blocked(table: Table) -> list[str]:
+def blocked(table: Table | State) -> list[str]:
     """The Stations under a Block. Homes are not among them."""
     return [effect.station for effect in effects(table) if effect.kind == "blocking"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nomic.plugin import FrozenMap, Table, hookimpl
+from nomic.plugin import FrozenMap, State, Table, hookimpl
 
 
 class Effect(NamedTuple):
@@ -22,7 +22,7 @@ class Rounds(NamedTuple):
     authors: FrozenMap[Effect, str] = FrozenMap()
 
 
-def effects(table: Table) -> FrozenMap[Effect, str]:
+def effects(table: Table | State) -> FrozenMap[Effect, str]:
     return table.get(Rounds).authors
 
 

@@ -1,0 +1,105 @@
+"""`nomic play`, through real key input."""
+
+import os
+import select
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from prompt_toolkit.document import Document
+from support import BALHAM, TWO, game, record
+
+import nomic
+from nomic.cli.completion import PlayCompleter
+
+
+class Terminal:
+    def __init__(self, *arguments):
+        self.keys, screen = os.openpty()
+        environment = os.environ | {"TERM": "xterm", "NO_COLOR": "1", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        command = [sys.executable, "-m", "nomic", *arguments]
+        self.process = subprocess.Popen(command, stdin=screen, stdout=screen, stderr=screen, env=environment)
+        os.close(screen)
+        self.unread = ""
+
+    def type(self, keys, until):
+        """Press keys, and wait for some text to appear."""
+        os.write(self.keys, keys.encode())
+        patience = time.monotonic() + 60
+        while until not in self.unread:
+            assert time.monotonic() < patience, self.unread
+            if select.select([self.keys], [], [], 1)[0]:
+                self.unread += os.read(self.keys, 65536).decode(errors="replace")
+        self.unread = self.unread.partition(until)[2]
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
+def test_a_sitting_against_a_bot(tmp_path):
+    file = tmp_path / "game.mn"
+    file.write_text(record(TWO), encoding="utf-8")
+    terminal = Terminal("play", file, "--bot", "garden", "--seed", "1")
+    try:
+        terminal.type("", until="Rushton>")
+        terminal.type("[Home: Cockf\t", until="osters")
+        terminal.type("] Cockfosters [Token R\t", until="unning")
+        terminal.type("\r", until="Turn 2")
+        terminal.type("", until="Rushton>")
+        assert [turn.player for turn in nomic.load(file).turns] == ["Rushton", "Garden"]
+        assert nomic.load(file).turns[0].reading == "Rushton : [Home: Cockfosters] Cockfosters [Token Running]"
+        for keys, shown in (
+            ("Oval", "At LV 0"),
+            ("hint", "Making for"),
+            ("rule 1.9.1", "Blocks"),
+            ("undo", "Took back: Rushton"),
+        ):
+            terminal.type(f"{keys}\r", until=shown)
+            terminal.type("", until="Rushton>")
+        os.write(terminal.keys, b"\x04")
+        while terminal.process.poll() is None and select.select([terminal.keys], [], [], 1)[0]:
+            try:
+                os.read(terminal.keys, 65536)
+            except OSError:
+                break
+        assert terminal.process.wait(60) == 0
+    finally:
+        terminal.process.kill()
+        os.close(terminal.keys)
+    assert file.read_text(encoding="utf-8") == record(TWO)
+
+
+def test_piped_lines_work_too_and_a_slip_does_not_end_the_sitting(run):
+    Path("game.mn").write_text(record(BALHAM), encoding="utf-8")
+    done = run(
+        "play",
+        "game.mn",
+        stdin=b"help\nto Narnia\nrule zzz\nundo\nmoves [LV+1]\nstate\n@set mc open\nClapham South\nGarden : Pass\n",
+    )
+    assert done.status == 0
+    assert all(text in done.out for text in ("No Station", "No rule", "no Play", "Clapham Common", "Token Table"))
+    assert (
+        Path("game.mn").read_text(encoding="utf-8").endswith("@set mc open\nRushton : Clapham South\nGarden : Pass\n")
+    )
+
+
+def test_bots_may_take_every_seat(run):
+    Path("game.mn").write_text(record("@variants free-for-all", TWO), encoding="utf-8")
+    assert "Won by" in run("play", "game.mn", "--bot", "Rushton", "--bot", "Garden=planner", "--seed", 0).out
+    assert run("play", "game.mn", "--bot", "Gardn").status == 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("[shu", "[Shunting "),
+        ("Oval [Shunting Gar", "Garden"),
+        ("Oval [Shunting Garden to kings c", "King's Cross St. Pancras"),
+        ("[LV+2] Clapham N", "Clapham North"),
+        ("[Purchasing Harm", "Harmonica"),
+        ("hi", "hint"),
+    ],
+)
+def test_completion(typed, offered):
+    completer = PlayCompleter(lambda: game(BALHAM), ["hint"])
+    assert offered in [completion.text for completion in completer.get_completions(Document(typed), None)]
