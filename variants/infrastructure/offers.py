@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from nomic.plugin import Envelope, Option, Outcome, Refusal, Ruleset, counted, name_key, plain_marks, quoted
+from nomic.plugin import Envelope, Option, Outcome, Problem, Refusal, Ruleset, counted, name_key, plain_marks, quoted
 
 from .building import ending_at, reward
 from .cards import card_needed, colours_needed, made_up_card
@@ -82,6 +82,6 @@ def option_to(rules: Ruleset, sector: Sector, destination: str, after: str, enve
             if problem := route_problem(rules, sector, player, move):
                 raise Refusal(Outcome.ILLEGAL, evolve(problem, message=f"For {player.name}: {problem.message}"))
     if not players:
-        raise rules.illegal("IN9/over", "Nobody has a legal move, so the game is over.")
+        raise Refusal(Outcome.ILLEGAL, Problem("Nobody has a legal move, so the game is over."))
     facts = f"{quoted(destination)} is not along the row or column of anyone who may move."
     raise rules.illegal("IN4", facts, what_is_open(sector, players[0]))

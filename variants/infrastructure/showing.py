@@ -78,7 +78,11 @@ def scene(sector: Sector) -> Scene:
         if not route.void
         for builder in route.builders
     ]
-    trails += [Trail(tuple(map(name, route.squares)), "Void route, in grey") for route in sector.routes if route.void]
+    trails += [
+        Trail(tuple(map(name, route.squares)), "Void route, in no player's colour")
+        for route in sector.routes
+        if route.void
+    ]
     for player in sector.players:
         marks.append(Mark(name(player.base), "home", player.name, player.name, meaning="Base"))
         if player.road:
