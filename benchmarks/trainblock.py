@@ -12,12 +12,19 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from random import Random
-
-from nomic_variants.trainblock.board import Board
-from nomic_variants.trainblock.network import network_of, stretches_of
-from nomic_variants.trainblock.position import Position, other
+from typing import TYPE_CHECKING
 
 import nomic
+
+# mypy knows the package by its folder's name.
+if TYPE_CHECKING:
+    from variants.trainblock.board import Board
+    from variants.trainblock.network import network_of, stretches_of
+    from variants.trainblock.position import Position, other
+else:
+    from nomic_variants.trainblock.board import Board
+    from nomic_variants.trainblock.network import network_of, stretches_of
+    from nomic_variants.trainblock.position import Position, other
 
 LIMITS = {"trainblock": None, "trainblock-light": 3}
 

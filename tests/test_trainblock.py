@@ -129,7 +129,7 @@ def test_a_legal_move_shows_its_journey():
         (f"{OPENED} | A: Tottenham Hale | B: Stoke Newington", "TB8c", "Hackney Downs or Seven Sisters"),
         (f"{OPENED} | A: Tottenham Hale | B: Pimlico", "TB8c/end", "Tottenham Hale to Pimlico (Victoria)"),
         (f"{GAME} | A: Abbey Wood | B: Berrylands | A: Fulwell", "TB8c", "cannot change or reverse at a stop"),
-        (f"{GAME} | @modes dlr tram | A: Arena | B: Elverson Road | A: Beckton", "TB8c", "blocked or not"),
+        (f"{GAME} | @modes dlr tram | A: Arena | B: Mudchute | A: Star Lane", "TB8c", "blocked or not"),
         (
             f"{GAME} | @modes tube | @set A at Aldgate East | @set B at Stratford | @set turn B | B: Bank",
             "TB10",
