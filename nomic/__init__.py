@@ -1,6 +1,7 @@
 """A referee for Mornington Nomic and other play-by-post games. docs/library.md is the guide to these names."""
 
-from nomic.game.game import Game, Replay, check, load, loads, new_game, replay
+from nomic.game.game import Game
+from nomic.game.loading import Replay, check, load, loads, new_game, replay
 from nomic.model.verdict import Event, Option, Outcome, Problem, Refusal, Verdict
 
 __version__ = "1.0.0"

@@ -4,14 +4,17 @@ import ast
 import re
 from functools import cache
 
+import breaches
+import breaches_infrastructure
+import breaches_trainblock
 import pytest
-from breaches import BREACHES
 from support import ROOT, conformance_cases, record
 
 import nomic
 from nomic.game import plugins
 from nomic.game.referees import referee_for
 
+BREACHES = breaches.BREACHES + breaches_trainblock.BREACHES + breaches_infrastructure.BREACHES
 # The calls that can refuse a Play, and where the rule stands among their arguments.
 REFUSING = {
     "illegal": 0,

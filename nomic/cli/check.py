@@ -1,7 +1,5 @@
 """nomic check"""
 
-from datetime import UTC, datetime
-
 import click
 
 import nomic
@@ -37,21 +35,12 @@ def command(
         game = inputs.open_game(file, as_json)
         if not set(variant_ids(names)) <= set(game.variants):
             raise click.UsageError("--variant cannot add to a game: its record says which Variants are in play.")
-        game = game if game.is_fragment else stamped(game, posted, by)
+        game = game if game.is_fragment else inputs.stamped(game, posted, by)
         verdict = game.check(text)
         if verdict and as_json and not game.is_fragment:
             game = game.play(text)
     report(verdict, game, as_json)
     output.leave(verdict)
-
-
-def stamped(game: nomic.Game, posted: str | None, by: str | None) -> nomic.Game:
-    """The game, with what is known of how the next Play was sent."""
-    if posted:
-        game = game.direct(f"@posted {posted}")
-    elif game.needs_posting_time():
-        game = game.posted(datetime.now(UTC).replace(microsecond=0))
-    return game.direct(f"@by {by}") if by else game
 
 
 def report(verdict: nomic.Verdict, game: nomic.Game | None, as_json: bool) -> None:

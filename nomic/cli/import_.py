@@ -57,6 +57,6 @@ def command(
     report = [f"Skipped {f'{quoted(s.text)} in ' if s.text else ''}{s.message}: {s.reason}." for s in skipped]
     report.append(f"Imported {counted(plays, 'Play')}" + (f" into {file}." if file else "."))
     if not verdict:
-        report.append(f"The record does not stand yet: {nomic.Refusal(verdict.outcome, *verdict.problems)}")
+        report.append(f"The record does not stand yet: {verdict.refusal()}")
     for line in report:
         click.echo(shown(line), err=True)

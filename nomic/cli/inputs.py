@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from nomic.cli.progress import progress_bar
 from nomic.game.document_reading import is_document
 from nomic.game.files import Saved, decode, read_file
 from nomic.model import limits
+from nomic.model.names import counted, listed
 from nomic.model.verdict import unreadable
 from nomic.views.data import answer_data
 from nomic.views.verdicts import verdict_lines
@@ -48,6 +50,12 @@ def state_of(game: nomic.Game | None) -> dict[str, Any] | None:
     return None if game is None or game.is_fragment else game.describe()
 
 
+def what_next(game: nomic.Game) -> str:
+    if game.is_over:
+        return f"Won by {listed(game.winners)}." if game.winners else "The game is over."
+    return f"{game.to_play} is to play." if game.to_play else ""
+
+
 def sound_game(result: nomic.Replay, file: str, as_json: bool) -> nomic.Game:
     """The game, if its whole record stands. Otherwise say why not, and leave."""
     if result.verdict and result.game:
@@ -61,3 +69,23 @@ def sound_game(result: nomic.Replay, file: str, as_json: bool) -> nomic.Game:
 
 def open_game(file: str, as_json: bool = False) -> nomic.Game:
     return sound_game(replay_file(file), file, as_json)
+
+
+def stamped(game: nomic.Game, posted: str | None, by: str | None) -> nomic.Game:
+    """The game, with what is known of how the next Play was sent."""
+    if posted:
+        game = game.direct(f"@posted {posted}")
+    elif game.needs_posting_time():
+        game = game.posted(datetime.now(UTC).replace(microsecond=0))
+    return game.direct(f"@by {by}") if by else game
+
+
+def summary(result: nomic.Replay) -> str:
+    game = result.game
+    if not game:
+        return "Nothing was replayed."
+    faults = sum(not ruling for ruling in result.rulings)
+    turns = counted(sum(map(bool, game.turns)), "Turn")
+    if game.is_fragment:
+        return f"A fragment: {turns} well-formed, {faults} refused. The position was not checked."
+    return f"{turns} legal, {faults} refused. {what_next(game)}".strip()

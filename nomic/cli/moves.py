@@ -5,7 +5,6 @@ from attrs import asdict
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.cli.check import stamped
 from nomic.model.names import counted
 from nomic.views.options import option_lines
 
@@ -22,7 +21,7 @@ from nomic.views.options import option_lines
 @output.json_option
 def command(file: str, destination: str | None, after: str | None, posted: str | None, as_json: bool) -> None:
     """List where the Player can go, each as a Play ready to post."""
-    game = stamped(inputs.open_game(file, as_json), posted, None)
+    game = inputs.stamped(inputs.open_game(file, as_json), posted, None)
     options = find(game, destination, after)
     if as_json:
         output.print_json({"verdict": "legal", "problems": [], "moves": [asdict(option) for option in options]})

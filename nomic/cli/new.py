@@ -52,4 +52,4 @@ def command(
     elif example:
         output.say(f"Wrote {file}. Try: nomic replay {file}")
     else:
-        output.say(f"Wrote {file}." + (f" {game.to_play} is to play." if game.to_play else ""))
+        output.say(f"Wrote {file}. {inputs.what_next(game)}".strip())

@@ -12,7 +12,6 @@ import click
 import nomic
 from nomic.bots import BOTS, candidates, seat_of, with_posting_time
 from nomic.cli import inputs, moves, output
-from nomic.cli.check import stamped
 from nomic.cli.rules import narrowed
 from nomic.game.files import locked, replace_file
 from nomic.game.rulebook import rulebook
@@ -73,7 +72,7 @@ class Sitting:
 
     def _person(self) -> str | None:
         """The person whose Play is awaited."""
-        able = self.game.to_play or {move.player for move in stamped(self.game, None, None).legal_moves()}
+        able = self.game.to_play or {move.player for move in inputs.stamped(self.game, None, None).legal_moves()}
         waiting = [player for player in candidates(self.game) if not self._is_bot(player)]
         return next((player for player in waiting if player in able), waiting[0] if waiting else None)
 
@@ -85,10 +84,7 @@ class Sitting:
                 try:
                     self._let_bots_play()
                     if self.game.is_over:
-                        output.say(
-                            f"Won by {listed(self.game.winners)}." if self.game.winners else "The game is over.",
-                            "strong",
-                        )
+                        output.say(inputs.what_next(self.game), "strong")
                     with suppress(KeyboardInterrupt):
                         if self._obey(ask().strip()) == "quit":
                             return
@@ -124,7 +120,7 @@ class Sitting:
 
     def _let_bots_play(self) -> None:
         for _ in range(_LONGEST_RUN):
-            ready = stamped(self.game, None, None) if self._person() else with_posting_time(self.game)
+            ready = inputs.stamped(self.game, None, None) if self._person() else with_posting_time(self.game)
             if not (play := next(filter(None, self._bot_plays(ready)), None)):
                 return
             self._save(ready, play)
@@ -168,7 +164,7 @@ class Sitting:
 
     def _obey(self, line: str) -> str:
         word, _, rest = line.partition(" ")
-        word, rest, ready = word.lower(), rest.strip(), stamped(self.game, None, None)
+        word, rest, ready = word.lower(), rest.strip(), inputs.stamped(self.game, None, None)
         match "play" if rest.startswith(":") else word:
             case "" | "quit" | "exit":
                 return word and "quit"

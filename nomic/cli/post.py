@@ -6,7 +6,7 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.cli.check import report, stamped
+from nomic.cli.check import report
 from nomic.game.files import locked, replace_file
 
 
@@ -22,12 +22,12 @@ def command(file: Path, play: tuple[str, ...], posted: str | None, by: str | Non
     with locked(file) as path:
         saved = inputs.read_record(path)
         game = inputs.sound_game(nomic.replay(saved.text, file.absolute().parent), str(file), as_json)
-        game = stamped(game, posted, by)
+        game = inputs.stamped(game, posted, by)
         if verdict := game.check(text):
             game = game.play(text)
             replace_file(path, saved.encoded(game.record()))
     report(verdict, game, as_json)
     if not as_json:
-        after = f" {game.to_play} is to play." if game.to_play else ""
-        output.say(f"Posted to {file} as Turn {verdict.number}.{after}" if verdict else f"{file} is unchanged.")
+        done = f"Posted to {file} as Turn {verdict.number}. {inputs.what_next(game)}".strip()
+        output.say(done if verdict else f"{file} is unchanged.")
     output.leave(verdict)

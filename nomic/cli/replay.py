@@ -1,27 +1,37 @@
 """nomic replay"""
 
+from pathlib import Path
+
 import click
 
-import nomic
 from nomic.cli import inputs, output
-from nomic.model.names import counted, listed
 from nomic.views.data import answer_data, problem_data
 from nomic.views.verdicts import verdict_lines
 
 
 @click.command("replay", epilog="Example: nomic replay game.mn --keep-going")
-@click.argument("file", type=click.Path(allow_dash=True))
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=click.Path(allow_dash=True))
 @click.option("--keep-going", is_flag=True, help="Report each bad Play and skip it, rather than stop at the first.")
 @click.option("--html", type=click.Path(), metavar="OUT", help="Also write the game as one web page, with its map.")
 @output.json_option
-def command(file: str, keep_going: bool, html: str | None, as_json: bool) -> None:
-    """Judge and show every Turn of a record, with its Notes."""
+def command(files: tuple[str, ...], keep_going: bool, html: str | None, as_json: bool) -> None:
+    """Judge and show every Turn of a record, with its Notes.
+
+    Given several records, or a folder of them, it judges them on all cores and gives a line for each.
+    """
+    if len(files) > 1 or Path(files[0]).is_dir():
+        from nomic.cli.archive import replay_many
+
+        if html is not None or "-" in files:
+            raise click.UsageError('--html and "-" are for one record at a time.')
+        replay_many(files, keep_going, as_json)
+    file = files[0]
     result = inputs.replay_file(file, keep_going)
     game = result.game
     if html is not None:
         from nomic.cli.page import write_page
 
-        write_page(result, summary(result), file, html)
+        write_page(result, inputs.summary(result), file, html)
     if as_json:
         data = answer_data(result.verdict, game.turns if game else (), inputs.state_of(game))
         refusals = [
@@ -40,21 +50,7 @@ def command(file: str, keep_going: bool, html: str | None, as_json: bool) -> Non
             output.say(game.title, "strong")
         lines = (line for ruling in result.rulings for line in verdict_lines(ruling, file))
         output.print_lines(lines, game.colours() if game else None)
-        output.say(summary(result), "strong")
+        output.say(inputs.summary(result), "strong")
         if html is not None:
             output.say(f"Wrote {html}.")
     output.leave(result.verdict)
-
-
-def summary(result: nomic.Replay) -> str:
-    game = result.game
-    if not game:
-        return "Nothing was replayed."
-    faults = sum(not ruling for ruling in result.rulings)
-    turns = counted(sum(map(bool, game.turns)), "Turn")
-    if game.is_fragment:
-        return f"A fragment: {turns} well-formed, {faults} refused. The position was not checked."
-    told = f"{turns} legal, {faults} refused."
-    if game.winners:
-        return f"{told} Won by {listed(game.winners)}."
-    return f"{told} {game.to_play} is to play." if game.to_play else told

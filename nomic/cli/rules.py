@@ -39,9 +39,9 @@ def command(
     elif query:
         output.print_document(map(views.one_rule, book["rules"]))
     else:
-        more = (
-            "`nomic rules NUMBER` shows one rule, `--actions` the Actions, and `--keys` the figures that @amend takes."
-        )
+        more = "`nomic rules NUMBER` shows one rule."
+        if book["actions"]:
+            more += " `--actions` lists the Actions, and `--keys` the figures that @amend takes."
         output.print_document([views.rule_list(book["rules"]), Section("", [(more,)])])
 
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from nomic.engine import hookspecs
 from nomic.engine.hooks import joined
-from nomic.engine.routes import Course, Route, find_routes
+from nomic.engine.routes import Course, Route, changes_by_distance, find_routes
 from nomic.engine.terrain import Barrier, Blocked, Halt
 from nomic.engine.turn import Turn
 from nomic.model.board import Place
@@ -13,6 +13,7 @@ from nomic.model.play import Spot
 from nomic.model.verdict import Outcome, Problem, Refusal
 
 _FASTEST_TRIED = 20
+_MOST_CHANGES_TRIED = 5
 
 
 def why_no_route(turn: Turn, course: Course, to: Spot) -> Refusal:
@@ -54,7 +55,8 @@ def _obstacles(turn: Turn, course: Course) -> list[Problem]:
     # A Block may also be what a route needs to rebound off, so those nearby are taken away one by one too.
     distance = turn.board.distances(course.start.station)
     nearby = [o for o in obstacles if isinstance(o, Barrier) or distance[o.station] <= course.distance]
-    for removed in (obstacles, *([obstacle] for obstacle in nearby[:12])):
+    singly = nearby[:12] if any(isinstance(obstacle, Blocked) for obstacle in nearby) else []
+    for removed in (obstacles, *([obstacle] for obstacle in singly)):
         cleared = course._replace(terrain=tuple(feature for feature in course.terrain if feature not in removed))
         if (route := _best(turn, cleared)) and (met := [obstacle for obstacle in removed if _meets(route, obstacle)]):
             return [turn.rules.problem(obstacle.rule, obstacle.why, obstacle.hint) for obstacle in met]
@@ -75,40 +77,41 @@ def _halt(turn: Turn, course: Course) -> list[Problem]:
     return []
 
 
-def _out_of_reach(turn: Turn, course: Course, to: Spot) -> list[Problem]:
+def _not_reached(turn: Turn, course: Course, to: Spot) -> str:
     start, lv = course.start, course.distance
     if not lv:
-        message = "At LV 0 there is no normal Move."
+        return "At LV 0 there is no normal Move."
+    if course.changes:
+        fact = f"with {counted(course.changes, 'Line Change')} does not reach {to}"
     elif reach := _reach(turn, course):
-        message = (
-            f"A normal Move is exactly LV Stations. LV {lv} from {start} reaches {listed(reach, 'or', 6)}, not {to}."
-        )
+        fact = f"reaches {listed(reach, 'or', 6)}, not {to}"
     else:
-        message = f"At LV {lv} there is no normal Move from {start}."
-    speeds = sorted(range(1, _FASTEST_TRIED + 1), key=lambda speed: abs(speed - lv))
-    if turn.board.distances(start.station)[to.station] > _FASTEST_TRIED:
-        speeds = []
-    speed = next((speed for speed in speeds if _best(turn, course._replace(distance=speed))), None)
-    hint = f"LV {speed} from {start.station} reaches {to.station}." if speed else ""
-    most = turn.rules.actions["line-change"].repeats
-    freer = course._replace(changes=max(course.changes, min(most, 5)))
-    if route := _best(turn, freer):
-        needed = next(n for n in range(route.changes + 1) if _best(turn, course._replace(changes=n)))
-        why = f"Reaching {to} at LV {lv} means turning round or changing Line. That takes {counted(needed, 'change')}"
-        fix = "Add " + " ".join(["[Line Change]"] * (needed - course.changes)) + " before the Move."
-        change = turn.rules.problem("1.5.11", f"{why}; this Play has {course.changes or 'none'}.", fix)
-        problem = turn.rules.problem("1.5.0", message, hint)
-        return [problem, change] if speed and abs(speed - lv) <= 3 else [change, turn.rules.problem("1.5.0", message)]
-    problems = []
+        return f"At LV {lv} there is no normal Move from {start}."
+    return f"A normal Move is exactly LV Stations. LV {lv} from {start} {fact}."
+
+
+def _out_of_reach(turn: Turn, course: Course, to: Spot) -> list[Problem]:
+    """Would another LV do it, or more Line Changes, or both?"""
+    start, lv, problem = course.start.station, course.distance, turn.rules.problem
+    most = max(course.changes, min(turn.rules.actions["line-change"].repeats, _MOST_CHANGES_TRIED))
+    needed = changes_by_distance(turn.board, course._replace(distance=max(lv, _FASTEST_TRIED), changes=most))
+    speeds = sorted(needed, key=lambda speed: (needed[speed] > course.changes, abs(speed - lv)))
+    if not speeds:
+        hint = f"{to.station} is {counted(turn.board.distances(start)[to.station], 'Station')} away at the least."
+    elif needed[speeds[0]] <= course.changes:
+        hint = f"LV {speeds[0]} from {start} reaches {to.station}."
+    else:
+        hint = f"LV {speeds[0]} with {counted(needed[speeds[0]], 'Line Change')} reaches {to.station}."
+    message = _not_reached(turn, course, to)
+    if lv in needed:
+        why = f"Reaching {to} at LV {lv} means turning round or changing Line."
+        why += f" That takes {counted(needed[lv], 'change')}; this Play has {course.changes or 'none'}."
+        change = problem(
+            "1.5.11", why, f"Add {' '.join(['[Line Change]'] * (needed[lv] - course.changes))} before the Move."
+        )
+        lv_would_do = speeds[0] != lv and abs(speeds[0] - lv) <= turn.rules.actions["lv-up"].most
+        return [problem("1.5.0", message, hint), change] if lv_would_do else [change, problem("1.5.0", message)]
     if to.line and _best(turn, course._replace(to=Spot(to.station))):
         last = f"The Move reaches {to.station}, but not on {to.line}, and no change is made at the last Station."
-        problems.append(turn.rules.problem("1.5.11", last, "Write the Line that it arrives on."))
-    elif not hint:
-        for speed in speeds:
-            if route := _best(turn, freer._replace(distance=speed)):
-                hint = f"LV {speed} with {counted(route.changes, 'Line Change')} reaches {to.station}."
-                break
-        else:
-            away = counted(turn.board.distances(start.station)[to.station], "Station")
-            hint = f"{to.station} is {away} away at the least."
-    return [*problems, turn.rules.problem("1.5.0", message, hint)]
+        return [problem("1.5.11", last, "Write the Line that it arrives on."), problem("1.5.0", message, hint)]
+    return [problem("1.5.0", message, hint)]

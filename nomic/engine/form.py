@@ -1,7 +1,5 @@
 """What can be judged of a Play with no position: which Actions exist, their phases, repeats and figures."""
 
-from itertools import takewhile
-
 from nomic.engine import hookspecs
 from nomic.engine.hooks import joined
 from nomic.engine.table import Table
@@ -15,24 +13,29 @@ from nomic.model.verdict import Outcome, Refusal
 def check_form(turn: Turn) -> None:
     """Nothing after a lost Action is judged, since that Action might have changed anything."""
     play, rows = turn.play, turn.rules.actions
-    turn.judged = tuple(takewhile(lambda action: not rows[action.id].lost, play.actions))
-    turn.minutes = sum([rows[action.id].minutes for action in turn.judged])
+    turn.judged, turn.minutes = play.actions, 0
+    for index, action in enumerate(play.actions):
+        turn.span, row = action.span, rows[action.id]
+        _check_exists(turn, row)
+        if row.lost:
+            turn.judged = play.actions[:index]
+            break
+        turn.minutes += row.minutes
     if len(turn.judged) >= len(play.before):
         turn.minutes += turn.figure("move.minutes")
     if turn.rules.amendments:
         prefixes = tuple(f"{action.id}." for action in turn.judged)
         turn.relied_on.update({key: None for key in turn.rules.amendments if key.startswith(prefixes)})
-    for action in play.actions[: len(turn.judged) + 1]:
-        turn.span = action.span
-        _check_exists(turn, rows[action.id])
     refusals = []
     try:
         for index, action in enumerate(turn.judged):
             turn.span = action.span
             row = rows[action.id]
             _check_phase(turn, row, after_move=index >= len(play.before))
-            _check_repeats(turn, action, row, turn.judged[:index])
-            _check_figures(turn, action, row)
+            if index:
+                _check_repeats(turn, action, row, turn.judged[:index])
+            if action.slots or action.choices:
+                _check_figures(turn, action, row)
     except Refusal as refusal:
         refusals.append(refusal)
     turn.span = play.span

@@ -17,8 +17,10 @@ T = TypeVar("T")
 def _with_all_arguments(impl: pluggy.HookImpl, names: tuple[str, ...]) -> Callable[..., Any]:
     if impl.argnames == names:
         return impl.function
-    wanted = [names.index(name) for name in impl.argnames]
-    return lambda *args: impl.function(*[args[index] for index in wanted])
+    function, wanted = impl.function, [names.index(name) for name in impl.argnames]
+    if impl.argnames == names[: len(wanted)]:
+        return lambda *args: function(*args[: len(wanted)])
+    return lambda *args: function(*[args[index] for index in wanted])
 
 
 class Hooks:
@@ -77,10 +79,17 @@ class Hooks:
         return None
 
     def each(self, hook: Callable[P, T | None], *args: P.args, **_: P.kwargs) -> list[T]:
-        return [answer for call in self._calls[hook] if (answer := call(*args)) is not None]
+        answers: list[T] = []
+        for call in self._calls[hook]:
+            if (answer := call(*args)) is not None:
+                answers.append(answer)
+        return answers
 
     def gather(self, hook: Callable[P, Iterable[T]], *args: P.args, **_: P.kwargs) -> list[T]:
-        return [item for call in self._calls[hook] for item in call(*args) or ()]
+        items: list[T] = []
+        for call in self._calls[hook]:
+            items += call(*args) or ()
+        return items
 
 
 def joined(refusals: list[Refusal]) -> Refusal:

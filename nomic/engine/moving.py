@@ -14,8 +14,11 @@ def special_moves(turn: Turn) -> list[SpecialMove]:
     return [*specials, turn.granted] if turn.granted else specials
 
 
-def course_from(turn: Turn, start: Place) -> Course:
-    return Course(start, turn.player.lv, turn.changes, tuple(turn.hooks.gather(hookspecs.terrain, turn)))
+def course_from(
+    turn: Turn, start: Place, to: Spot | None, via: tuple[str, ...] = (), needs: tuple[str, ...] = ()
+) -> Course:
+    terrain = tuple(turn.hooks.gather(hookspecs.terrain, turn))
+    return Course(start, turn.player.lv, turn.changes, terrain, to, via, needs)
 
 
 def routes_for(turn: Turn, move: Move) -> list[Route | None]:
@@ -30,9 +33,9 @@ def routes_for(turn: Turn, move: Move) -> list[Route | None]:
         return [None]
     if binding:
         return [_leap(turn, move, move.to, binding[0])]
-    if not turn.heading:
+    if not (start := turn.heading):
         raise turn.illegal("1.5.0", f"{turn.piece or turn.mover} is not on the Map, so has no normal Move.")
-    course = course_from(turn, turn.heading)._replace(to=move.to, via=move.via, needs=_needs(turn))
+    course = course_from(turn, start, move.to, move.via, _needs(turn))
     try:
         if routes := _meeting_most_needs(turn, course):
             return list(routes)
@@ -50,8 +53,10 @@ def routes_for(turn: Turn, move: Move) -> list[Route | None]:
 
 
 def _needs(turn: Turn) -> tuple[str, ...]:
-    units = [(action, turn.units.get(action.id)) for action in turn.judged[len(turn.play.before) :]]
-    needs = [action[unit.passes] for action, unit in units if unit and unit.passes]
+    needs = []
+    for action in turn.judged[len(turn.play.before) :]:
+        if (unit := turn.units.get(action.id)) and unit.passes:
+            needs.append(action[unit.passes])
     return (*needs, *turn.hooks.gather(hookspecs.waypoints, turn))
 
 

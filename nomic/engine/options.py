@@ -66,7 +66,7 @@ def _destinations(turn: Turn, to: Spot | None) -> Iterator[tuple[Move, Sequence[
     routes: dict[Spot, list[Route]] = {}
     if turn.heading and turn.player.lv and all(special.optional for special in specials):
         try:
-            found = find_routes(turn.board, course_from(turn, turn.heading)._replace(to=to))
+            found = find_routes(turn.board, course_from(turn, turn.heading, to))
         except SearchTooLarge:
             raise turn.rules.undecided("1.5.b/budget", "There are too many possible routes to list.") from None
         for route in found:

@@ -1,6 +1,7 @@
 """What an Action costs, and which Tokens pay for it."""
 
 from nomic.engine import hookspecs
+from nomic.engine.table import Table
 from nomic.engine.terrain import Discount
 from nomic.engine.turn import Turn
 from nomic.model.names import listed
@@ -12,22 +13,22 @@ from nomic.model.verdict import Outcome, Refusal
 _METALS = ("Br", "Si", "Go")
 
 
-def discounted(cost: Cost, discounts: list[Discount]) -> Cost:
+def discounted(table: Table, row: ActionRow, cost: Cost) -> tuple[Cost, list[Discount]]:
+    """A cost less the Variants' discounts, unless a house rule has set it; and those discounts."""
+    amended = f"{row.id}.cost" in table.rules.amendments
+    discounts = [] if amended else table.hooks.each(hookspecs.discount, table.rules, row, cost)
     for _, off in discounts:
         cost = Cost(cost.tokens.less(off.tokens), max(0, cost.plastic - off.plastic), max(0, cost.any - off.any))
-    return cost
+    return cost, discounts
 
 
 def pay_for(turn: Turn, action: Action, row: ActionRow) -> Tokens:
-    """The ruleset's cost, less the Variants' discounts unless a house rule has set it."""
     unit = turn.units.get(action.id)
     cost = unit.price(turn, row.cost, **action.slots) if unit and unit.price else row.cost
     offer = action.choice("paying")
     if not cost and not offer:
-        return Tokens()
-    amended = f"{row.id}.cost" in turn.rules.amendments
-    discounts = [] if amended else turn.hooks.each(hookspecs.discount, turn.rules, row, cost)
-    cost = discounted(cost, discounts)
+        return cost.tokens
+    cost, discounts = discounted(turn, row, cost)
     held = turn.player.tokens
     tokens = _offered(turn, row, cost, offer) if offer else _by_default(turn, row, cost, held)
     if tokens is None or not held.covers(tokens):

@@ -149,7 +149,8 @@ class Referee(ABC, Generic[S]):
         """For how many more Plays a bad one may be challenged."""
         return None
 
-    def needs_posting_times(self) -> bool:
+    def needs_posting_times(self, state: S) -> bool:
+        """Whether `post` should stamp each Play with the time."""
         return False
 
     def annotate(self, verdict: Verdict) -> Iterable[str]:

@@ -1,9 +1,11 @@
 """The route search. It steps over (position, changes used, needs met), one Station at a time, and lists no paths."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from nomic.engine.terrain import Barrier, Blocked, Halt, SpecialMove, Terrain, Transfer
+from nomic.engine.ground import ground_for
+from nomic.engine.terrain import SpecialMove, Terrain
 from nomic.model import limits
 from nomic.model.board import Map, Place
 from nomic.model.play import Spot
@@ -50,56 +52,57 @@ _Layer = dict[tuple[int, _Progress], dict[Place, _Way]]
 
 def find_routes(board: Map, course: Course) -> list[Route]:
     """The best route for each way of arriving, best first."""
-    return _Search(board, course).run()
+    search = _Search(board, course)
+    best: dict[Place, Route] = {}
+    for distance, layer in enumerate(search.layers()):
+        # A Move that halts at a rebound ends short of its distance. Any other ends exactly there.
+        if search.ground.halts == (distance < course.distance):
+            for route in search.arrivals(layer, at_start=distance == 0):
+                if route.end not in best or route[:4] < best[route.end][:4]:
+                    best[route.end] = route
+    return sorted(best.values(), key=lambda route: (route[:4], route.end.came_from or ""))
+
+
+def changes_by_distance(board: Map, course: Course) -> dict[int, int]:
+    """Each distance, up to the course's, at which a Move could reach its destination, with the fewest changes."""
+    search, fewest = _Search(board, course), {}
+    for distance, layer in enumerate(search.layers()):
+        if distance and (changes := [route.changes for route in search.arrivals(layer, at_start=False)]):
+            fewest[distance] = min(changes)
+    return fewest
 
 
 class _Search:
     def __init__(self, board: Map, course: Course) -> None:
-        self.board, self.course = board, course
-        self.blocked: set[str] = set()
-        self.barred: set[Place] = set()
-        self.reversing: set[Place] = set()
-        self.transfers: dict[str, list[str]] = {}
-        self.halts = False
-        for feature in course.terrain:
-            if isinstance(feature, Blocked):
-                self.blocked.add(feature.station)
-            elif isinstance(feature, Barrier):
-                self.barred |= feature.steps
-                if feature.turns_round:
-                    self.reversing |= feature.steps
-            elif isinstance(feature, Transfer):
-                self.transfers.setdefault(feature.one, []).append(feature.other)
-                self.transfers.setdefault(feature.other, []).append(feature.one)
-            else:
-                self.halts = isinstance(feature, Halt)
+        self.board, self.course, self.ground = board, course, ground_for(board, course.terrain)
         self.bits = {station: 1 << index for index, station in enumerate(dict.fromkeys(course.needs))}
         self.marked = {*course.via, *self.bits}
-        self.goal = (len(course.via), sum(self.bits.values()))
-        self.found: dict[Place, Route] = {}
 
-    def run(self) -> list[Route]:
-        course, budget = self.course, limits.SEARCH_POSITIONS
+    def layers(self) -> Iterator[_Layer]:
+        """The positions after 0, 1, 2... steps."""
+        budget = limits.SEARCH_POSITIONS
         near, nearer_by_transfer = self._distances()
-        layer: _Layer = {(0, (0, 0, False)): {course.start: (0, (), ())}}
-        for left in range(course.distance, -1, -1):
-            if self.transfers:
+        layer: _Layer = {(0, (0, 0, False)): {self.course.start: (0, (), ())}}
+        for left in range(self.course.distance, -1, -1):
+            if self.ground.transfers:
                 self._transfer(layer)
-            if self.halts == bool(left):
-                self._collect(layer, at_start=left == course.distance)
-            budget -= sum(map(len, layer.values()))
+            for places in layer.values():
+                budget -= len(places)
             if budget < 0:
                 raise SearchTooLarge
+            yield layer
             if left:
                 layer = self._advance(layer, left, near, nearer_by_transfer)
-        return sorted(self.found.values(), key=lambda route: (*route[:4], route.end.came_from or ""))
 
     def _distances(self) -> tuple[Mapping[str, int] | None, Mapping[str, int] | None]:
-        """How far each Station is from the destination: with no transfer left, and with one. Only forks need it."""
-        if not self.course.to or not (self.course.changes or self.transfers):
+        """How far each Station is from the destination: with no transfer left, and with one.
+
+        A Move along one Line has so few positions that they are not worth pruning.
+        """
+        if not self.course.to or not (self.course.changes or self.ground.transfers):
             return None, None
         near = nearer = self.board.distances(self.course.to.station)
-        for here, others in self.transfers.items():
+        for here, others in self.ground.transfers.items():
             beyond, to_here = min(near[other] for other in others), self.board.distances(here)
             nearer = {station: min(far, to_here[station] + beyond) for station, far in nearer.items()}
         return near, nearer
@@ -111,73 +114,54 @@ class _Search:
         return passed, met | self.bits.get(station, 0), transferred
 
     def _transfer(self, layer: _Layer) -> None:
+        transfers = self.ground.transfers
         for (changes, (passed, met, transferred)), places in list(layer.items()):
-            for place in [] if transferred else [place for place in places if place.station in self.transfers]:
+            for place in [] if transferred else [place for place in places if place.station in transfers]:
                 rebounds, stations, lines = places[place]
                 way = (rebounds, (*stations, place.station), (*lines, place.line))
-                for other in set(self.transfers[place.station]) - self.blocked:
+                for other in set(transfers[place.station]) - self.ground.blocked:
                     into = layer.setdefault((changes, self._passing((passed, met, True), other)), {})
                     for landing in (Place(other, line) for line in self.board.lines_at(other)):
                         into[landing] = min(way, into.get(landing, way))
 
-    def _rebounds_at(self, place: Place, at_start: bool) -> bool:
-        ways = self.board.ways(place)
-        if ways.buffers and not at_start:
-            return True
-        ahead = [step.station for step in ways.back] if ways.buffers else ways.ahead
-        return any(
-            name in self.blocked and Place(name, place.line, place.station) not in self.board.wrong_way
-            for name in ahead
-        )
-
-    def _steps(self, place: Place, at_start: bool) -> Iterator[tuple[Iterable[Place], int, int]]:
-        """The steps from a position, in groups, each with the rebounds and changes that it takes."""
-        _, onward, back, changes, buffers = self.board.ways(place)
-        if at_start and (buffers or (onward and self.reversing.issuperset(onward))):
-            onward, back = back, ()
-        yield onward, 0, 0
-        if (buffers or self.blocked) and not self.halts and self._rebounds_at(place, at_start):
-            yield back, 1, 0
-        yield (changes + back if at_start else changes), 0, 1
-
     def _advance(
         self, layer: _Layer, left: int, near: Mapping[str, int] | None, nearer: Mapping[str, int] | None
     ) -> _Layer:
-        following: _Layer = {}
-        fewest_rebounds: dict[_Progress, dict[Place, int]] = {}
-        blocked, barred, marked = self.blocked, self.barred, self.marked
-        at_start = left == self.course.distance
-        for (changes, progress), places in sorted(layer.items()):
-            seen = fewest_rebounds.setdefault(progress, {})
-            distance = near if progress[2] else nearer
+        following: _Layer = defaultdict(dict)
+        fewest_rebounds: defaultdict[_Progress, dict[Place, int]] = defaultdict(dict)
+        course, marked = self.course, self.marked
+        exits = self.ground.setting_off if left == course.distance else self.ground.on_the_way
+        for tier in sorted(layer):
+            changes, progress = tier
+            if not (places := layer[tier]):
+                continue
+            seen, distance = fewest_rebounds[progress], near if progress[2] else nearer
+            same = following[tier]
+            changed = following[changes + 1, progress] if changes < course.changes else None
             for place, (rebounds, stations, lines) in places.items():
                 # Reaching a position with fewer changes and no more rebounds is better in every way.
-                if seen.get(place, rebounds + 1) <= rebounds:
+                if place in seen and seen[place] <= rebounds:
                     continue
                 seen[place] = rebounds
-                stations, lines = (*stations, place.station), (*lines, place.line)
-                for steps, rebound, change in self._steps(place, at_start):
-                    if changes + change > self.course.changes:
+                way = (rebounds, (*stations, place[0]), (*lines, place[1]))
+                for step, station, rebound, change in exits[place]:
+                    if (into := changed if change else same) is None:
+                        break
+                    if distance and distance[station] >= left:
                         continue
-                    way = (rebounds + rebound, stations, lines)
-                    for step in steps:
-                        station = step.station
-                        if (distance and distance[station] >= left) or station in blocked or step in barred:
-                            continue
-                        tier = (changes + change, self._passing(progress, station) if station in marked else progress)
-                        into = following.setdefault(tier, {})
-                        if step not in into or way < into[step]:
-                            into[step] = way
+                    if station in marked:
+                        into = following[changes + change, self._passing(progress, station)]
+                    offered = (rebounds + 1, way[1], way[2]) if rebound else way
+                    if (held := into.setdefault(step, offered)) is not offered and offered < held:
+                        into[step] = offered
         return following
 
-    def _collect(self, layer: _Layer, at_start: bool) -> None:
-        to = self.course.to
+    def arrivals(self, layer: _Layer, at_start: bool) -> Iterator[Route]:
+        to, ground, goal = self.course.to, self.ground, (len(self.course.via), sum(self.bits.values()))
         for (changes, progress), places in layer.items():
-            for place, (rebounds, stations, lines) in places.items() if progress[:2] == self.goal else ():
+            for place, (rebounds, stations, lines) in places.items() if progress[:2] == goal else ():
                 if to and (place.station != to.station or to.line not in (None, place.line)):
                     continue
-                if self.halts and not self._rebounds_at(place, at_start):
+                if ground.halts and not ground.rebounds_at(place, at_start):
                     continue
-                route = Route(rebounds, changes, (*stations, place.station), (*lines, place.line), place)
-                if place not in self.found or route[:4] < self.found[place][:4]:
-                    self.found[place] = route
+                yield Route(rebounds, changes, (*stations, place.station), (*lines, place.line), place)

@@ -7,7 +7,7 @@ from nomic.engine import hookspecs
 from nomic.engine.hooks import Hooks
 from nomic.model.board import Place
 from nomic.model.frozen_map import FrozenMap
-from nomic.model.state import Piece, Player, Slice, State, slice_in, with_slice
+from nomic.model.state import Piece, Player, Slice, State, changed, slice_in, with_slice
 from nomic.model.tokens import Tokens
 from nomic.model.verdict import Envelope, Event, Refusal, Span
 
@@ -97,7 +97,7 @@ class Table:
     # Players
 
     def update(self, player: str, /, **changes: Any) -> None:
-        self.players = {**self.players, player: self.players[player]._replace(**changes)}
+        self.players = {**self.players, player: changed(self.players[player], changes)}
 
     def gain(self, player: str, tokens: Tokens, rule: str, how: str = "gains") -> None:
         if tokens:
@@ -154,4 +154,4 @@ class Table:
                 self._update_piece(piece.name, free_for=piece.free_for | {player})
 
     def _update_piece(self, piece: str, /, **changes: Any) -> None:
-        self.pieces = {**self.pieces, piece: self.pieces[piece]._replace(**changes)}
+        self.pieces = {**self.pieces, piece: changed(self.pieces[piece], changes)}

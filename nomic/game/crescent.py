@@ -1,39 +1,34 @@
 """Mornington Crescent's Referee: the engine and a set of plugins, behind the same seam as any other game."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from attrs import evolve
-
 from nomic.engine import hookspecs, phases
 from nomic.engine.amending import amend
-from nomic.engine.form import barred_by, check_form
+from nomic.engine.form import check_form
 from nomic.engine.hooks import Hooks
 from nomic.engine.maps import load_map
-from nomic.engine.payment import discounted
 from nomic.engine.referee import Directive, Referee
 from nomic.engine.rulesets import combine
 from nomic.engine.table import Table
 from nomic.engine.turn import Turn
 from nomic.engine.variant import BrokenPlugin, Plugin
+from nomic.game.absent import whose_directive, whose_play
 from nomic.game.drawing import network
 from nomic.game.explaining import explained, house_rules_remark
+from nomic.game.implied import implied_players
 from nomic.game.language import Language
-from nomic.model import limits
 from nomic.model.advice import Prospect
 from nomic.model.board import Place
 from nomic.model.clock import GameTime
-from nomic.model.names import fold_space, name_key, plain_marks
 from nomic.model.play import Play
-from nomic.model.rules import Ruleset
+from nomic.model.rules import Heading, Ruleset
 from nomic.model.scene import Scene, Trail
 from nomic.model.section import Section
 from nomic.model.state import State
 from nomic.model.verdict import Envelope, Option, Outcome, Problem, Refusal, Span, Verdict, unreadable
 from nomic.notation.actions import read_action
-from nomic.notation.matching import fits
 from nomic.notation.plays import read_play, write_play
 
 if TYPE_CHECKING:
@@ -66,34 +61,16 @@ class Crescent(Referee[State]):
         except Refusal as refusal:
             if refusal.outcome is not Outcome.UNREADABLE or isinstance(refusal, BrokenPlugin):
                 raise
-            raise self._whose(refusal, text, turn) from None
+            raise whose_play(self, turn.rules, text, refusal) from None
         turn.mover, turn.piece, _ = turn.play.author
         return turn.play
 
-    def _whose(self, refusal: Refusal, text: str, turn: Turn) -> Refusal:
-        """Name the Variant that would read a Play. An Action of one that is not in play is illegal."""
-        known = self.language.actions(turn.rules).wordings
-        at = refusal.problems[0].span or Span(0, 0)
-        if at.start <= text.find(":") and not turn.players:
-            return refusal
-        for plugin, other in self._others():
-            with suppress(Refusal):
-                if not isinstance(other, Crescent):
-                    continue
-                play = read_play(text, other.language.actions(other.rules), other.turn(other.start(), Envelope()))
-                name, how = plugin.text.heading.name, f"@variants {plugin.id} puts it in play."
-                for part in [part for action in play.actions for part in (action, *action.choices)]:
-                    if part.id not in known and part.id != "lost":
-                        message = f"This belongs to {name}, which is not in play."
-                        return self.rules.illegal("1.7.1", message, how, part.span)
-                # Only a Variant that reads what the others cannot is worth naming.
-                with suppress(Refusal):
-                    read_play(text, self.language.actions(turn.rules), self.turn(self.start(), Envelope()))
-                    return refusal
-                first, *rest = refusal.problems
-                hint = f"{first.hint} {name} ({plugin.id}) would read it, but is not in play.".strip()
-                return Refusal(refusal.outcome, evolve(first, hint=hint), *rest)
-        return refusal
+    def read_loosely(self, text: str, rules: Ruleset) -> Play:
+        """Read a Play with no game, taking any name for a Player's."""
+        return read_play(text, self.language.actions(rules), self.turn(self.start(), Envelope()))
+
+    def absent_variants(self) -> Iterator[tuple[Heading, "Crescent"]]:
+        return ((plugin.text.heading, other) for plugin, other in self._others() if isinstance(other, Crescent))
 
     # The record
 
@@ -109,59 +86,25 @@ class Crescent(Referee[State]):
         return list(self.hooks.first(hookspecs.make_up_players, players) or players)
 
     def opening(self, plays: Iterator[str], directives: Sequence[Directive]) -> list[str] | None:
-        """Without `@players`, the order is that of first appearance."""
-        if any(d.name == "players" or d.words.lower().split()[:2] == ["set", "players"] for d in directives):
-            return []
-        texts, settings = list(plays), [d for d in directives if d.name == "set"]
-        if not settings and not (texts and re.search(r"\[\s*home\s*:", texts[0], re.IGNORECASE)):
-            if texts:
-                return None
-            raise unreadable(
-                "This record has no Players and no Plays.", "Start it with a line like: @players Rushton, Garden"
-            )
-        named = [text.partition(":")[0] for text in texts] + [
-            filling
-            for directive in settings
-            if len(directive.text) < 1000
-            for fit in fits(self.language.directives, directive.words)[:1]
-            for gap, _, filling in fit.fillings
-            if gap.slot in ("player", "piece")
-        ]
-        anyone = self.turn(self.start(), Envelope())
-        players: dict[str, str] = {}
-        # Far more names than there could be Players are enough to have the record refused.
-        for name in list(dict.fromkeys(named))[: 20 * limits.PLAYERS]:
-            with suppress(Refusal):
-                player = self.language.slots["author"].read(anyone, fold_space(plain_marks(name))).player
-                players.setdefault(name_key(player), player)
-        for late in ("Drone", *(d.value.partition("(")[0] for d in directives if d.name == "join")):
-            players.pop(name_key(late), None)
-        return [f"@players {', '.join(players.values()) or ','}"]
+        return implied_players(plays, directives, self.language, self.turn(self.start(), Envelope()))
 
     def direct(self, state: State, directive: Directive, envelope: Envelope) -> State:
         table, words = self.table(state, envelope), directive.words
         try:
             order = read_action(words, Span(0, len(words) + 1), self.language.directives, table, "@{}")
         except Refusal as refusal:
-            raise self._whose_directive(refusal, words) from None
+            raise whose_directive(self, words, refusal) from None
         self.language.directive_code[order.id](table, **order.slots)
         for name in table.players.keys() - state.players.keys():
             self.language.check_name(name)
         self.hooks.run(hookspecs.settle, table)
         return table.freeze()
 
-    def _whose_directive(self, refusal: Refusal, words: str) -> Refusal:
-        for plugin, other in () if fits(self.language.directives, words) else self._others():
-            if isinstance(other, Crescent) and fits(other.language.directives, words):
-                message = f"This directive belongs to {plugin.text.heading.name}, which is not in play."
-                return unreadable(message, f"@variants {plugin.id} puts it in play.")
-        return refusal
-
     def amend(self, state: State, key: str, value: str) -> State:
         table = self.table(state)
 
         def read_kind(kind: str, text: str) -> Any:
-            value = self.language.slots[kind].read(table, text)
+            value = self.language.read(table, kind, text)
             return value if isinstance(value, tuple) else str(value)
 
         table.rules = amend(state.rules, key, value, read_kind)
@@ -173,7 +116,7 @@ class Crescent(Referee[State]):
         return table.freeze()
 
     def player_named(self, state: State, text: str) -> str:
-        return str(self.language.slots["player"].read(self.table(state), text)) if state.players else text
+        return str(self.language.read(self.table(state), "player", text)) if state.players else text
 
     # Judging
 
@@ -244,7 +187,7 @@ class Crescent(Referee[State]):
     def skip(self, state: State, text: str, envelope: Envelope) -> State:
         table = self.table(state, envelope)
         with suppress(Refusal):
-            author = self.language.slots["author"].read(table, fold_space(plain_marks(text.partition(":")[0])))
+            author = self.language.read(table, "author", text.partition(":")[0])
             if author.player == state.to_play:
                 phases.pass_turn(table, author.player, table.fork(), 0)
         return table.freeze()
@@ -252,8 +195,8 @@ class Crescent(Referee[State]):
     def buzzing_window(self, state: State) -> int:
         return int(state.rules["buzzing.plays"])
 
-    def needs_posting_times(self) -> bool:
-        return any(self.hooks.each(hookspecs.needs_posting_times, self.rules))
+    def needs_posting_times(self, state: State) -> bool:
+        return any(self.hooks.each(hookspecs.needs_posting_times, state.rules))
 
     # Options
 
@@ -312,28 +255,4 @@ class Crescent(Referee[State]):
         return self.hooks.first(hookspecs.rule_status, self.table(state), rule)
 
     def action_table(self, state: State) -> list[dict[str, Any]]:
-        rules, vocabulary, rows = state.rules, self.language.actions(state.rules), []
-        table = self.table(state)
-        for id, row in rules.actions.items():
-            if row.lost or barred_by(table, row):
-                continue
-            amended = f"{id}.cost" in rules.amendments
-            cost = discounted(row.cost, [] if amended else self.hooks.each(hookspecs.discount, rules, row, row.cost))
-            rows.append(
-                {
-                    "id": id,
-                    "phrase": f"[{vocabulary.usage(vocabulary.wordings[id][0])}]",
-                    "choices": [vocabulary.usage(choice) for choice in vocabulary.choices if choice.of == id],
-                    "phase": row.phase,
-                    "rule": rules.clauses[row.rule].number,
-                    "minutes": row.minutes,
-                    "cost": cost.codes(),
-                    "gain": row.gain.codes(),
-                    "repeats": row.repeats,
-                    "per": row.per,
-                    "provenance": {
-                        name: rules.column(id, name).provenance for name in ("rule", "minutes", "cost", "gain")
-                    },
-                }
-            )
-        return rows
+        return self.language.action_table(self.table(state))

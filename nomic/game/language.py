@@ -5,10 +5,13 @@ from itertools import pairwise
 from typing import Any
 
 from nomic.engine import hookspecs
+from nomic.engine.form import barred_by
 from nomic.engine.hooks import Hooks
+from nomic.engine.payment import discounted
+from nomic.engine.table import Table
 from nomic.engine.units import ActionUnit, DirectiveUnit
 from nomic.engine.variant import Plugin, broken
-from nomic.model.names import quoted
+from nomic.model.names import fold_space, plain_marks, quoted
 from nomic.model.phrase import Gap, Phrase, Slot, Vocabulary
 from nomic.model.rules import Ruleset
 from nomic.model.verdict import unreadable
@@ -83,6 +86,30 @@ class Language:
                 phrases.append(new)
             self._vocabularies[enacted] = Vocabulary(phrases, self.slots, self._fallback)
         return self._vocabularies[enacted]
+
+    def read(self, table: Table, slot: str, text: str) -> Any:
+        return self.slots[slot].read(table, fold_space(plain_marks(text)))
+
+    def action_table(self, table: Table) -> list[dict[str, Any]]:
+        """The Actions in the game, with their phrases and what they cost."""
+        rules, vocabulary = table.rules, self.actions(table.rules)
+        return [
+            {
+                "id": id,
+                "phrase": f"[{vocabulary.usage(vocabulary.wordings[id][0])}]",
+                "choices": [vocabulary.usage(choice) for choice in vocabulary.choices if choice.of == id],
+                "phase": row.phase,
+                "rule": rules.clauses[row.rule].number,
+                "minutes": row.minutes,
+                "cost": discounted(table, row, row.cost)[0].codes(),
+                "gain": row.gain.codes(),
+                "repeats": row.repeats,
+                "per": row.per,
+                "provenance": {name: rules.column(id, name).provenance for name in ("rule", "minutes", "cost", "gain")},
+            }
+            for id, row in rules.actions.items()
+            if not row.lost and not barred_by(table, row)
+        ]
 
     def check_name(self, name: str) -> None:
         """Refuse a name that holds a word which, in some phrase, marks the end of a name."""

@@ -14,7 +14,6 @@ from nomic.engine.turn import Turn
 from nomic.engine.variant import BrokenPlugin
 from nomic.game.explaining import explained
 from nomic.model.advice import Prospect
-from nomic.model.names import fold_space, plain_marks
 from nomic.model.play import Move, Play
 from nomic.model.state import State
 from nomic.model.tokens import Tokens
@@ -87,11 +86,7 @@ class Offers:
 
     def way_to(self, destination: str, after: str) -> Option:
         """The cheapest Play to a Station. With none, the refusal is that of the nearest miss."""
-        move = Move(
-            self.referee.language.slots["spot"].read(
-                self.referee.table(self.state), fold_space(plain_marks(destination))
-            )
-        )
+        move = Move(self.referee.language.read(self.referee.table(self.state), "spot", destination))
 
         def longer(blank: Turn, draft: Play) -> Iterator[Turn]:
             played(blank, _unmoved(draft))

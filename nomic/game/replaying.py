@@ -29,6 +29,12 @@ class Run:
     text: str = ""
     fragment: bool = False
 
+    @property
+    def turns(self) -> tuple[Verdict, ...]:
+        """The Verdicts on the Plays that the game got past."""
+        played = self.standing.played if self.standing else 0
+        return tuple(ruling for ruling in self.rulings if 0 < ruling.number <= played)
+
 
 def run_record(
     text: str,
@@ -127,8 +133,8 @@ class _Replayer:
         return True
 
     def _take(self, entry: Entry) -> bool:
-        early = entry.name in ("edition", "game", "variants", "time", "amend", "ruleset")
-        if self.implied and not early and not self._imply(entry):
+        early = ("edition", "game", "variants", "time", "amend", "ruleset")
+        if self.implied and entry.name not in early and not self._imply(entry):
             return False
         try:
             if entry.kind == "play":

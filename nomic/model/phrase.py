@@ -8,6 +8,8 @@ from nomic.model.play import Action
 
 _PART = re.compile(r"\{(\w+)(?::([\w-]+))?\}|(\w+|\S)")
 
+_GAP = re.compile(r"\{[^{}]*\}")
+
 Spell = Callable[[str], str]
 
 
@@ -25,19 +27,16 @@ class Phrase(NamedTuple):
     pattern: str
     parts: tuple[str | Gap, ...]
     words: frozenset[str]
+    gaps: tuple[Gap, ...]
+    template: str
     of: str | None = None
 
     @staticmethod
     def parse(id: str, pattern: str, of: str | None = None) -> "Phrase":
-        parts = tuple(word.lower() or Gap(name, slot or name) for name, slot, word in _PART.findall(pattern))
-        return Phrase(id, pattern, parts, frozenset(part for part in parts if isinstance(part, str)), of)
-
-    @property
-    def gaps(self) -> list[Gap]:
-        return [part for part in self.parts if isinstance(part, Gap)]
-
-    def filled(self, fill: Callable[[Gap], str]) -> str:
-        return re.sub(r"\{(\w+)(?::([\w-]+))?\}", lambda m: fill(Gap(m[1], m[2] or m[1])), self.pattern)
+        parts = tuple([word.lower() or Gap(name, slot or name) for name, slot, word in _PART.findall(pattern)])
+        words = frozenset([part for part in parts if isinstance(part, str)])
+        gaps = tuple([part for part in parts if isinstance(part, Gap)])
+        return Phrase(id, pattern, parts, words, gaps, _GAP.sub("{}", pattern), of)
 
 
 def _as_text(value: Any, spell: Spell) -> str:
@@ -75,7 +74,7 @@ class Vocabulary:
 
     def usage(self, phrase: Phrase) -> str:
         """A phrase as a player is shown it: `Blocking <station>`."""
-        return phrase.filled(lambda gap: self.slots[gap.slot].shown or f"<{gap.slot}>")
+        return phrase.template.format(*(self.slots[gap.slot].shown or f"<{gap.slot}>" for gap in phrase.gaps))
 
     def choices_of(self, action_id: str) -> list[Phrase]:
         return [choice for choice in self.choices if choice.of in (action_id, "*")]

@@ -1,14 +1,16 @@
 """A ruleset as a value: its rules and their clauses, its figures, and its table of Actions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from attrs import field, frozen
 
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.tokens import Cost, Tokens
 from nomic.model.verdict import Outcome, Problem, Refusal, Span
+
+T = TypeVar("T")
 
 PROVENANCES = ("attested", "proposed", "house", "lost")
 
@@ -137,6 +139,17 @@ class Ruleset:
     def members(self, group: str) -> list[str]:
         """The named things of one kind, as key prefixes: `possession.harmonica`, `possession.pigeon`..."""
         return self._members.get(group, [])
+
+    @cached_property
+    def _derived(self) -> dict[object, Any]:
+        return {}
+
+    def derived(self, work_out: Callable[["Ruleset"], T]) -> T:
+        """Something worked out from these rules, once."""
+        if work_out not in self._derived:
+            self._derived[work_out] = work_out(self)
+        found: T = self._derived[work_out]
+        return found
 
     @cached_property
     def suspended(self) -> dict[str, str]:

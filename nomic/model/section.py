@@ -7,8 +7,12 @@ from attrs import frozen
 
 @frozen
 class Section:
-    """A table when it has `columns`. Otherwise each row is one line of text, given as a one-cell row."""
+    """A table when it has `columns`. Otherwise each row is one line of text, given as a one-cell row.
+
+    The lines of one that is `preformatted` make a picture, and need a fixed-width font.
+    """
 
     title: str
     rows: Sequence[Sequence[str]]
     columns: Sequence[str] = ()
+    preformatted: bool = False

@@ -63,6 +63,17 @@ class Piece(NamedTuple):
         return slice_in(self.slices, kind)
 
 
+Row = TypeVar("Row", Player, Piece)
+
+
+def changed(value: Row, changes: Mapping[str, Any]) -> Row:
+    """`value._replace(**changes)`, in half the time: a Turn does this a dozen times."""
+    fields, names = [*value], value._fields
+    for name in changes:
+        fields[names.index(name)] = changes[name]
+    return tuple.__new__(type(value), fields)
+
+
 def _in_order(players: FrozenMap[str, Player]) -> tuple[Player, ...]:
     return tuple(players.values())
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from operator import add, ge, sub
 
 from attrs import frozen
@@ -38,6 +39,11 @@ def _amounts(text: str) -> Iterator[tuple[int, str]]:
         at = found.end()
 
 
+@lru_cache(maxsize=1024)
+def _in_words(counts: tuple[int, ...]) -> str:
+    return listed(f"{n} {name}" for name, n in zip(TOKEN_NAMES.values(), counts, strict=True) if n) or "none"
+
+
 @frozen
 class Tokens:
     """How many of each kind, in the order of TOKEN_NAMES."""
@@ -70,7 +76,7 @@ class Tokens:
         return any(self.counts)
 
     def __str__(self) -> str:
-        return listed([f"{number} {TOKEN_NAMES[kind]}" for kind, number in self.held()]) or "none"
+        return _in_words(self.counts)
 
     @property
     def total(self) -> int:

@@ -89,15 +89,19 @@ class Verdict:
     events: tuple[Event, ...] = ()
     remarks: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()
+    assumed_variants: tuple[str, ...] = ()
     allowed: bool = False
     buzzable: bool | None = None
-    assumed_variants: tuple[str, ...] = ()
     number: int = 0
     line: int = 0
     text: str = ""
 
     def __bool__(self) -> bool:
         return not self.problems
+
+    def refusal(self) -> Refusal:
+        """A false Verdict as something to raise."""
+        return Refusal(self.outcome, *self.problems)
 
 
 @frozen

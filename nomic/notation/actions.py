@@ -21,11 +21,11 @@ def read_slot(vocabulary: Vocabulary, table: Any, slot: str, text: str, start: i
 
 
 def _understand(fit: Fit, vocabulary: Vocabulary, table: Any, offset: int, span: Span) -> Action:
-    slots = {gap.name: read_slot(vocabulary, table, gap.slot, text, offset + at) for gap, at, text in fit.fillings}
-    choices = [
-        _understand(choice, vocabulary, table, offset, Span(offset + choice.start, offset + choice.end))
-        for choice in fit.choices
-    ]
+    slots, choices = {}, []
+    for gap, at, text in fit.fillings:
+        slots[gap.name] = read_slot(vocabulary, table, gap.slot, text, offset + at)
+    for choice in fit.choices:
+        choices.append(_understand(choice, vocabulary, table, offset, Span(offset + choice.start, offset + choice.end)))
     id = fit.phrase.id
     return Action(id, FrozenMap(slots), tuple(choices), span, vocabulary.wordings[id].index(fit.phrase))
 
@@ -78,7 +78,9 @@ def write_action(action: Action, vocabulary: Vocabulary, spell: Spell = str) -> 
         phrase = next(p for p in wordings if {gap.name for gap in p.gaps} == set(action.slots))
     else:
         phrase = wordings[action.wording]
-    text = phrase.pattern
-    if action.slots:
-        text = phrase.filled(lambda gap: vocabulary.slots[gap.slot].write(action.slots[gap.name], spell))
-    return ", ".join([text, *(write_action(choice, vocabulary, spell) for choice in action.choices)])
+    text = phrase.template.format(
+        *[vocabulary.slots[slot].write(action.slots[name], spell) for name, slot in phrase.gaps]
+    )
+    for choice in action.choices:
+        text += f", {write_action(choice, vocabulary, spell)}"
+    return text

@@ -6,8 +6,6 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from lark import Lark, Token, UnexpectedInput
-
 from nomic.model.phrase import Gap, Phrase, Vocabulary
 
 _WORD = re.compile(r"\w+|\S")
@@ -24,7 +22,7 @@ class Fit(NamedTuple):
 
 
 def words_of(text: str) -> list[str]:
-    return ["and" if word == "&" else word for word in _WORD.findall(text.lower())]
+    return _WORD.findall(text.lower().replace("&", " and "))
 
 
 def read_phrases(text: str) -> list[Phrase]:
@@ -40,40 +38,32 @@ def read_phrases(text: str) -> list[Phrase]:
 
 
 def _fixed(word: str) -> str:
-    if word == "and":
-        return r"(?:\band\b|&)"
-    return rf"\b{word}\b" if word[0].isalnum() else rf"\x{ord(word):02x}" if word == "/" else re.escape(word)
+    return r"(?:\band\b|&)" if word == "and" else rf"\b{word}\b" if word[0].isalnum() else re.escape(word)
 
 
 @lru_cache(maxsize=1024)
-def _parser(phrase: Phrase) -> Lark:
-    """A grammar of one rule. A gap is one terminal, which runs to the fixed words that follow it."""
-    terminals = {}
-    for index, part in enumerate(phrase.parts):
+def _expression(parts: tuple[str | Gap, ...]) -> re.Pattern[str]:
+    """A phrase is a plain row of parts. A gap runs to the first place where the fixed words after it stand."""
+    pieces = []
+    for index, part in enumerate(parts):
         if isinstance(part, Gap):
-            rest = phrase.parts[index + 1 :]
+            rest = parts[index + 1 :]
             words = [_fixed(str(word)) for word in takewhile(lambda part: isinstance(part, str), rest)]
             stop = r"\s*".join(["", *words, *["$"] * (len(words) == len(rest))])
-            terminals[f"GAP{index}"] = rf"\S.*?(?<=\S)(?={stop})"
+            pieces.append(rf"(?>(\S.*?(?<=\S))(?={stop}))")
         else:
-            terminals[f"_WORD{index}"] = _fixed(part)
-    rules = [f"start: {' '.join(terminals)}", *(f"{name}: /{pattern}/is" for name, pattern in terminals.items())]
-    return Lark("\n".join([*rules, r"%ignore /\s+/"]), parser="lalr")
+            pieces.append(_fixed(part))
+    return re.compile(r"\s*+".join(["", *pieces, ""]), re.IGNORECASE | re.DOTALL)
 
 
 def _fit(phrase: Phrase, text: str, offset: int) -> Fit | None:
-    words = words_of(text)
     start, end = offset + len(text) - len(text.lstrip()), offset + len(text.rstrip())
-    if not (gaps := phrase.gaps):
-        return Fit(phrase, start, end, ()) if tuple(words) == phrase.parts else None
-    if not phrase.words.issubset(words):
+    if not phrase.gaps:
+        return Fit(phrase, start, end, ()) if tuple(words_of(text)) == phrase.parts else None
+    if not (found := _expression(phrase.parts).fullmatch(text)):
         return None
-    try:
-        found = [token for token in _parser(phrase).parse(text).children if isinstance(token, Token)]
-    except UnexpectedInput:
-        return None
-    fillings = tuple((gap, offset + (t.start_pos or 0), str(t)) for gap, t in zip(gaps, found, strict=True))
-    return Fit(phrase, start, end, fillings)
+    fillings = [(gap, offset + found.start(group), found[group]) for group, gap in enumerate(phrase.gaps, 1)]
+    return Fit(phrase, start, end, tuple(fillings))
 
 
 def _first_fit(phrases: Iterable[Phrase], text: str, offset: int) -> Fit | None:
@@ -100,5 +90,6 @@ def _fit_with_choices(phrase: Phrase, text: str, choices: list[Phrase]) -> Fit |
 def fits(vocabulary: Vocabulary, text: str) -> tuple[Fit, ...]:
     """Every phrase that the text fits, those with the most fixed words first."""
     words = frozenset(words_of(text))
-    candidates = (phrase for phrase in vocabulary.phrases if phrase.words <= words)
-    return tuple(filter(None, (_fit_with_choices(p, text, vocabulary.choices_of(p.id)) for p in candidates)))
+    candidates = [phrase for phrase in vocabulary.phrases if phrase.words <= words]
+    found = [_fit_with_choices(p, text, vocabulary.choices_of(p.id) if "," in words else []) for p in candidates]
+    return tuple(filter(None, found))

@@ -14,6 +14,7 @@ from nomic.notation.margins import plain_line_ends, without_margin
 # A line runs on past its end while a bracket or brace is open, provided that something closes it.
 _LINE = re.compile(r"(?:[^\n\[{]++|\[[^\[\]{}]*+\]|\{[^{}]*+\}|[\[{])*+")
 _NAME_AND_COLON = re.compile(r"[^\s\[\]{}:@#][^\n\[\]{}:]{0,100}+(?:\n[^\S\n]*)?:")
+_ENDS_A_PLAY = re.compile(r"[@#]|[^\S\n]*+(?:\n|\Z|#(?![0-9]))")
 _COMMENT = re.compile(r"(?<=\s)#(?![0-9])[^\n]*")
 _BLANKS_AND_COMMENTS = re.compile(r"(?:\s++|#[^\n]*+)*+")
 _REST_OF_LINE = re.compile(r"[^\n]*")
@@ -97,10 +98,12 @@ class Record:
         while True:
             end = _skip(_LINE, text, at)
             at = end + 1
-            following = text[at : self._line_end(at)]
-            if not following.strip() or following[0] in "@#" or re.match(r"\s+#(?![0-9])", following):
+            if _NAME_AND_COLON.match(text, at):
+                if not continues(text[at : self._line_end(at)]):
+                    return end
+            elif _ENDS_A_PLAY.match(text, min(at, len(text))):
                 return end
-            if end - start > _LONGEST or (_NAME_AND_COLON.match(text, at) and not continues(following)):
+            if end - start > _LONGEST:
                 return end
 
     def _original_line(self, number: int, at: int) -> str:

@@ -4,7 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from nomic.plugin import Spell, Table, Turn, action, directive, hookimpl, listed, name_key, quoted, slot, unreadable
+from nomic.plugin import (
+    Ruleset,
+    Spell,
+    Table,
+    Turn,
+    action,
+    directive,
+    hookimpl,
+    listed,
+    name_key,
+    quoted,
+    slot,
+    unreadable,
+)
 from nomic.vanilla.names import read_player
 
 
@@ -24,16 +37,19 @@ class Manoeuvre(NamedTuple):
     length: int
 
 
-def _manoeuvres(table: Table) -> Iterator[Manoeuvre]:
-    rules = table.rules
+def _manoeuvres(rules: Ruleset) -> Iterator[Manoeuvre]:
     for key in rules.members("manoeuvre"):
         stations = rules[f"{key}.stations"] if f"{key}.stations" in rules.figures else None
         length = rules[f"{key}.termini"] if stations is None else len(stations)
         yield Manoeuvre(key, rules[f"{key}.name"], stations or (), length)
 
 
+def _find_in_force(rules: Ruleset) -> list[Manoeuvre]:
+    return [each for each in _manoeuvres(rules) if each.length and not rules[f"{each.key}.repealed"]]
+
+
 def _in_force(table: Table) -> list[Manoeuvre]:
-    return [each for each in _manoeuvres(table) if each.length and not table.rules[f"{each.key}.repealed"]]
+    return table.rules.derived(_find_in_force)
 
 
 def _begins(table: Table, manoeuvre: Manoeuvre, run: tuple[str, ...]) -> bool:
@@ -66,7 +82,8 @@ def collect(turn: Turn) -> None:
     was = turn.player.get(Progress)
     trail, keep = (*was.trail, *turn.route.stations[-1:]), 0
     for manoeuvre in _in_force(turn):
-        if manoeuvre.name not in was.spent:
+        # Most Moves end at a Station that is part of no Manoeuvre.
+        if trail[-1] in (manoeuvre.stations or turn.board.termini) and manoeuvre.name not in was.spent:
             steps = _steps_made(turn, manoeuvre, trail)
             if steps == manoeuvre.length:
                 _reward(turn, manoeuvre, turn.mover, "1.18.2", "completes the")
@@ -78,7 +95,7 @@ def collect(turn: Turn) -> None:
 
 @slot("manoeuvre")
 def read_manoeuvre(table: Table, text: str) -> str:
-    names = [manoeuvre.name for manoeuvre in _manoeuvres(table)]
+    names = [manoeuvre.name for manoeuvre in _manoeuvres(table.rules)]
     for name in names:
         if name_key(name) == name_key(text):
             return name
@@ -92,7 +109,7 @@ def _write_attempt(attempt: tuple[str, str], spell: Spell) -> str:
 @slot("attempt", _write_attempt, "<player>'s <manoeuvre>")
 def read_attempt(table: Table, text: str) -> tuple[str, str]:
     """A Player and a Manoeuvre. The apostrophe may be missing."""
-    names = {name_key(manoeuvre.name): manoeuvre.name for manoeuvre in _manoeuvres(table)}
+    names = {name_key(manoeuvre.name): manoeuvre.name for manoeuvre in _manoeuvres(table.rules)}
     for gap in re.finditer(" ", text):
         if name := names.get(name_key(text[gap.end() :])):
             owner = text[: gap.start()]
@@ -111,7 +128,7 @@ def _attempts(turn: Turn) -> Iterator[dict[str, Any]]:
 @action("denying", options=_attempts)
 def denying(turn: Turn, attempt: tuple[str, str]) -> None:
     player, name = attempt
-    manoeuvre = next(each for each in _manoeuvres(turn) if each.name == name)
+    manoeuvre = next(each for each in _manoeuvres(turn.rules) if each.name == name)
     if turn.figure(f"{manoeuvre.key}.repealed"):
         raise turn.illegal(f"{manoeuvre.key}.repealed", f"The {name} is not played in this game.")
     progress, station = turn.players[player].get(Progress), turn.moved_to("1.18.4/terms").station

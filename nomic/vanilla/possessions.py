@@ -1,13 +1,14 @@
 """Rules 1.4.18 and 1.4.c: Possessions, the Emporium and Discarding."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from attrs import evolve
 
 from nomic.plugin import (
     Cost,
+    Ruleset,
     Section,
     Table,
     Tokens,
@@ -25,12 +26,16 @@ from nomic.plugin import (
 )
 
 
+def _keys(rules: Ruleset) -> dict[str, str]:
+    return {rules[f"{key}.name"]: key for key in rules.members("possession")}
+
+
 def _key(table: Table, possession: str) -> str:
-    return next(key for key in table.rules.members("possession") if table.rules[f"{key}.name"] == possession)
+    return table.rules.derived(_keys)[possession]
 
 
-def _catalogue(table: Table) -> list[str]:
-    return [table.rules[f"{key}.name"] for key in table.rules.members("possession")]
+def _catalogue(table: Table) -> Collection[str]:
+    return table.rules.derived(_keys)
 
 
 def has_quality(table: Table, possession: str, quality: str) -> bool:
@@ -79,6 +84,8 @@ def _check_room(count: int) -> None:
 
 @slot("possession")
 def read_possession(table: Table, text: str) -> str:
+    if text in _catalogue(table):
+        return text
     first, _, rest = text.partition(" ")
     keys = name_key(text), name_key(rest if first.lower() in ("a", "an", "the") else text)
     for name in _catalogue(table):

@@ -16,8 +16,8 @@ function add(parent, tag, text = "", className = "") {
 
 function sectionsAt(step) {
   return data.documents[step].map((number) => {
-    const [[title], columns, ...rows] = data.sections[number].map((row) => data.rows[row]);
-    return { title, columns, rows };
+    const [[title, tag], columns, ...rows] = data.sections[number].map((row) => data.rows[row]);
+    return { title, tag, columns, rows };
   });
 }
 
@@ -47,6 +47,7 @@ function showSections(step) {
   for (const section of sectionsAt(step)) {
     if (section.title) add(parent, "h2", section.title);
     if (section.columns.length) addTable(parent, section, before.find((old) => old.title === section.title)?.rows ?? []);
+    else if (section.tag === "pre") add(parent, "pre", section.rows.join("\n"), "chart").tabIndex = 0;
     else for (const [line] of section.rows) add(parent, "p", line);
   }
 }

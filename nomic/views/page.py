@@ -73,12 +73,12 @@ def _around_culprit(problem: Problem) -> tuple[str, str, str]:
 
 
 def _documents(steps: Sequence[Step]) -> dict[str, Any]:
-    """Each row and each Section is stored once. A Section is the numbers of its title, its columns and its rows."""
+    """Each row and each Section is stored once. A Section is the numbers of its heading, its columns and its rows."""
     rows: dict[tuple[str, ...], int] = {}
     sections: dict[tuple[int, ...], int] = {}
 
     def number(section: Section) -> int:
-        parts = ((section.title,), section.columns, *section.rows)
+        parts = ((section.title, "pre" if section.preformatted else "p"), section.columns, *section.rows)
         numbers = tuple(rows.setdefault(tuple(map(visible, part)), len(rows)) for part in parts)
         return sections.setdefault(numbers, len(sections))
 

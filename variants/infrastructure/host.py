@@ -157,6 +157,9 @@ class Host(Referee[Sector]):
             return None
         return best_move(self.rules, state, mover, chance)
 
+    def needs_posting_times(self, state: Sector) -> bool:
+        return state.ends is not None
+
     def sections(self, state: Sector) -> Iterable[Section]:
         return showing.sections(self.rules, state)
 

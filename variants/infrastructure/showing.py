@@ -14,7 +14,7 @@ from .sector import Sector
 def sections(rules: Ruleset, sector: Sector) -> Iterator[Section]:
     name, letters, scored = sector.grid.name, signs(sector), scorers(rules, sector)
     cards, crayons = prize(rules, sector.achievement)
-    yield Section("Grid", [(line,) for line in chart(sector)])
+    yield Section("Grid", [(line,) for line in chart(sector)], preformatted=True)
     rows = [
         (
             f"{letters[player.name]} {player.name}",

@@ -1,0 +1,65 @@
+"""The Map as it lies for one Move: which steps are open from each position, given the terrain."""
+
+from functools import lru_cache
+
+from nomic.engine.terrain import Barrier, Blocked, Halt, Terrain, Transfer
+from nomic.model.board import Map, Place
+
+# A step, the Station that it leads to, and the rebounds and changes that it takes.
+Exit = tuple[Place, str, int, int]
+
+
+class Ground:
+    def __init__(self, board: Map, terrain: tuple[Terrain, ...]) -> None:
+        self.board = board
+        self.blocked = {feature.station for feature in terrain if isinstance(feature, Blocked)}
+        barriers = [feature for feature in terrain if isinstance(feature, Barrier)]
+        self.barred = frozenset[Place]().union(*(barrier.steps for barrier in barriers))
+        self.reversing = {step for barrier in barriers if barrier.turns_round for step in barrier.steps}
+        self.halts = any(isinstance(feature, Halt) for feature in terrain)
+        self.transfers: dict[str, list[str]] = {}
+        for pair in (feature for feature in terrain if isinstance(feature, Transfer)):
+            for here, there in (pair, pair[::-1]):
+                self.transfers.setdefault(here, []).append(there)
+        # Away from Blocks and Homes the way is as in any game with these barriers, and that is already known.
+        self.beside_blocks = {name for station in self.blocked for name in board.neighbours(station)}
+        unblocked = tuple(feature for feature in terrain if not isinstance(feature, Blocked))
+        self.unblocked: Ground | None = ground_for(board, unblocked) if self.blocked else None
+        self.setting_off, self.on_the_way = _Exits(self, at_start=True), _Exits(self, at_start=False)
+
+    def rebounds_at(self, place: Place, at_start: bool) -> bool:
+        """Setting off from the buffers is no rebound, unless the one way out is Blocked."""
+        ways = self.board.ways(place)
+        if ways.buffers and not at_start:
+            return True
+        ahead = [step.station for step in ways.back] if ways.buffers else ways.ahead
+        wrong_way = self.board.wrong_way
+        return any(name in self.blocked and Place(name, place.line, place.station) not in wrong_way for name in ahead)
+
+    def exits(self, place: Place, at_start: bool) -> list[Exit]:
+        if self.unblocked and place.station not in self.beside_blocks:
+            return (self.unblocked.setting_off if at_start else self.unblocked.on_the_way)[place]
+        _, onward, back, changes, buffers = self.board.ways(place)
+        if at_start and (buffers or (onward and self.reversing.issuperset(onward))):
+            onward, back = back, ()
+        rebounds = back if back and not self.halts and self.rebounds_at(place, at_start) else ()
+        return [
+            (step, step.station, rebound, change)
+            for steps, rebound, change in ((onward, 0, 0), (rebounds, 1, 0), (changes + back * at_start, 0, 1))
+            for step in steps
+            if step.station not in self.blocked and step not in self.barred
+        ]
+
+
+class _Exits(dict[Place, list[Exit]]):
+    """Worked out on demand. Those that take a change come last."""
+
+    def __init__(self, ground: Ground, at_start: bool) -> None:
+        self._ground, self._at_start = ground, at_start
+
+    def __missing__(self, place: Place) -> list[Exit]:
+        return self.setdefault(place, self._ground.exits(place, self._at_start))
+
+
+# The terrain is the same for a Player Turn after Turn, until someone Blocks or declares something.
+ground_for = lru_cache(maxsize=32)(Ground)

@@ -1,0 +1,116 @@
+"""The ways to get a Game, or a Verdict without one."""
+
+import re
+from collections.abc import Callable, Iterable
+from os import PathLike
+from pathlib import Path
+
+from attrs import frozen
+
+from nomic.game.document_reading import is_document, run_document
+from nomic.game.files import read_file
+from nomic.game.game import Game
+from nomic.game.plugins import variant_ids
+from nomic.game.referees import referee_for
+from nomic.game.replaying import Run, run_record
+from nomic.game.standing import EDITION, Standing, refused
+from nomic.model.names import fold_space, quoted
+from nomic.model.verdict import Outcome, Refusal, Verdict, unreadable
+
+
+@frozen
+class Replay:
+    """A record, judged. `verdict` is that on the first thing that was not legal, if anything was not.
+
+    `rulings` has the Verdict on each Play, and on each other entry that was refused. `game` is the game as far as it
+    stood, or None if the record could not even be begun.
+    """
+
+    game: Game | None
+    rulings: tuple[Verdict, ...]
+    verdict: Verdict
+
+
+def _replayed(run: Run) -> Replay:
+    sound = Verdict(Outcome.WELL_FORMED if run.fragment else Outcome.LEGAL)
+    verdict = next((ruling for ruling in run.rulings if not ruling), sound)
+    return Replay(Game(run.standing, run.text, run.turns, run.fragment) if run.standing else None, run.rulings, verdict)
+
+
+def _run(
+    text: str,
+    folder: str | PathLike[str] | None,
+    keep_going: bool = False,
+    progress: Callable[[float], None] | None = None,
+) -> Run:
+    if is_document(text):
+        return run_document(text)
+    return run_record(text, None if folder is None else Path(folder), keep_going=keep_going, progress=progress)
+
+
+def _whole(run: Run) -> Game:
+    result = _replayed(run)
+    if not result.verdict or not result.game:
+        raise result.verdict.refusal()
+    return result.game
+
+
+def replay(
+    text: str,
+    folder: str | PathLike[str] | None = None,
+    *,
+    keep_going: bool = False,
+    progress: Callable[[float], None] | None = None,
+) -> Replay:
+    """Judge a whole record, and never raise for a bad one. With `keep_going`, skip each bad Play and go on.
+
+    `folder` is where `@ruleset` may read, and `progress` is told now and then what fraction is done.
+    """
+    return _replayed(_run(text, folder, keep_going, progress))
+
+
+def loads(text: str, folder: str | PathLike[str] | None = None) -> Game:
+    """The Game that a record or a plain GSD leads to. Raises `Refusal` at the first thing that is not legal."""
+    return _whole(_run(text, folder))
+
+
+def load(path: str | PathLike[str]) -> Game:
+    """The Game in a file."""
+    return loads(read_file(Path(path)).text, Path(path).absolute().parent)
+
+
+def new_game(
+    players: Iterable[str] = (),
+    variants: Iterable[str] = (),
+    *,
+    title: str = "",
+    directives: Iterable[str] = (),
+    folder: str | PathLike[str] | None = None,
+    make_up: bool = False,
+) -> Game:
+    """A game that has not begun. `directives` are further lines for its record, such as `@time Sat 1000`.
+
+    With `make_up`, whatever Players, Teams or bases the rules need and the arguments lack are invented.
+    """
+    ids = variant_ids(variants.split(",") if isinstance(variants, str) else variants)
+    names = [fold_space(name) for name in ([players] if isinstance(players, str) else players)]
+    names = referee_for(ids).made_up(names) if make_up else names
+    extra = ["@" + fold_space(line).removeprefix("@") for line in directives]
+    late = [line for line in extra if re.match(r"@(set|join|by|inactive)\b", line)]
+    lines = [f"@edition {EDITION}"]
+    lines += [f"@game {fold_space(title)}"] * bool(title.strip()) + [f"@variants {', '.join(ids)}"] * bool(ids)
+    lines += [line for line in extra if line not in late] + referee_for(ids).set_up(names) + late
+    for name in names:
+        if re.search(r"(?:^|\s)#(?![0-9])", name):
+            raise unreadable(f'A name may not hold "#", as {quoted(name)} does.')
+    return loads("".join(f"{line}\n" for line in lines), folder)
+
+
+def check(play: str, variants: Iterable[str] | None = None) -> Verdict:
+    """Judge a Play with no game. With no `variants`, try Vanilla and then each installed Variant."""
+    try:
+        ids = variant_ids(variants or ())
+        referee = referee_for(ids)
+    except Refusal as refusal:
+        return refused(refusal)
+    return Game(Standing(referee, ids, referee.start()), "", (), True)._attempt(play, assume=variants is None)[1]
