@@ -28,6 +28,7 @@ def reply(gsd, mark="> "):
         f"{TEAMS} | @resign Garden | @agreed",
         f"{PACHISI} | @join Cryer | @set Cryer-4 at Bank (CN) | @set Rushton-2 finished",
         f"{FREE} | @posted 1999-09-13 | Rushton : Pass [Knip] | Garden : Pass | @posted 1999-09-20 | @set last play 1999-09-14 | @force Garden",
+        f"{FREE} | @join Cryer | @set Cryer at Oval | @posted 1999-09-14 | Garden : Pass [Blocking Canons Park] [Knip] | @resign Garden",
         f"@variants solipsism | {TWO} | Rushton : [Home: Oval] Oval",
         "@game " + "A long title " * 12 + " | @players " + ", ".join(f"Player number {n}" for n in range(30)),
     ],

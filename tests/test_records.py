@@ -17,6 +17,17 @@ def test_a_player_who_is_only_set_up_is_seated_after_those_who_play():
     assert game("@set Garden at Oval | @set Rushton at Epping | Rushton : Pass").to_play == "Garden"
 
 
+def test_an_implied_player_may_resign_and_join_again():
+    played = game(
+        "A : [Home: Bank] Bank (CN) | B : [Home: Oval] Oval | C : [Home: Epping] Epping | @resign B | @join B"
+    )
+    assert played.players == ("A", "C", "B", "Drone")
+
+
+def test_a_comment_declares_no_home():
+    assert verdict("A : Bank (CN) { I said [Home: Oval] } | B : Oval").outcome == "well-formed"
+
+
 def test_a_fragment_is_checked_for_form_and_has_no_position():
     result = nomic.replay("Rushton : [LV+2] Bank (NT) [Black Token on Moorgate]\n    { Note: a Sinkhole }\n")
     assert (result.verdict.outcome, result.rulings[0].notes) == ("well-formed", ("a Sinkhole",))

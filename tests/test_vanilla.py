@@ -75,6 +75,33 @@ def test_a_house_clause_of_an_attested_rule_is_called_house():
     assert [(p.rule, p.provenance) for p in (again, far)] == [("1.9.1", "house"), ("1.9.1", "attested")]
 
 
+@pytest.mark.parametrize(
+    ("setting", "play", "provenance"),
+    [
+        ("@set Rushton home Morden", "[Home] Pass", "house"),
+        ("@set Rushton tokens none", "[Purchasing Hard Hat] Pass", "house"),
+        ("@set Rushton tokens none", "[Purchasing Harmonica] Pass", "attested"),
+        ("@set Rushton tokens none", "Pass [Blocking Tooting Bec]", "attested"),
+        ("@set Rushton tokens 1 Re", "Pass [Blocking Tooting Bec] [Blocking Clapham South]", "proposed"),
+        ("@set time Sun 1000 | @set Rushton home Temple", "[Home] Temple (DS)", "house"),
+        ("@amend knip.bars = Bu | @set Garden knip", "[Bridges Up] Pass", "house"),
+        ("@amend knip.phase = pre", "Pass [Knip]", "house"),
+        ("@amend spoon.minutes = 10 | @set Rushton carrying Spoon Clamp", "[LV+1] Pass", "house"),
+        ("@amend blocking.cost = 2 Re", "Pass [Blocking Oval]", "attested"),
+    ],
+)
+def test_a_refusal_is_only_as_sure_as_the_figures_that_it_turns_on(setting, play, provenance):
+    assert game(BALHAM, setting).check(f"Rushton : {play}").problems[0].provenance == provenance
+
+
+@pytest.mark.parametrize(
+    "rest", ["Pass [Game Time: +0500]", "Oval (CN)", "Pass [Striling to Bank (VC)]", "[Crash] Pass"]
+)
+def test_nothing_after_a_lost_action_makes_a_play_illegal(rest):
+    for variants in ("vanilla", "ruttsborough-58"):
+        assert game(f"@variants {variants}", BALHAM).check(f"Rushton : [Straddling] {rest}").outcome == "referee"
+
+
 def test_the_moves_listed_are_all_that_are_legal():
     start = game(BALHAM, "@set Rushton at Kennington (NT) | @set Rushton lv 9 | @set Garden home Bank")
     board = start.state.board

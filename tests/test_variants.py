@@ -41,6 +41,8 @@ PICKER = f"@variants finsbury-option | {BALHAM} | @set stack Holborn Re"
         ("@variants pachisi-crescent | Garden-2 : [Home: Morden] Morden | Rushton-1 : [Home: Edgware] Edgware", "to_play", "Garden"),
         (f"{FREE} | @posted 1999-09-13 | Rushton : Pass | @posted 1999-09-16 | @force Rushton", "to_play", "Garden"),
         (f"{FREE} | @posted 1999-09-13 | Rushton : Pass [Blocking Tooting Bec] | @posted 1999-09-15 | Rushton : Pass | @posted 1999-09-15 | Garden : Pass | @posted 1999-09-17 | Rushton : Pass [Blocking Tooting Bec]", "blocked", ["Tooting Bec"]),
+        (f"{FREE} | @join Cryer | @set Cryer at Oval | @posted 1999-09-14 | Garden : Pass [Blocking Canons Park] [Knip] | @resign Garden | Rushton : Pass | Cryer : Pass", "blocked", ["Canons Park"]),
+        (f"@variants chalk-farm-84, spherical-projection | {BALHAM} | @set Rushton at Morden | @set Rushton carrying Spoon Clamp | Rushton : [Walking to High Barnet] High Barnet", "pieces/Rushton/station", "High Barnet"),
         (f"@variants solipsism | {TWO} | @set shared at Balham | Rushton : [LV+1] Clapham South | Garden : [LV+1] Balham", "pieces/shared/station", "Balham"),
     ],
 )  # fmt: skip

@@ -39,7 +39,11 @@ def _via(turn: Turn, course: Course) -> list[Problem]:
         return blocked
     order = ", in that order" if len(course.via) > 1 else ""
     message = f"No route to {course.to} passes through {listed(course.via)}{order}."
-    return [turn.rules.problem("1.5.b/via", message, f"Without the via, it goes {', '.join(route.stations)}.")]
+    return [
+        turn.rules.problem(
+            "1.5.b" if order else "1.5.b/via", message, f"Without the via, it goes {', '.join(route.stations)}."
+        )
+    ]
 
 
 def _meets(route: Route, obstacle: Blocked | Barrier) -> bool:

@@ -23,9 +23,6 @@ def check_form(turn: Turn) -> None:
         turn.minutes += row.minutes
     if len(turn.judged) >= len(play.before):
         turn.minutes += turn.figure("move.minutes")
-    if turn.rules.amendments:
-        prefixes = tuple(f"{action.id}." for action in turn.judged)
-        turn.relied_on.update({key: None for key in turn.rules.amendments if key.startswith(prefixes)})
     refusals = []
     try:
         for index, action in enumerate(turn.judged):
@@ -60,11 +57,25 @@ def barred_by(table: Table, row: ActionRow) -> str | None:
     return barred or (f"{row.id}.repealed" if row.repealed else None)
 
 
+def _if_amended(turn: Turn, key: str) -> list[str]:
+    return [key] if key in turn.rules.amendments else []
+
+
 def _check_phase(turn: Turn, row: ActionRow, after_move: bool) -> None:
     if row.phase == "pre" and after_move:
-        raise turn.illegal("1.3.a", "This is a Pre-Move Action.", "Write it before the Move.")
+        raise turn.illegal(
+            "1.3.a",
+            "This is a Pre-Move Action.",
+            "Write it before the Move.",
+            figures=_if_amended(turn, f"{row.id}.phase"),
+        )
     if row.phase == "post" and not after_move:
-        raise turn.illegal("1.3.a", "This is a Post-Move Action.", "Write it after the Move.")
+        raise turn.illegal(
+            "1.3.a",
+            "This is a Post-Move Action.",
+            "Write it after the Move.",
+            figures=_if_amended(turn, f"{row.id}.phase"),
+        )
 
 
 def _check_repeats(turn: Turn, action: Action, row: ActionRow, earlier: tuple[Action, ...]) -> None:
@@ -78,7 +89,8 @@ def _check_repeats(turn: Turn, action: Action, row: ActionRow, earlier: tuple[Ac
         often = "once" if row.repeats == 1 else counted(row.repeats, "time")
         each = f" for each {row.per.title()}" if row.per else ""
         what = f"An Action of the {row.group} kind" if row.group else "This Action"
-        problems = [turn.rules.problem("1.3.a/repeats", f"{what} may be played {often} a Turn{each}.", span=turn.span)]
+        message = f"{what} may be played {often} a Turn{each}."
+        problems = [*turn.illegal("1.3.a/repeats", message, figures=_if_amended(turn, f"{row.id}.repeats")).problems]
         if row.group or row.repeats > 1:
             limit = f"{row.id}.{'group' if row.group else 'repeats'}"
             problems.append(turn.rules.problem(limit, f"This Play has {len(same) + 1}.", span=turn.span))

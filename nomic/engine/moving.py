@@ -2,6 +2,7 @@
 
 from nomic.engine import hookspecs
 from nomic.engine.diagnosis import why_no_route
+from nomic.engine.hooks import joined
 from nomic.engine.routes import Course, Route, SearchTooLarge, find_routes
 from nomic.engine.terrain import SpecialMove
 from nomic.engine.turn import Turn
@@ -28,7 +29,10 @@ def routes_for(turn: Turn, move: Move) -> list[Route | None]:
     binding = [special for special in specials if not special.optional]
     for special in [] if move.timeout else binding:
         if not move.to or move.to.station not in special.stations:
-            raise turn.illegal(special.rule, f"The Move must go to {special.why}.")
+            refusal = turn.illegal(special.rule, f"The Move must go to {special.why}.")
+            if special is turn.granted and not move.to:
+                raise joined([turn.illegal("1.5.0/special", "A Special Move that is granted must be made."), refusal])
+            raise refusal
     if not move.to:
         return [None]
     if binding:

@@ -22,9 +22,13 @@ def discounted(table: Table, row: ActionRow, cost: Cost) -> tuple[Cost, list[Dis
     return cost, discounts
 
 
-def pay_for(turn: Turn, action: Action, row: ActionRow) -> Tokens:
+def _price(turn: Turn, action: Action, row: ActionRow) -> Cost:
     unit = turn.units.get(action.id)
-    cost = unit.price(turn, row.cost, **action.slots) if unit and unit.price else row.cost
+    return unit.price(turn, row.cost, **action.slots) if unit and unit.price else row.cost
+
+
+def pay_for(turn: Turn, action: Action, row: ActionRow) -> Tokens:
+    cost = _price(turn, action, row)
     offer = action.choice("paying")
     if not cost and not offer:
         return cost.tokens
@@ -32,7 +36,7 @@ def pay_for(turn: Turn, action: Action, row: ActionRow) -> Tokens:
     held = turn.player.tokens
     tokens = _offered(turn, row, cost, offer) if offer else _by_default(turn, row, cost, held)
     if tokens is None or not held.covers(tokens):
-        raise _cannot_pay(turn, row, cost, tokens, discounts)
+        raise _cannot_pay(turn, action, cost, tokens, discounts)
     if row.spends:
         turn.spend(tokens, row.rule)
     else:
@@ -112,8 +116,8 @@ def _described(row: ActionRow, cost: Cost) -> str:
     return f"{cost} or its worth" if row.worth and _metal(cost.tokens) else str(cost)
 
 
-def _cannot_pay(turn: Turn, row: ActionRow, cost: Cost, tokens: Tokens | None, discounts: list[Discount]) -> Refusal:
-    held, hint = turn.player.tokens, ""
+def _cannot_pay(turn: Turn, action: Action, cost: Cost, tokens: Tokens | None, discounts: list[Discount]) -> Refusal:
+    row, held, hint = turn.row(action), turn.player.tokens, ""
     has = str(held)
     if tokens is not None:
         short = [kind for kind, _ in tokens.less(held).held()]
@@ -128,6 +132,9 @@ def _cannot_pay(turn: Turn, row: ActionRow, cost: Cost, tokens: Tokens | None, d
     elif row.worth:
         hint = "The amount must be exact: no change is given."
     message = f"This costs {_described(row, cost)}; {turn.mover} has {has}."
-    problems = [turn.rules.problem(f"{row.id}.cost", message, hint, turn.span)]
+    pricing = turn.fork()
+    pricing.consulted = {}
+    _price(pricing, action, row)
+    problems = [*turn.illegal(f"{row.id}.cost", message, hint, figures=pricing.consulted).problems]
     problems += [turn.rules.problem(rule, f"That is with {off} off.", span=turn.span) for rule, off in discounts]
     return Refusal(Outcome.ILLEGAL, *problems)

@@ -1,6 +1,6 @@
 """The Table: a State laid out to be worked on. Nothing done here touches the State that it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from nomic.engine import hookspecs
@@ -9,7 +9,7 @@ from nomic.model.board import Place
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.state import Piece, Player, Slice, State, changed, slice_in, with_slice
 from nomic.model.tokens import Tokens
-from nomic.model.verdict import Envelope, Event, Refusal, Span
+from nomic.model.verdict import Envelope, Event, Outcome, Refusal, Span
 
 
 class Table:
@@ -29,8 +29,8 @@ class Table:
         self.events: tuple[Event, ...] = ()
         self.remarks: tuple[str, ...] = ()
         self.span: Span | None = None
-        # The amended figures that were consulted. Forks share it: a route not taken is still a reason.
-        self.relied_on: dict[str, None] = {}
+        # The figures that were consulted. Forks share it: a route not taken is still a reason.
+        self.consulted: dict[str, None] = {}
 
     def freeze(self) -> State:
         return State(
@@ -54,22 +54,36 @@ class Table:
 
     def figure(self, key: str) -> Any:
         """A figure of the ruleset. Asking here lets the verdict say that it rests on a house rule."""
-        if key in self.rules.amendments:
-            self.relied_on[key] = None
+        self.consulted[key] = None
         return self.rules.figures[key].value
 
     def applies(self, rule: str, subject: Any = None) -> bool:
         """False when a Variant has suspended this clause, or waives it for this subject."""
         return rule not in self.rules.suspended and not any(self.hooks.each(hookspecs.waives, self, rule, subject))
 
-    def illegal(self, rule: str, message: str, hint: str = "", span: Span | None = None) -> Refusal:
-        """A refusal to raise. It points at the Action or Move in hand unless given a `span`."""
-        return self.rules.illegal(rule, message, hint, span or self.span)
+    def illegal(
+        self, rule: str, message: str, hint: str = "", span: Span | None = None, figures: Iterable[str] = ()
+    ) -> Refusal:
+        """A refusal to raise. It points at the Action or Move in hand unless given a `span`.
 
-    def forbid(self, rule: str, message: str, hint: str = "", *, subject: Any = None, span: Span | None = None) -> None:
+        If it turns on `figures` that are less sure than its rule, it has their provenance.
+        """
+        problem = self.rules.problem(rule, message, hint, span or self.span)
+        return Refusal(Outcome.ILLEGAL, self.rules.no_surer_than(problem, figures))
+
+    def forbid(
+        self,
+        rule: str,
+        message: str,
+        hint: str = "",
+        *,
+        subject: Any = None,
+        span: Span | None = None,
+        figures: Iterable[str] = (),
+    ) -> None:
         """Refuse, unless a Variant sets this clause aside."""
         if self.applies(rule, subject):
-            raise self.illegal(rule, message, hint, span)
+            raise self.illegal(rule, message, hint, span, figures)
 
     # What is said
 

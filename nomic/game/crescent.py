@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from attrs import evolve
+
 from nomic.engine import hookspecs, phases
 from nomic.engine.amending import amend
 from nomic.engine.form import check_form
@@ -22,7 +24,7 @@ from nomic.game.language import Language
 from nomic.model.advice import Prospect
 from nomic.model.board import Place
 from nomic.model.clock import GameTime
-from nomic.model.play import Play
+from nomic.model.play import Move, Play
 from nomic.model.rules import Heading, Ruleset
 from nomic.model.scene import Scene, Trail
 from nomic.model.section import Section
@@ -59,11 +61,24 @@ class Crescent(Referee[State]):
         try:
             turn.play = read_play(text, vocabulary, turn, draft=draft)
         except Refusal as refusal:
-            if refusal.outcome is not Outcome.UNREADABLE or isinstance(refusal, BrokenPlugin):
+            if isinstance(refusal, BrokenPlugin):
                 raise
-            raise whose_play(self, turn.rules, text, refusal) from None
+            unknown = refusal.outcome is Outcome.UNREADABLE
+            turn.play = self._as_far_as_lost(
+                turn, text, whose_play(self, turn.rules, text, refusal) if unknown else refusal
+            )
         turn.mover, turn.piece, _ = turn.play.author
         return turn.play
+
+    def _as_far_as_lost(self, turn: Turn, text: str, refusal: Refusal) -> Play:
+        """What comes after a lost Action cannot make a Play illegal. With none before it, the refusal stands."""
+        start, _ = refusal.problems[0].span or (0, 0)
+        if refusal.outcome is Outcome.ILLEGAL and (end := text.rfind("]", 0, start) + 1):
+            with suppress(Refusal):
+                play = read_play(text[:end], self.language.actions(turn.rules), turn, draft=True)
+                if any(turn.row(action).lost for action in play.actions):
+                    return evolve(play, move=play.move or Move())
+        raise refusal from None
 
     def read_loosely(self, text: str, rules: Ruleset) -> Play:
         """Read a Play with no game, taking any name for a Player's."""

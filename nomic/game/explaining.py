@@ -2,28 +2,42 @@
 
 from attrs import evolve
 
-from nomic.engine.table import Table
+from nomic.engine.turn import Turn
 from nomic.engine.variant import BrokenPlugin
 from nomic.model.names import listed
-from nomic.model.verdict import Refusal
+from nomic.model.verdict import Problem, Refusal
 
 
-def house_rules_remark(table: Table) -> tuple[str, ...]:
-    if not table.relied_on:
+def house_rules_remark(turn: Turn) -> tuple[str, ...]:
+    """The amendments to the Play's own Actions, and to any other figure that was consulted."""
+    if not turn.rules.amendments:
         return ()
-    keys = [key for key in table.relied_on if not key.endswith((".provenance", ".evidence"))]
-    amendments = listed(f"{key} = {table.rules.amendments[key]}" for key in keys)
-    return (f"This rests on the game's house rules: {amendments}.",) if keys else ()
+    actions = tuple(f"{action.id}." for action in turn.judged)
+    relied_on = [
+        f"{key} = {value}"
+        for key, value in turn.rules.amendments.items()
+        if (key in turn.consulted or key.startswith(actions)) and not key.endswith((".provenance", ".evidence"))
+    ]
+    return (f"This rests on the game's house rules: {listed(relied_on)}.",) if relied_on else ()
 
 
-def explained(refusal: Refusal, table: Table) -> Refusal:
+def _as_amended(problem: Problem, turn: Turn) -> Problem:
+    """A rule whose figure has been amended is no longer the original's."""
+    rules = turn.rules
+    amended = [key for key in turn.consulted if key in rules.amendments]
+    return rules.no_surer_than(
+        problem, [key for key in amended if rules.clauses[rules.figures[key].rule].number == problem.rule]
+    )
+
+
+def explained(refusal: Refusal, turn: Turn) -> Refusal:
     """The refusal, citing as well each Variant's rule that changes one which it cites."""
     if isinstance(refusal, BrokenPlugin):
         return refusal
-    problems = list(refusal.problems)
+    problems = [_as_amended(problem, turn) for problem in refusal.problems]
     for problem in refusal.problems:
-        for clause in table.rules.clauses.values() if len(table.rules.headings) > 1 else ():
+        for clause in turn.rules.clauses.values() if len(turn.rules.headings) > 1 else ():
             if problem.clause in clause.changes and all(clause.number != other.rule for other in problems):
-                problems.append(table.rules.problem(clause.ref, clause.text, span=problem.span))
-    problems[0] = evolve(problems[0], hint=" ".join(filter(None, (problems[0].hint, *house_rules_remark(table)))))
+                problems.append(turn.rules.problem(clause.ref, clause.text, span=problem.span))
+    problems[0] = evolve(problems[0], hint=" ".join(filter(None, (problems[0].hint, *house_rules_remark(turn)))))
     return Refusal(refusal.outcome, *problems)

@@ -27,7 +27,7 @@ def implied_players(
     if not first and not settings:
         hint = "Start it with a line like: @players Rushton, Garden"
         raise unreadable("This record has no Players and no Plays.", hint)
-    if not settings and not re.search(r"\[\s*home\s*:", first, re.IGNORECASE):
+    if not settings and not re.search(r"(?i)\[\s*home\s*:", re.sub(r"\{[^{}]*\}", "", first)):
         return None
     authors = (text.partition(":")[0] for text in chain([first] * bool(first), plays))
     players: dict[str, str] = {}
@@ -35,8 +35,13 @@ def implied_players(
         with suppress(Refusal):
             player = language.read(anyone, "author", name).player
             players.setdefault(name_key(player), player)
-    for late in ("Drone", *(each.value.partition("(")[0] for each in directives if each.name == "join")):
-        players.pop(name_key(late), None)
+    # Someone who joins was not there at the start, unless e has resigned before that.
+    first_seen = {
+        name_key(d.value.partition("(")[0]): d.name for d in reversed(directives) if d.name in ("join", "resign")
+    }
+    for key, name in (*first_seen.items(), ("drone", "join")):
+        if name == "join":
+            players.pop(key, None)
     return [f"@players {', '.join(players.values()) or ','}"]
 
 

@@ -1,10 +1,10 @@
 """A ruleset as a value: its rules and their clauses, its figures, and its table of Actions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.tokens import Cost, Tokens
@@ -161,6 +161,13 @@ class Ruleset:
         source = self.clauses.get(ref) or self.figure(ref)
         clause = self.clauses[source.rule] if isinstance(source, Figure) else source
         return Problem(message, hint, clause.number, source.provenance, clause.title, source.evidence, clause.ref, span)
+
+    def no_surer_than(self, problem: Problem, keys: Iterable[str]) -> Problem:
+        """A Problem that turns on figures is only as sure as the least sure of them."""
+        for figure in map(self.figure, keys):
+            if PROVENANCES.index(figure.provenance) > PROVENANCES.index(problem.provenance or "lost"):
+                problem = evolve(problem, provenance=figure.provenance, evidence=figure.evidence)
+        return problem
 
     def illegal(self, ref: str, message: str, hint: str = "", span: Span | None = None) -> Refusal:
         return Refusal(Outcome.ILLEGAL, self.problem(ref, message, hint, span))

@@ -12,7 +12,7 @@ from nomic.vanilla.homes import home_owners
 from nomic.vanilla.names import new_name
 from nomic.vanilla.places import read_stations
 from nomic.vanilla.possessions import check_carried, give, has_quality, take
-from nomic.vanilla.rounds import Effect, effects, lapse
+from nomic.vanilla.rounds import Effect, begin, effects, lapse
 from nomic.vanilla.shunting import check_shunter, finish_shunt
 from nomic.vanilla.spoon import in_spoon
 from nomic.vanilla.stacks import restack, spelt, stack_spent, token_stacks
@@ -37,6 +37,7 @@ __all__ = [
     "HAT_KINDS",
     "MC",
     "Effect",
+    "begin",
     "block_on",
     "blocked",
     "check_carried",

@@ -19,7 +19,8 @@ def blocked(table: Table | State) -> list[str]:
 
 
 def _price(turn: Turn, cost: Cost, station: str) -> Cost:
-    return evolve(cost, tokens=cost.tokens + turn.figure("blocking.extra") * len(turn.played("blocking")))
+    earlier = len(turn.played("blocking"))
+    return evolve(cost, tokens=cost.tokens + turn.figure("blocking.extra") * earlier) if earlier else cost
 
 
 def _adjacent(turn: Turn) -> Iterator[dict[str, Any]]:

@@ -25,7 +25,7 @@ def check_form(turn: Turn) -> None:
     for bought in [played for played in turn.play.actions if played.id == "game-time"]:
         hours, minutes = divmod(bought["hhmm"], 100)
         most = turn.figure("game-time.hours")
-        if minutes or not 1 <= hours <= most:
+        if bought in turn.judged and (minutes or not 1 <= hours <= most):
             message = f"Game Time is bought in whole hours, from +0100 to +{most:02}00."
             raise turn.illegal("game-time.hours", message, span=bought.span)
         limit += 60 * hours

@@ -49,13 +49,16 @@ def end_round(table: Table, player: str, before: Table) -> None:
 
 
 def bequeath(table: Table, leaver: str) -> None:
-    """A leaver's Turn would have ended just after that of the Player before er, who therefore inherits eir effects."""
+    """A leaver's Turn would have ended just after that of the Player before er, who inherits eir effects.
+
+    Where Rounds do not go by the order of play, they linger with no author.
+    """
     if table.to_play == leaver:
         end_round(table, leaver, table)
     seats = list(table.players)
     for effect, author in effects(table).items():
         if author == leaver:
-            begin(table, effect, seats[seats.index(leaver) - 1])
+            begin(table, effect, seats[seats.index(leaver) - 1] if table.applies("1.3.b") else "")
 
 
 @hookimpl
@@ -66,4 +69,4 @@ def pass_turn(table: Table, player: str, before: Table) -> None:
 @hookimpl
 def position(table: Table) -> Iterator[str]:
     for effect, author in sorted(effects(table).items()):
-        yield f"@set {author} {effect.kind} {effect.station}".rstrip()
+        yield f"@set {author or 'lingering'} {effect.kind} {effect.station}".rstrip()

@@ -34,7 +34,7 @@ def check_form(turn: Turn) -> None:
         message = (
             f"Only {counted(most, 'Action')} after the Move may target other Players; this Play has {len(targeting)}."
         )
-        turn.forbid("1.10.0", message, span=targeting[most].span)
+        turn.forbid("1.10.0", message, span=targeting[most].span, figures=[f"{each.id}.targets" for each in targeting])
 
 
 @slot("loot", lambda loot, spell: TOKEN_NAMES.get(loot, loot), "<colour or possession>")
@@ -67,9 +67,8 @@ def check_shunter(turn: Turn, victims: tuple[str, ...]) -> Place:
     if here.station in turn.figure("shunting.never-from"):
         raise turn.illegal("shunting.never-from", f"There is no Shunting from {here.station}.")
     if is_holy(turn, here.station):
-        turn.forbid(
-            "1.10.1/holy", f"{here.station} is on our list of Holy Stations, and there is no Shunting from those."
-        )
+        message = f"{here.station} is on our list of Holy Stations, and there is no Shunting from those."
+        turn.forbid("1.10.1/holy", message, figures=["holy.stations"])
     return here
 
 

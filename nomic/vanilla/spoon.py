@@ -39,7 +39,10 @@ def unspoon(turn: Turn) -> None:
 def check_play(turn: Turn) -> None:
     if in_spoon(turn.player) and turn.minutes > (limit := turn.figure("spoon.minutes")):
         message = f"This Turn takes {turn.minutes} minutes, and in Spoon {turn.mover} has only {limit}."
-        turn.forbid("1.7.4/minutes", message, _WAY_OUT)
+        if turn.applies("1.7.4/minutes"):
+            raise turn.illegal(
+                "1.7.4/whole-turn" if turn.play.holds("game-time") else "1.7.4/minutes", message, _WAY_OUT
+            )
 
 
 @hookimpl

@@ -48,7 +48,12 @@ def restack(table: Table, station: str, stack: Stack, rule: str) -> None:
     """Make the Stack at a Station read so. An empty one is gone."""
     everywhere, most = token_stacks(table), table.figure("stacks.most")
     if stack and station not in everywhere and len(everywhere) >= most:
-        raise table.illegal(rule, f"There are {most} Stacks already, and there may be no more.", "Use one of them.")
+        raise table.illegal(
+            rule,
+            f"There are {most} Stacks already, and there may be no more.",
+            "Use one of them.",
+            figures=["stacks.most"],
+        )
     change = _tokens(stack) - _tokens(everywhere.get(station, ()))
     table.put(Stacks(everywhere.set(station, stack) if stack else everywhere.without(station)))
     text = f"The Stack at {station} {f'reads {spelt(stack)}' if stack else 'is gone'}"

@@ -27,9 +27,11 @@ def terrain(turn: Turn) -> Iterator[Barrier]:
 
 
 def check_same_bank(turn: Turn, place: Place) -> None:
-    stations = turn.board.stations
-    if turn.place and stations[turn.place.station].bank != stations[place.station].bank and not _may_cross(turn):
-        raise turn.illegal("2.2.2", _why(turn), _HINT)
+    if not turn.place or _may_cross(turn):
+        return
+    ends = {turn.place.station, place.station}
+    if len({turn.board.stations[end].bank for end in ends}) > 1 and ends not in map(set, turn.board.links):
+        raise turn.illegal("2.2.2/terms", _why(turn), _HINT)
 
 
 @hookimpl

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nomic.plugin import Action, Table, Turn, directive, hookimpl
-from nomic.vanilla import DRONE, Effect, block_on, effects, lapse
+from nomic.plugin import Action, Table, Turn, directive, hookimpl, unreadable
+from nomic.vanilla import DRONE, Effect, begin, block_on, effects, lapse
 
 
 class Since(NamedTuple):
@@ -64,6 +64,14 @@ def set_outlasting(table: Table, player: str, station: str = "", text: str = "")
     _change(table, player, since._replace(effects=since.effects | ({effect} & effects(table).keys())))
 
 
+@directive("set lingering blocking {station}", "set lingering {text}")
+def set_lingering(table: Table, station: str = "", text: str = "") -> None:
+    """A Block, the Knip or the Loop whose author has resigned."""
+    if not station and text.lower() not in ("knip", "loop"):
+        raise unreadable("What lingers is a Block, the Knip or the Loop.")
+    begin(table, block_on(station) if station else Effect(text.lower()), "")
+
+
 @directive("set {player} unblocked {station}")
 def set_unblocked(table: Table, player: str, station: str) -> None:
     since = table.players[player].get(Since)
@@ -76,7 +84,8 @@ def states_of_play(table: Table) -> Iterator[str]:
         enders = [
             name for name, player in table.players.items() if name == author or effect in player.get(Since).effects
         ]
-        yield f"{effect} ends as {' or '.join(enders)} next plays."
+        if enders:
+            yield f"{effect} ends as {' or '.join(enders)} next plays."
     for name, player in table.players.items():
         for station in sorted(player.get(Since).unblocked):
             yield f"{station} may not be Blocked until someone other than {name} has played."

@@ -40,7 +40,8 @@ def knuffing(turn: Turn, piece: str) -> None:
     if sum(other.owner == victim.owner for other in turn.pieces_at(here.station)) > 1:
         raise turn.illegal("2.10.5", f"{victim.owner} has two Pieces at {here.station}, and they protect each other.")
     if turn.moved and is_holy(turn, here.station):
-        raise turn.illegal("2.10.5", f"{here.station} is Holy, so Knuffing there must come before the Move.")
+        message = f"{here.station} is Holy, so Knuffing there must come before the Move."
+        raise turn.illegal("2.10.5", message, figures=["holy.stations"])
     if turn.play.holds("home"):
         raise turn.illegal("2.10.5", "There is no Knuffing in a Turn with [Home].")
     turn.displace(piece, None, "2.10.5", "is Knuffed back to the pool")

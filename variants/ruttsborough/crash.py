@@ -10,7 +10,8 @@ from .losses import choice_for, lose_plastic
 
 @hookimpl
 def check_form(turn: Turn) -> None:
-    if turn.play.holds("crash") and turn.play.move and not turn.play.move.to:
+    reaches_the_move = len(turn.judged) >= len(turn.play.before)
+    if reaches_the_move and turn.play.holds("crash") and turn.play.move and not turn.play.move.to:
         raise turn.illegal("2.4.4/terms", "A Crash needs a Move, not a Pass.", span=turn.play.move.span)
 
 
