@@ -126,13 +126,26 @@ def test_random_games_retyped_and_rewrapped(seed, forms, columns, quoted):
     assert nomic.loads(quote(text) if quoted else text).state == played.state
 
 
+def test_a_directive_that_a_mail_client_wrapped():
+    text = "@amend holy.stations = Angel, Temple, Bank, Oval, Morden, Epping, Acton\nTown"
+    assert nomic.loads(f"{TWO}\n{text}").state.rules["holy.stations"][-1] == "Acton Town"
+
+
+def test_a_quoted_play_is_a_new_turn_unless_it_repeats_one():
+    plays = "Rushton : Pass | Garden : Pass"
+    assert len(game(BALHAM, plays, "> Rushton : Clapham South").turns) == 3
+    assert "repeats" in verdict(BALHAM, plays, "> Rushton : Pass").problems[0].message
+
+
 def test_a_problem_in_a_quoted_record_is_where_it_was_typed():
     problem = nomic.replay(quote(record(BALHAM, "Rushton : Oval"))).verdict.problems[0]
     assert (problem.line, problem.column, problem.source) == (5, 13, "> Rushton : Oval")
 
 
-@pytest.mark.parametrize("first", ["Rushton : Pass", "Rushton [Home: Oval] Oval"])
-def test_a_play_above_the_header_is_not_taken_for_a_title(first):
+@pytest.mark.parametrize(
+    "first", ["Rushton : Pass", "Rushton [Home: Oval] Oval", "Variants: short-game", "Ours @variants short-game"]
+)
+def test_a_play_or_directive_above_the_header_is_not_taken_for_a_title(first):
     assert verdict(first, TWO).outcome == "unreadable"
 
 

@@ -81,6 +81,10 @@ def test_autoplay_takes_names_or_a_number(run, players):
     assert len(nomic.loads(run("autoplay", "--turns", 0, "--players", *players).out).players) == 4
 
 
+def test_autoplay_evens_up_the_teams(run):
+    assert len(nomic.loads(run("autoplay", "--turns", 0, "--players", 5, "--variant", "team-play").out).players) == 7
+
+
 @pytest.mark.parametrize("terminal", [False, True])
 def test_long_work_shows_a_bar_only_on_a_terminal(capsys, monkeypatch, terminal):
     monkeypatch.setattr(progress, "_PATIENCE", 0)

@@ -1,9 +1,12 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from support import BALHAM, record
 
+import nomic
 from nomic.cli import output
 
 
@@ -125,6 +128,40 @@ def test_keep_going_lists_every_refusal(run):
     audit = run("replay", "g.mn", "--keep-going", "--json").json
     assert [turn["verdict"] for turn in audit["turns"]] == ["illegal", "illegal", "legal"]
     assert run("replay", "g.mn", "--keep-going").out.count("could still be Buzzed") == 2
+
+
+def test_many_records_get_a_line_each(run):
+    Path("games").mkdir()
+    for name, play in (("a", "Clapham South"), ("b", "Oval"), ("c", "Pass [Farkle]")):
+        Path("games", f"{name}.mn").write_text(record(BALHAM, f"Rushton : {play}"), encoding="utf-8")
+    done = run("replay", "games", "missing.mn")
+    assert [line.split()[0] for line in done.out.splitlines()] == ["legal", "illegal", "referee", "unreadable"]
+    assert (done.status, "line 5, rule 1.5.0" in done.out) == (1, True)
+    assert [each["turns"] for each in run("replay", "games", "--json").json["records"]] == [1, 0, 0]
+
+
+def test_every_command_has_help_with_an_example(run):
+    commands = re.findall(r"(?m)^  ([a-z]+)  ", run("--help").out)
+    assert len(commands) == 13
+    for command in commands:
+        assert f"Example: nomic {command}" in run(command, "--help").out
+    assert run("--version").out == f"mornington-nomic {nomic.__version__}\n"
+
+
+def test_the_shell_can_complete_commands(run, monkeypatch):
+    for name, value in (("_NOMIC_COMPLETE", "bash_complete"), ("COMP_WORDS", "nomic re"), ("COMP_CWORD", "1")):
+        monkeypatch.setenv(name, value)
+    assert run().out == "plain,replay\n"
+
+
+def test_a_plain_check_imports_nothing_heavy(tmp_path):
+    (tmp_path / "game.mn").write_text(record(BALHAM), encoding="utf-8")
+    command = [sys.executable, "-X", "importtime", "-m", "nomic", "check", "Rushton : Pass", "--game", "game.mn"]
+    imported = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    assert (
+        re.findall(r"\| +(rich|rapidfuzz|jinja2|filelock|prompt_toolkit|nomic_variants|importlib.metadata)\n", imported)
+        == []
+    )
 
 
 def test_variants_are_listed_with_their_conflicts(run):

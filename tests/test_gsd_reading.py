@@ -46,7 +46,7 @@ def test_every_conformance_position_reads_back():
             assert nomic.loads(played.gsd()).state == played.state, case["name"]
 
 
-@pytest.mark.parametrize("mark", ["", "> ", ">", "> > ", "    "])
+@pytest.mark.parametrize("mark", ["", "> ", ">", "> > ", "    ", "  GS> "])
 def test_a_gsd_in_a_reply_serves_as_the_game(run, mark):
     Path("reply.txt").write_text(reply(GAME.gsd(), mark), encoding="utf-16")
     assert run("state", "reply.txt", "--json").json["state"] == GAME.describe()
@@ -58,6 +58,10 @@ def test_a_rewrapped_gsd_reads_back():
         textwrap.fill(line, 45, break_long_words=False, break_on_hyphens=False) for line in GAME.gsd().splitlines()
     )
     assert nomic.loads(reply(rewrapped)).state == GAME.state
+
+
+def test_a_double_spaced_gsd_reads_back():
+    assert nomic.loads(GAME.gsd().replace("\n", "\n\n")).state == GAME.state
 
 
 def test_the_least_quoted_gsd_is_the_newest():

@@ -59,6 +59,14 @@ def test_the_same_play_in_a_later_turn_is_not_a_repeat(run):
     assert plays(imported(run, *(mail(day, text) for day, text in enumerate(texts, 1)))) == texts[:5] + texts[6:]
 
 
+@pytest.mark.parametrize(("zone", "posted"), [("BST", "@posted 1999-09-13T10:00Z\n"), ("MET DST", "")])
+def test_a_zone_is_never_taken_for_utc(run, zone, posted):
+    Path("1.eml").write_text(f"Date: Mon, 13 Sep 1999 11:00:00 {zone}\n\n{FIRST}\n", encoding="utf-8")
+    answer = run("import", "1.eml", "--player", "Rushton", "--player", "Garden", "--json").json
+    assert answer["record"].endswith(f"Garden\n\n{posted}{FIRST}\n")
+    assert len(answer["skipped"]) == (not posted)
+
+
 def html():
     return mail(
         16, f"<blockquote>{SECOND}</blockquote><div>{THIRD.replace('Pimlico', '<b>Pimlico</b>')}</div>", subtype="html"
@@ -77,12 +85,14 @@ def alternative():
     [
         html(),
         alternative(),
+        mail(16, THIRD.replace(" : ", ":\n\n")),
+        mail(16, f"{THIRD}\n\nGarden wrote:\nGarden : Pass"),
         mail(16, f"{THIRD} {{ café }}", charset="iso-8859-1", cte="quoted-printable"),
         mail(16, f"{THIRD} {{ 田 }}", cte="base64"),
         mail(16, THIRD.replace("Pimlico", "Piml \nico"), params={"format": "flowed", "delsp": "yes"}),
         mail(16, THIRD.replace("on ", "on\n").replace("] P", "]\nP")),
     ],
-    ids=["html", "alternative", "quoted-printable", "base64", "flowed", "wrapped"],
+    ids=["html", "alternative", "name apart", "unmarked quotation", "quoted-printable", "base64", "flowed", "wrapped"],
 )
 def test_each_kind_of_message(run, third):
     assert plays(imported(run, mail(13, FIRST), mail(14, SECOND), third)) == [FIRST, SECOND, THIRD]

@@ -82,5 +82,6 @@ def test_the_command_takes_a_gsd_and_each_line_can_be_posted(run):
     *lines, count = run("moves", "gsd.txt", "--after", "[LV+2]").out.splitlines()
     assert (lines[0], count) == ("Rushton : [LV+2] Clapham North (NT)  { gains 1 Bk }", "2 Plays.")
     assert all(game(BALHAM).check(line) for line in lines)
+    assert "[LV+2]" in run("moves", "gsd.txt", "--after", "LV+2").out
     assert run("moves", "gsd.txt", "--after", "[LV+9]").status == 1
     assert len(run("moves", "gsd.txt", "--json").json["moves"]) == 9

@@ -83,6 +83,18 @@ def test_piped_lines_work_too_and_a_slip_does_not_end_the_sitting(run):
     )
 
 
+def test_undo_takes_back_a_directive_first(run):
+    Path("game.mn").write_text(record(BALHAM), encoding="utf-8")
+    run("play", "game.mn", stdin=b"Pass\n@set mc open\nundo\n")
+    assert Path("game.mn").read_text(encoding="utf-8") == record(BALHAM, "Rushton : Pass")
+
+
+def test_nobody_waits_for_the_real_clock_among_bots(run):
+    Path("game.mn").write_text(record("@variants free-for-all", BALHAM), encoding="utf-8")
+    run("play", "game.mn", "--bot", "Garden", "--seed", 0, stdin=b"Pass\nPass\nPass\n")
+    assert [turn.player for turn in nomic.load("game.mn").turns] == ["Rushton", "Garden"] * 3
+
+
 def test_bots_may_take_every_seat(run):
     Path("game.mn").write_text(record("@variants free-for-all", TWO), encoding="utf-8")
     assert "Won by" in run("play", "game.mn", "--bot", "Rushton", "--bot", "Garden=planner", "--seed", 0).out

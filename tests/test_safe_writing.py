@@ -47,6 +47,12 @@ def test_undo_keeps_comments_and_takes_back_an_illegal_play(run, file):
     assert file.read_text(encoding="utf-8") == f"{TEXT}# hm\n# later"
 
 
+def test_undo_names_the_later_directives_that_it_keeps(run, file):
+    file.write_text(f"{TEXT}Rushton : Pass\n@set mc open\n", encoding="utf-8")
+    assert "@set mc open" in run("undo", file).err
+    assert file.read_text(encoding="utf-8") == f"{TEXT}@set mc open\n"
+
+
 def test_undo_will_not_spoil_a_record(run, file):
     file.write_text(text := record("Rushton : [Home: Oval] Oval | Garden : [Home: Epping] Epping"), encoding="utf-8")
     assert "would not stand" in run("undo", file).out

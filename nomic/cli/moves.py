@@ -1,11 +1,14 @@
 """nomic moves"""
 
+import re
+
 import click
 from attrs import asdict
 
 import nomic
 from nomic.cli import inputs, output
 from nomic.model.names import counted
+from nomic.model.verdict import unreadable
 from nomic.views.options import option_lines
 
 
@@ -30,6 +33,8 @@ def command(file: str, destination: str | None, after: str | None, posted: str |
 
 
 def find(game: nomic.Game, destination: str | None, after: str | None) -> list[nomic.Option]:
+    if after and not re.search(r"[\[:]", after):
+        raise unreadable("Actions go in brackets.", f'Write "[{after.strip()}]".')
     if destination is not None:
         return [game.way_to(destination, after or "")]
     return game.every_move() if after is None else game.legal_moves(after)
@@ -38,5 +43,7 @@ def find(game: nomic.Game, destination: str | None, after: str | None) -> list[n
 def show(game: nomic.Game, options: list[nomic.Option]) -> None:
     output.print_lines(option_lines(options), game.colours())
     if len(options) != 1:
-        none = "The game is over." if game.is_over else "Nobody may play just now."
+        none = (
+            "The game is over." if game.is_over else "Nobody may play just now: `nomic state` says who may, and when."
+        )
         output.say(f"{counted(len(options), 'Play')}." if options else none, "quiet")

@@ -52,6 +52,8 @@ class Sitting:
     def __init__(self, file: Path, bots: tuple[str, ...], chance: Random) -> None:
         self.file, self.chance = file, chance
         self.game = inputs.sound_game(self._replay(inputs.read_record(file).text), str(file), False)
+        # The game before each directive typed since the last Play.
+        self.before_directives: list[nomic.Game] = []
         self.bots = dict(map(self._seat, bots))
 
     def _replay(self, text: str) -> nomic.Replay:
@@ -70,9 +72,19 @@ class Sitting:
     def _is_bot(self, player: str) -> bool:
         return seat_of(self.game, player) in self.bots
 
+    def _ready(self) -> nomic.Game:
+        """The game with any posting time that it needs. Among bots the clock runs ahead, so that nobody need wait."""
+        now = inputs.stamped(self.game, None, None)
+        if not self.bots or now is self.game or now.to_play:
+            return now
+        later, longest = with_posting_time(self.game), candidates(now)[:1]
+        waits = [any(move.player in longest for move in game.legal_moves()) for game in (now, later)] == [False, True]
+        ahead = self.game.last_posted and now.last_posted and self.game.last_posted > now.last_posted
+        return later if waits or ahead else now
+
     def _person(self) -> str | None:
         """The person whose Play is awaited."""
-        able = self.game.to_play or {move.player for move in inputs.stamped(self.game, None, None).legal_moves()}
+        able = self.game.to_play or {move.player for move in self._ready().legal_moves()}
         waiting = [player for player in candidates(self.game) if not self._is_bot(player)]
         return next((player for player in waiting if player in able), waiting[0] if waiting else None)
 
@@ -120,7 +132,7 @@ class Sitting:
 
     def _let_bots_play(self) -> None:
         for _ in range(_LONGEST_RUN):
-            ready = inputs.stamped(self.game, None, None) if self._person() else with_posting_time(self.game)
+            ready = self._ready()
             if not (play := next(filter(None, self._bot_plays(ready)), None)):
                 return
             self._save(ready, play)
@@ -138,6 +150,7 @@ class Sitting:
             output.print_lines(verdict_lines(verdict, numbered=False), ready.colours())
             return
         self._write(ready.play(play))
+        self.before_directives.clear()
         output.print_lines(verdict_lines(self.game.turns[-1]), ready.colours())
 
     def _write(self, game: nomic.Game) -> None:
@@ -152,10 +165,14 @@ class Sitting:
         self.game = game
 
     def _undo(self) -> None:
+        if self.before_directives:
+            self._write(self.before_directives.pop())
+            output.say("Took back the directive.")
+            return
         game = self.game
         taken: list[tuple[str, str]] = []
         while not taken or (game.turns and seat_of(game, taken[-1][0]) in self.bots):
-            text, play = without_last_play(game.record(), self.file.absolute().parent)
+            text, play, _ = without_last_play(game.record(), self.file.absolute().parent)
             taken.append((game.turns[-1].player, play))
             game = nomic.loads(text, self.file.absolute().parent)
         self._write(game)
@@ -164,7 +181,7 @@ class Sitting:
 
     def _obey(self, line: str) -> str:
         word, _, rest = line.partition(" ")
-        word, rest, ready = word.lower(), rest.strip(), inputs.stamped(self.game, None, None)
+        word, rest, ready = word.lower(), rest.strip(), self._ready()
         match "play" if rest.startswith(":") else word:
             case "" | "quit" | "exit":
                 return word and "quit"
@@ -188,7 +205,9 @@ class Sitting:
             case "undo":
                 self._undo()
             case _ if line.startswith("@"):
-                self._write(self.game.direct(line))
+                before = self.game
+                self._write(before.direct(line))
+                self.before_directives.append(before)
             case _:
                 self._save(ready, line if re.match(r"[^\[{]*:", line) else f"{self._person() or 'Nobody'} : {line}")
         return word

@@ -7,6 +7,7 @@ import click
 from nomic.cli import inputs, output
 from nomic.game.files import locked, replace_file
 from nomic.game.undoing import without_last_play
+from nomic.views.text import shown
 
 
 @click.command("undo", epilog="Example: nomic undo game.mn")
@@ -16,9 +17,11 @@ def command(file: Path, as_json: bool) -> None:
     """Take back the last Play, and print it."""
     with locked(file) as path:
         saved = inputs.read_record(path)
-        rest, taken = without_last_play(saved.text, file.absolute().parent)
+        rest, taken, standing = without_last_play(saved.text, file.absolute().parent)
         replace_file(path, saved.encoded(rest))
     if as_json:
-        output.print_json({"verdict": "legal", "problems": [], "undone": taken})
+        output.print_json({"verdict": "legal", "problems": [], "undone": taken, "kept": standing})
     else:
         output.print_lines([(line, "")] for line in taken.split("\n"))
+        for directive in standing:
+            click.echo(shown(f"Kept, though it came after that Play: {directive}"), err=True)

@@ -39,9 +39,14 @@ def documents_in(text: str) -> Iterator[Found]:
         yield Found(heading.start(), at, depth, bool(last))
 
 
+def _plainly_quoted(text: str) -> str:
+    """Some mail clients put the writer's initials before the `>`."""
+    return re.sub(r"(?m)^[^\S\n]{0,8}\w{1,8}>", ">", plain_line_ends(text))
+
+
 def is_document(text: str) -> bool:
     """Whether this is a GSD rather than a record, in which a Note might quote one."""
-    heading = _HEADING.search(text := plain_line_ends(text)) if HEADING in text else None
+    heading = _HEADING.search(text := _plainly_quoted(text)) if HEADING in text else None
     if not heading:
         return False
     above = text[: heading.start()]
@@ -50,21 +55,31 @@ def is_document(text: str) -> bool:
 
 def run_document(text: str) -> Run:
     try:
-        first, lines = _newest(plain_line_ends(text))
+        first, lines = _newest(_plainly_quoted(text))
         position = _title_at(lines, POSITION, first)
         turns = _title_at(lines[:position], TURNS, first, position)
-        # Whatever wrapped a directive may not have indented the rest of it.
-        directives = [line if line.startswith("@") else f"    {line.strip()}" for line in lines[position + 2 : -1]]
-        body = "".join(f"{line}\n" for line in directives if line.strip())
-        run = run_record("\n" * (first + position + 1) + "\n".join(directives))
+        directives = _as_directives(lines[position + 1 : -1])
+        body = "".join(f"{line}\n" for line in directives if line)
+        run = run_record("\n" * (first + position) + "\n".join(directives))
         if run.rulings or not run.standing:
             stray = _fault("The Position may hold only directives.", first + position, POSITION)
             return Run(None, tuple(ruling for ruling in run.rulings if not ruling) or (refused(stray),))
         _compare(lines[:turns], first, run.standing)
     except Refusal as refusal:
         return Run(None, (refused(refusal),))
-    earlier = "".join(f"# {line}\n" for line in lines[turns + 2 : position] if line.strip())
+    earlier = "".join(f"# {line}\n" for line in lines[turns + 1 : position] if line.strip("- "))
     return evolve(run, text=earlier + body)
+
+
+def _as_directives(lines: Sequence[str]) -> list[str]:
+    """Each directive whole on its first line, however it was wrapped. The others are left blank, to keep the count."""
+    directives, last = [""] * len(lines), None
+    for index, line in enumerate(lines):
+        if line.startswith("@"):
+            directives[last := index] = line
+        elif last is not None and line and len(directives[last]) <= limits.PLAY_BYTES:
+            directives[last] += f" {line.strip()}"
+    return directives
 
 
 def _fault(message: str, line: int, source: str, hint: str = "", column: int = 1, width: int = 0) -> Refusal:
@@ -90,8 +105,8 @@ def _newest(text: str) -> tuple[int, list[str]]:
 
 
 def _title_at(lines: Sequence[str], title: str, first: int, default: int | None = None) -> int:
-    for index in range(len(lines) - 1):
-        if lines[index] == title and re.fullmatch("-+", plain_marks(lines[index + 1])):
+    for index, line in enumerate(lines):
+        if line == title and re.fullmatch("-+", plain_marks(next(filter(None, lines[index + 1 : index + 4]), ""))):
             return index
     if default is None:
         raise _fault(f"This GSD has no {title}.", first, HEADING, "Only the plain GSD can be read back.")

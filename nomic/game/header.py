@@ -12,6 +12,11 @@ from nomic.model.names import fold_space, name_key, quoted
 from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.records import Entry, Record
 
+# An Action, or what was meant as a directive.
+_NO_TITLE = re.compile(
+    r"(?im)\[|(?:^|\s)@(?:variants?|players|ruleset|amend|set|time)\b|^(?:variants?|ruleset|amend)\s*:"
+)
+
 
 class Header(NamedTuple):
     """`implied` is the directives that the record leaves out, or None for a fragment. Entries start at `skip`."""
@@ -72,11 +77,14 @@ def _title(record: Record) -> tuple[int, str]:
     """
     above: list[Entry] = []
     for entry in record.entries():
-        if entry.kind == "directive" or "[" in entry.text or len(above) > 20:
+        if entry.kind == "directive" or _NO_TITLE.search(entry.text) or len(above) > 20:
             break
         above.append(entry)
     else:
         entry = Entry("stray", "", 0, len(record.text))
+    if entry.kind != "directive" and "[" not in entry.text and _NO_TITLE.search(re.sub(r"\{[^{}]*\}", "", entry.text)):
+        hint = 'A directive starts its line with "@". Put a "#" before any other remark.'
+        raise record.locate(unreadable("This looks like a directive, but is not written as one.", hint), entry)
     if entry.name not in (*HEADER, "game"):
         strays = next((index for index, each in enumerate(above) if each.kind != "stray"), len(above))
         above, entry = above[:strays], [*above, entry][strays]

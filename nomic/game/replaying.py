@@ -10,6 +10,7 @@ from nomic.game.header import Header, read_header
 from nomic.game.referees import with_one_more
 from nomic.game.standing import ENVELOPE, Standing, check_size, refused
 from nomic.model import limits
+from nomic.model.names import name_key
 from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record
 
@@ -82,6 +83,7 @@ class _Replayer:
         self.implied = header.implied or []
         self.rulings: list[Verdict] = []
         self.refusals = 0
+        self.unquoted: dict[str, str] = {}
 
     def run(self, original: str, until: int | None, progress: Callable[[float], None] | None) -> Run:
         record, end = self.record, None
@@ -143,6 +145,7 @@ class _Replayer:
                 self.standing = self.standing.after_directive(entry)
             else:
                 hint = 'A Play starts with a name and a colon, a directive with "@" and a comment with "#".'
+                hint += " If this is the rest of a wrapped line, join it to the one above."
                 raise unreadable("This line is not part of a Play or a directive.", hint)
         except Refusal as refusal:
             standing, number = self.standing, self.standing.played + 1 if entry.kind == "play" else 0
@@ -157,12 +160,24 @@ class _Replayer:
         standing = self.standing
         if self.before_play:
             self.before_play(standing)
+        if self.record.has_margins:
+            self._check_not_a_quotation(entry)
         if self.header.implied is None:
             verdict = form_verdict(standing, entry.text, assume=not standing.variants)
             self.standing = standing.moved_on(standing.state)
         else:
             self.standing, verdict = standing.after_play(entry.text)
         self.rulings.append(numbered(verdict, standing, entry))
+
+    def _check_not_a_quotation(self, entry: Entry) -> None:
+        """A quoted line under the same Play unquoted is most likely a copy, and must not quietly be a new Turn."""
+        gist, author = name_key(entry.text), name_key(entry.text.partition(":")[0])
+        if not self.record.is_quoted(entry):
+            self.unquoted[author] = gist
+        elif self.unquoted.pop(author, None) == gist:
+            raise unreadable(
+                "This quoted line repeats an earlier Play.", 'Delete it, or take off the ">" if it is a new Turn.'
+            )
 
     def _buzzed(self) -> tuple[Verdict, ...]:
         """Say of each illegal Play whether it could still be challenged."""

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from nomic.game.header import read_header
 from nomic.game.replaying import run_record
@@ -10,15 +11,26 @@ from nomic.model.verdict import unreadable
 from nomic.notation.records import Entry, Record
 
 
-def without_last_play(text: str, folder: Path) -> tuple[str, str]:
-    """The record without its last Play or the `@posted`, `@by` and `@allow` just above it; and those lines."""
+class Undone(NamedTuple):
+    """The record that is left, the lines taken out, and the directives that followed them and still stand."""
+
+    rest: str
+    taken: str
+    standing: list[str]
+
+
+def without_last_play(text: str, folder: Path) -> Undone:
+    """The record without its last Play or the `@posted`, `@by` and `@allow` just above it."""
     record = Record(text)
     header = read_header(record, folder)
     envelope: list[Entry] = []
     taken: list[Entry] = []
+    later: list[str] = []
     for entry in record.entries(header.standing.referee.continues):
         if entry.kind == "play" and entry.start >= header.skip:
-            taken = [*envelope, entry]
+            taken, later = [*envelope, entry], []
+        elif entry.kind == "directive":
+            later.append(entry.text)
         envelope = [*envelope[-9:], entry] if entry.name in ENVELOPE else []
     if not taken:
         raise unreadable("This record has no Play to take back.")
@@ -30,7 +42,7 @@ def without_last_play(text: str, folder: Path) -> tuple[str, str]:
     if all(before.rulings) and not all(after.rulings):
         why = next(ruling for ruling in after.rulings if not ruling).problems[0].message
         raise unreadable(f"Without its last Play the record would not stand: {why}", "Edit the record instead.")
-    return rest, "\n".join(entry.text for entry in taken)
+    return Undone(rest, "\n".join(entry.text for entry in taken), later)
 
 
 def _after_lines(text: str, count: int, start: int) -> int:

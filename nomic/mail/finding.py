@@ -11,6 +11,9 @@ from nomic.notation.records import Record
 
 # What follows one of these is someone's earlier mail, or a signature.
 _END = re.compile(r"(?im)^(?:-- |-{2,} ?(?:original|forwarded) message ?-{2,}|begin forwarded message:|_{20,})\s*$")
+# "Garden wrote:" over lines that have no quoting marks.
+_ATTRIBUTION = re.compile(r"(?m)^[^>\n]{0,200} wrote:[^\S\n]*+$(?=\s*+[^>])")
+_BARE_NAME = re.compile(r"(?m)^([^\n\[\]{}:>]{1,60}:)[^\S\n]*+\n(?:[^\S\n]*+\n)++")
 _NAME = re.compile(r"[^\S\n]*+([^\s\[\]{}:@#>][^\[\]{}:]{0,100}+):")
 # No mail client wraps a line as short as this.
 _UNWRAPPED = 50
@@ -33,7 +36,8 @@ def postings(text: str, check: Callable[[str], Verdict], continues: Callable[[st
         # Where a GSD is cut short, Plays may still follow it.
         if found.whole:
             text = text[: found.start] + text[found.end :]
-    own, *below = _END.split(text, maxsplit=1)
+    own, *below = _END.split(_ATTRIBUTION.sub("-- ", text), maxsplit=1)
+    own = _BARE_NAME.sub(r"\1\n", own)
     lines = own.split("\n")
     quoted = [line if re.match(r"\s*>", line) else "" for line in lines]
     for old in ("\n".join(line.lstrip() for line in quoted), *below):

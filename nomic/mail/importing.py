@@ -141,6 +141,9 @@ class _Importer:
     def _take(self, message: Mail, plays: list[str], game: nomic.Game | None) -> nomic.Game | None:
         """Add a message's new Plays. `game` is where things stand, or None once something has not been legal."""
         gists = [_gist(play) for play in plays]
+        if plays and not message.sent:
+            reason = "it cannot be read, so the message has no @posted and keeps its place in the file"
+            self.skipped.append(Skipped(message.label, "Date:", reason))
         # People paste the Turns so far above their own.
         pasted = max(
             count for count in range(max(1, len(plays))) if not count or self.history[-count:] == gists[:count]

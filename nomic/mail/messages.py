@@ -6,7 +6,7 @@ import mailbox
 import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from html.parser import HTMLParser
@@ -16,6 +16,7 @@ from typing import NamedTuple
 from nomic.game.files import decode, failed, read_bytes
 from nomic.model import limits
 from nomic.model.verdict import Refusal
+from nomic.notation.dates import read_moment
 from nomic.notation.margins import plain_line_ends
 
 
@@ -52,13 +53,17 @@ def _mail(data: bytes, label: str) -> Mail:
         text = _body(message)
     except (RecursionError, ValueError, AssertionError):
         return Mail(label, "", None, None)
-    sent = None
-    with suppress(ValueError, TypeError, OverflowError):
-        sent = parsedate_to_datetime(str(message["Date"]))
-        sent = sent.astimezone(UTC) if sent.tzinfo else sent.replace(tzinfo=UTC)
-    return Mail(
-        label, str(message["Message-ID"] or "").strip(), sent if sent and 1900 <= sent.year < 3000 else None, text
-    )
+    return Mail(label, str(message["Message-ID"] or "").strip(), _sent(str(message["Date"] or "")), text)
+
+
+def _sent(date: str) -> datetime | None:
+    """The standard library takes any zone that it does not know, BST among them, for UTC. It comes second."""
+    with suppress(Refusal):
+        return read_moment(date)
+    with suppress(ValueError, TypeError, OverflowError, Refusal):
+        if (moment := parsedate_to_datetime(date)).tzinfo:
+            return read_moment(moment.isoformat())
+    return None
 
 
 def _body(message: Message) -> str | None:

@@ -18,6 +18,7 @@ _ENDS_A_PLAY = re.compile(r"[@#]|[^\S\n]*+(?:\n|\Z|#(?![0-9]))")
 _COMMENT = re.compile(r"(?<=\s)#(?![0-9])[^\n]*")
 _BLANKS_AND_COMMENTS = re.compile(r"(?:\s++|#[^\n]*+)*+")
 _REST_OF_LINE = re.compile(r"[^\n]*")
+_NARROWEST_WRAP = 60
 # An entry is cut off here. It is too long to be read anyway, and what is left of it need not be gone through.
 _LONGEST = 4 * limits.PLAY_BYTES
 
@@ -59,6 +60,7 @@ class Record:
         self._original = plain_line_ends(original)
         self._last_sought = 1, 0
         self.text = without_margin(self._original)
+        self.has_margins = self.text is not self._original
 
     def entries(self, continues: Callable[[str], bool] = lambda line: False) -> Iterator[Entry]:
         """`continues` picks out lines that belong to the Play above although they have a name and a colon."""
@@ -81,14 +83,16 @@ class Record:
         return len(self.text) if end < 0 else end
 
     def _directive_end(self, at: int) -> int:
-        """A directive goes on over indented lines, and after a comma."""
+        """A directive goes on over indented lines, after a comma, and where a mail client may have wrapped it."""
         end = self._line_end(at)
         while end - at < _LONGEST:
             following = self.text[end + 1 : self._line_end(end + 1)]
             words = following.strip()
             if not words or words[0] in "@#" or _NAME_AND_COLON.match(words):
                 return end
-            if not following[0].isspace() and not self.text[max(at, end - 80) : end].rstrip().endswith(","):
+            last = self.text[max(at, end - 200) : end].rpartition("\n")[2].rstrip()
+            wrapped = len(last) + len(words.split()[0]) >= _NARROWEST_WRAP and "#" not in last
+            if not (following[0].isspace() or last.endswith(",") or wrapped):
                 return end
             end += 1 + len(following)
         return end
@@ -108,12 +112,15 @@ class Record:
 
     def _original_line(self, number: int, at: int) -> str:
         """Line `number` as it was given, margin and all. `at` is somewhere on it in `text`."""
-        if self._original is self.text:
+        if not self.has_margins:
             return self.text[self.text.rfind("\n", 0, at) + 1 : self._line_end(at)]
         last, start = self._last_sought if self._last_sought[0] <= number else (1, 0)
         start = _skip(re.compile(rf"(?:[^\n]*+\n){{{number - last}}}+"), self._original, start)
         self._last_sought = number, start
         return self._original[start : _skip(_REST_OF_LINE, self._original, start)]
+
+    def is_quoted(self, entry: Entry) -> bool:
+        return self._original_line(entry.line, entry.start).lstrip().startswith(">")
 
     def locate(self, refusal: Refusal, entry: Entry) -> Refusal:
         """Give each Problem its line, its column and the line's text."""

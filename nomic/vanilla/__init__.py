@@ -17,9 +17,7 @@ from nomic.vanilla.shunting import check_shunter, finish_shunt
 from nomic.vanilla.spoon import in_spoon
 from nomic.vanilla.stacks import restack, spelt, stack_spent, token_stacks
 from nomic.vanilla.timeouts import last_posted
-from nomic.vanilla.tokens import has_run
 from nomic.vanilla.velocity import speed_limit
-from nomic.vanilla.wild import wild_stations
 from nomic.vanilla.winning import MC, mc_is_open, win
 
 # Hooks are called in this order. The Position of a GSD is written in it too, so that the Players come before
@@ -47,7 +45,6 @@ __all__ = [
     "finish_shunt",
     "give",
     "has_quality",
-    "has_run",
     "home_owners",
     "in_spoon",
     "is_holy",
@@ -65,6 +62,5 @@ __all__ = [
     "stick_holder",
     "take",
     "token_stacks",
-    "wild_stations",
     "win",
 ]

@@ -117,7 +117,7 @@ def seating(players: Sequence[str]) -> list[str]:
 def make_up_players(players: Sequence[str]) -> Sequence[str]:
     if any("(" in player for player in players):
         return players
-    spare = [name for name in ("Rushton", "Garden", "Cryer", "Trellis", "Lyttleton") if name not in players]
+    spare = [name for name in ("Rushton", "Garden", "Cryer", "Trellis", "Lyttleton", "Bot0") if name not in players]
     names = [*players, *spare][: max(4, len(players) + len(players) % 2)]
     return [f"{name} ({colour})" for name, colour in zip(names, cycle(("Red", "Green")), strict=False)]
 
