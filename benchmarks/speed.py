@@ -182,6 +182,7 @@ def search() -> None:
 def wandering() -> tuple[str, list[str]]:
     """A header, and 2,000 Turns in which two Pieces wander at changing speeds, ending with a return to the start."""
     start = ["@set Rushton at Oval", "@set Garden at Holborn (CN)", "@set Rushton lv 0", "@set Garden lv 0"]
+    start.append("@set time Mon 0900")
     game, chance = nomic.new_game(["Rushton", "Garden"], directives=start), Random(0)
     header = game.record()
     for _ in range(2000):

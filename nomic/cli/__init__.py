@@ -1,5 +1,7 @@
 """The `nomic` command. Each subcommand is a module here, or a plugin's entry point, and loads only when it is used."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -87,7 +89,10 @@ def cli(context: click.Context) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Whatever goes wrong is said in words, not in a traceback."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # The process is about to end, and need not sweep its memory first.
+        atexit.register(gc.freeze)
     output.prepare_streams()
     try:
         try:

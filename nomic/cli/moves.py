@@ -33,7 +33,7 @@ def command(file: str, destination: str | None, after: str | None, posted: str |
 
 
 def find(game: nomic.Game, destination: str | None, after: str | None) -> list[nomic.Option]:
-    if after and not re.search(r"[\[:]", after):
+    if after and game.action_ids() and not re.search(r"[\[:]", after):
         raise unreadable("Actions go in brackets.", f'Write "[{after.strip()}]".')
     if destination is not None:
         return [game.way_to(destination, after or "")]

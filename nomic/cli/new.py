@@ -1,6 +1,5 @@
 """nomic new"""
 
-from importlib.resources import files
 from pathlib import Path
 
 import click
@@ -8,6 +7,7 @@ import click
 import nomic
 from nomic.cli import inputs, output
 from nomic.game.files import create_file
+from nomic.model.bundled import bundled
 from nomic.views.data import answer_data
 
 
@@ -42,7 +42,7 @@ def command(
     if source:
         game = nomic.loads(inputs.open_game(source, as_json).record(), file.absolute().parent)
     elif example:
-        game = nomic.loads((files("nomic_examples") / "first-game.mn").read_text(encoding="utf-8"))
+        game = nomic.loads(bundled("nomic_examples", "first-game.mn"))
     else:
         names = output.variant_names(variants)
         game = nomic.new_game(players, names, title=title, directives=directives, folder=file.absolute().parent)

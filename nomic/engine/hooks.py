@@ -23,6 +23,31 @@ def _with_all_arguments(impl: pluggy.HookImpl, names: tuple[str, ...]) -> Callab
     return lambda *args: function(*[args[index] for index in wanted])
 
 
+class _Impls:
+    """A module's hook implementations alone, since pluggy is slow to look over anything else."""
+
+    def __init__(self, module: ModuleType) -> None:
+        vars(self).update({name: value for name, value in vars(module).items() if hasattr(value, "nomic_impl")})
+
+    def __dir__(self) -> list[str]:
+        return list(vars(self))
+
+
+def _registered(manager: pluggy.PluginManager, plugin: Plugin) -> list[str]:
+    """Register each of a plugin's modules, and give their names."""
+    names = [module.__name__ for module in plugin.modules]
+    try:
+        for module in plugin.modules:
+            manager.register(_Impls(module), module.__name__)
+        manager.check_pending()
+        for name, caller in vars(manager.hook).items():
+            if any(impl.wrapper or impl.hookwrapper for impl in caller.get_hookimpls()):
+                raise ValueError(f"{name} is a hook wrapper, and those are not supported")
+    except (pluggy.PluginValidationError, ValueError) as error:
+        raise broken(plugin.id, error) from error
+    return names
+
+
 class Hooks:
     """The hooks of one set of plugins.
 
@@ -33,28 +58,13 @@ class Hooks:
     def __init__(self, plugins: Iterable[Plugin]) -> None:
         manager = pluggy.PluginManager("nomic")
         manager.add_hookspecs(hookspecs)
-        owners: dict[object, Plugin] = {}
-        for plugin in plugins:
-            for module in plugin.modules:
-                self._register(manager, plugin, module)
-                owners[module] = plugin
+        owners = {name: plugin for plugin in plugins for name in _registered(manager, plugin)}
         self._calls: dict[object, list[Callable[..., Any]]] = {}
         for name, caller in vars(manager.hook).items():
             self._calls[getattr(hookspecs, name)] = [
-                owners[impl.plugin].guard(_with_all_arguments(impl, caller.spec.argnames))
+                owners[impl.plugin_name].guard(_with_all_arguments(impl, caller.spec.argnames))
                 for impl in caller.get_hookimpls()
             ]
-
-    @staticmethod
-    def _register(manager: pluggy.PluginManager, plugin: Plugin, module: ModuleType) -> None:
-        try:
-            manager.register(module)
-            manager.check_pending()
-        except (pluggy.PluginValidationError, ValueError) as error:
-            raise broken(plugin.id, error) from error
-        for caller in manager.get_hookcallers(module) or ():
-            if any(impl.wrapper or impl.hookwrapper for impl in caller.get_hookimpls()):
-                raise broken(plugin.id, ValueError(f"{caller.name} is a hook wrapper, and those are not supported"))
 
     def run(self, hook: Callable[P, None], *args: P.args, **_: P.kwargs) -> None:
         for call in self._calls[hook]:

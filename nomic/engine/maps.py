@@ -3,15 +3,15 @@
 import csv
 import tomllib
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
 from nomic.engine.terrain import MapChange
 from nomic.model.board import Line, Map, Station, Track
+from nomic.model.bundled import bundled
 
 
 def _read(suffix: str) -> str:
-    return (files("nomic_rulesets") / "maps" / f"underground-1999.{suffix}").read_text(encoding="utf-8")
+    return bundled("nomic_rulesets", f"maps/underground-1999.{suffix}")
 
 
 def _names(text: str) -> tuple[str, ...]:

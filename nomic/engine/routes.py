@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from nomic.engine.ground import ground_for
@@ -81,7 +83,6 @@ class _Search:
     def layers(self) -> Iterator[_Layer]:
         """The positions after 0, 1, 2... steps."""
         budget = limits.SEARCH_POSITIONS
-        near, nearer_by_transfer = self._distances()
         layer: _Layer = {(0, (0, 0, False)): {self.course.start: (0, (), ())}}
         for left in range(self.course.distance, -1, -1):
             if self.ground.transfers:
@@ -92,20 +93,29 @@ class _Search:
                 raise SearchTooLarge
             yield layer
             if left:
-                layer = self._advance(layer, left, near, nearer_by_transfer)
+                layer = self._advance(layer, left)
 
-    def _distances(self) -> tuple[Mapping[str, int] | None, Mapping[str, int] | None]:
-        """How far each Station is from the destination: with no transfer left, and with one.
+    def _to_go(self, progress: _Progress) -> tuple[Mapping[str, int] | None, int]:
+        """How far the Move must still go at the least: from each Station to its next mark, and then on from there.
 
         A Move along one Line has so few positions that they are not worth pruning.
         """
-        if not self.course.to or not (self.course.changes or self.ground.transfers):
-            return None, None
+        (passed, _, transferred), to, distances = progress, self.course.to, self.board.distances
+        if not to or not (self.course.changes or self.ground.transfers):
+            return None, 0
+        if self.ground.transfers and not transferred:
+            return self._to_go_by_transfer, 0
+        marks = (*self.course.via[passed:], to.station)
+        return distances(marks[0]), sum([distances(b)[a] for a, b in pairwise(marks)])
+
+    @cached_property
+    def _to_go_by_transfer(self) -> Mapping[str, int]:
+        assert self.course.to
         near = nearer = self.board.distances(self.course.to.station)
         for here, others in self.ground.transfers.items():
             beyond, to_here = min(near[other] for other in others), self.board.distances(here)
             nearer = {station: min(far, to_here[station] + beyond) for station, far in nearer.items()}
-        return near, nearer
+        return nearer
 
     def _passing(self, progress: _Progress, station: str) -> _Progress:
         passed, met, transferred = progress
@@ -124,9 +134,7 @@ class _Search:
                     for landing in (Place(other, line) for line in self.board.lines_at(other)):
                         into[landing] = min(way, into.get(landing, way))
 
-    def _advance(
-        self, layer: _Layer, left: int, near: Mapping[str, int] | None, nearer: Mapping[str, int] | None
-    ) -> _Layer:
+    def _advance(self, layer: _Layer, left: int) -> _Layer:
         following: _Layer = defaultdict(dict)
         fewest_rebounds: defaultdict[_Progress, dict[Place, int]] = defaultdict(dict)
         course, marked = self.course, self.marked
@@ -135,7 +143,8 @@ class _Search:
             changes, progress = tier
             if not (places := layer[tier]):
                 continue
-            seen, distance = fewest_rebounds[progress], near if progress[2] else nearer
+            seen, (distance, beyond) = fewest_rebounds[progress], self._to_go(progress)
+            too_far = left - beyond
             same = following[tier]
             changed = following[changes + 1, progress] if changes < course.changes else None
             for place, (rebounds, stations, lines) in places.items():
@@ -147,7 +156,7 @@ class _Search:
                 for step, station, rebound, change in exits[place]:
                     if (into := changed if change else same) is None:
                         break
-                    if distance and distance[station] >= left:
+                    if distance and distance[station] >= too_far:
                         continue
                     if station in marked:
                         into = following[changes + change, self._passing(progress, station)]

@@ -1,10 +1,10 @@
 """What a plugin declares, and the plugin as the engine holds it."""
 
 from collections.abc import Callable, Iterator
-from importlib.resources import files
 from types import GeneratorType, ModuleType
 from typing import Any, NamedTuple, TypeVar
 
+from nomic.model.bundled import bundled
 from nomic.model.phrase import Phrase
 from nomic.model.rules import Clause, Figure, Heading
 from nomic.model.verdict import Refusal, unreadable
@@ -26,12 +26,11 @@ class Variant(NamedTuple):
     @staticmethod
     def bundled(id: str, *chapters: ModuleType) -> "Variant":
         """One whose text is in this distribution's `rulesets/` and `grammars/`."""
-        phrases = files("nomic_grammars") / f"{id}.phrases"
-        return Variant(
-            (files("nomic_rulesets") / f"{id}.toml").read_text(encoding="utf-8"),
-            phrases.read_text(encoding="utf-8") if phrases.is_file() else "",
-            chapters,
-        )
+        try:
+            phrases = bundled("nomic_grammars", f"{id}.phrases")
+        except FileNotFoundError:
+            phrases = ""
+        return Variant(bundled("nomic_rulesets", f"{id}.toml"), phrases, chapters)
 
 
 class Text(NamedTuple):

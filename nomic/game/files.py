@@ -3,7 +3,7 @@
 import codecs
 import os
 import re
-import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -146,7 +146,7 @@ def replace_file(path: Path, data: bytes) -> None:
         if path.exists():
             if not os.access(path, os.W_OK):
                 raise unreadable(f"Cannot write {path}: it is read-only.")
-            shutil.copymode(path, draft)
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
         draft.replace(path)
 
 

@@ -30,7 +30,7 @@ def read_header(record: Record, folder: Path | None) -> Header:
     skip, title = _title(record)
     variants: Entry | None = None
     ids: tuple[str, ...] = ()
-    for entry in _leading(record, skip):
+    for entry in sorted(_leading(record, skip), key=lambda entry: entry.name != "edition"):
         try:
             if entry.name == "edition":
                 _check_edition(entry.value)

@@ -29,7 +29,8 @@ class Language:
         for plugin in plugins:
             self._collect(plugin)
         for plugin in plugins:
-            self._validate(plugin, rules)
+            if not plugin.trusted:
+                self._validate(plugin, rules)
         self.directives = Vocabulary((Phrase.parse(each, each) for each in self.directive_code), self.slots)
         self._fallback = lambda table, text: hooks.first(hookspecs.read_action, table, text)
         self._vocabularies: dict[tuple[tuple[str, str], ...], Vocabulary] = {}

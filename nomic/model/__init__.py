@@ -1,1 +1,1 @@
-"""Values only: nothing here knows a rule, reads a file or prints."""
+"""Values: nothing here knows a rule, reads a user's file or prints."""

@@ -2,11 +2,11 @@
 
 import re
 from functools import cache, lru_cache
-from importlib.resources import files
 
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
 from nomic.model import limits
+from nomic.model.bundled import bundled
 from nomic.model.names import fold_space, plain_marks
 from nomic.model.verdict import Refusal, Span, unreadable
 
@@ -21,7 +21,7 @@ Part = tuple[str, str, Span]
 
 @cache
 def _parser() -> Lark:
-    return Lark(files("nomic_grammars").joinpath("play.lark").read_text(encoding="utf-8"), parser="lalr")
+    return Lark(bundled("nomic_grammars", "play.lark"), parser="lalr")
 
 
 @cache
