@@ -66,6 +66,7 @@ TYPED = {
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
     "a title": lambda text: f"The Tenth Game\n==============\n\n{text}",
     "a title with a colon": lambda text: f"Game 10: the final\n{text}",
+    "a subject line": lambda text: f"Subject: [MN] Game 10\n\n{text}",
     "wrapped": lambda text: wrap(text, 12),
     "indented": lambda text: quote(text, "    "),
     "quoted": quote,

@@ -7,15 +7,11 @@ from typing import NamedTuple
 
 from nomic.game.plugins import variant_ids
 from nomic.game.referees import referee_for
-from nomic.game.standing import EDITION, HEADER, Standing
-from nomic.model.names import fold_space, name_key, quoted
+from nomic.game.standing import EDITION, Standing
+from nomic.game.titles import title_above
+from nomic.model.names import quoted
 from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.records import Entry, Record
-
-# An Action, or what was meant as a directive.
-_NO_TITLE = re.compile(
-    r"(?im)\[|(?:^|\s)@(?:variants?|players|ruleset|amend|set|time)\b|^(?:variants?|ruleset|amend)\s*:"
-)
 
 
 class Header(NamedTuple):
@@ -27,7 +23,7 @@ class Header(NamedTuple):
 
 
 def read_header(record: Record, folder: Path | None) -> Header:
-    skip, title = _title(record)
+    skip, title = title_above(record)
     variants: Entry | None = None
     ids: tuple[str, ...] = ()
     for entry in sorted(_leading(record, skip), key=lambda entry: entry.name != "edition"):
@@ -68,32 +64,3 @@ def _check_edition(value: str) -> None:
     if int(value) > EDITION:
         message = f"This record is of edition {value}, and this referee reads up to edition {EDITION}."
         raise unreadable(message, "Upgrade mornington-nomic.")
-
-
-def _title(record: Record) -> tuple[int, str]:
-    """Where the record proper starts, and the first line of any text above it.
-
-    Text that could be a Play is no title: it has an Action, or starts with a Player's name, or no header follows it.
-    """
-    above: list[Entry] = []
-    for entry in record.entries():
-        if entry.kind == "directive" or _NO_TITLE.search(entry.text) or len(above) > 20:
-            break
-        above.append(entry)
-    else:
-        entry = Entry("stray", "", 0, len(record.text))
-    if entry.kind != "directive" and "[" not in entry.text and _NO_TITLE.search(re.sub(r"\{[^{}]*\}", "", entry.text)):
-        hint = 'A directive starts its line with "@". Put a "#" before any other remark.'
-        raise record.locate(unreadable("This looks like a directive, but is not written as one.", hint), entry)
-    if entry.name not in (*HEADER, "game"):
-        strays = next((index for index, each in enumerate(above) if each.kind != "stray"), len(above))
-        above, entry = above[:strays], [*above, entry][strays]
-    seated = re.search(r"(?im)^@players\b(.*)", record.text[entry.start : entry.start + 10_000])
-    players = {name_key(name.partition("(")[0]) for name in seated[1].split(",")} if seated else set()
-    for each in above:
-        if each.kind == "play" and name_key(each.text.partition(":")[0]) in {*players, "a", "b"}:
-            return 0, ""
-    if not above or entry.kind == "stray":
-        return 0, ""
-    title = fold_space(re.sub(r"[@#>]", " ", above[0].text.partition("\n")[0])).strip("=-*_ ")
-    return entry.start, title[:60].strip()
