@@ -140,7 +140,7 @@ def test_stepping(visit):
     assert "under the river" in page.locator("article:visible .note").inner_text()
     assert page.locator("article:visible .rule").count()
     assert "3" in page.get_by_role("table", name="Token Table").locator(".changed").all_inner_texts()
-    page.wait_for_url("**#turn-13")
+    page.wait_for_url(lambda url: url.endswith("#turn-13"))
     page.keyboard.press("ArrowRight")
     assert step(page) == "turn-14"
     page.get_by_role("slider").fill("3")

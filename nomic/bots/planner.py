@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nomic import Game, Option
 from nomic.bots.chance import random_play
 from nomic.bots.navigation import Remaining, reach, turns_needed, ways_on
-from nomic.bots.tactics import finishing_touches, guard_value, is_feuding, raid_value
+from nomic.bots.tactics import Tactics
 from nomic.plugin import Place, Prospect, State
 from nomic.vanilla import DRONE, MC, home_owners, mc_is_open
 
@@ -33,11 +33,12 @@ def planned_play(game: Game, player: str, chance: Random) -> str | None:
         return random_play(game, player, chance)
     # A Player's Pieces share one LV, so it is simplest to bring them round one at a time.
     prospect = next((each for each in prospects if each.start), prospects[0])
-    found = _travelling(game, player, prospect, chance) if prospect.start else _entering(game, prospect, chance)
+    tactics = Tactics(game, player, prospect.allies)
+    found = _travelling(game, tactics, prospect, chance) if prospect.start else _entering(game, prospect, chance)
     if not found:
         play = random_play(game, player, chance)
         return play and f"{play}\n    {{ Note: There is no way forward just now. }}"
-    play, reasons = finishing_touches(game, player, found[0])
+    play, reasons = tactics.finish(found[0])
     return f"{play}\n    {{ Note: {' '.join([found[1], *reasons])} }}"
 
 
@@ -51,11 +52,11 @@ def _entering(game: Game, prospect: Prospect, chance: Random) -> tuple[str, str]
     return best.play, f"Starting from {best.destination}."
 
 
-def _travelling(game: Game, player: str, prospect: Prospect, chance: Random) -> tuple[str, str] | None:
-    ideas = [idea._replace(turns=idea.turns + chance.uniform(0, 0.2)) for idea in _ideas(game, player, prospect)]
+def _travelling(game: Game, tactics: Tactics, prospect: Prospect, chance: Random) -> tuple[str, str] | None:
+    ideas = [idea._replace(turns=idea.turns + chance.uniform(0, 0.2)) for idea in _ideas(game, tactics, prospect)]
     for _, actions, move, way in sorted(ideas, key=lambda idea: idea.turns)[:_TRIED]:
         opening = "[Opening MC]" if way and way[:2] == (MC, 0) and not mc_is_open(game.state) else ""
-        for help in _helps(game, player):
+        for help in _helps(game, tactics.player):
             play = " ".join(filter(None, (f"{prospect.author} :", help, actions, opening, move)))
             if verdict := game.check(play, explain=False):
                 return play, _reason(way, prospect)
@@ -86,11 +87,11 @@ def _reason(way: Remaining | None, prospect: Prospect) -> str:
     return f"Making for {way.goal}, {way.stations} on, {prospect.why}."
 
 
-def _ideas(game: Game, player: str, prospect: Prospect) -> Iterator[Idea]:
+def _ideas(game: Game, tactics: Tactics, prospect: Prospect) -> Iterator[Idea]:
     assert prospect.start
     state: State = game.state
     board, start = state.board, prospect.start
-    tolls, raiding = _tolls(game, prospect), not is_feuding(game)
+    tolls = _tolls(game, prospect)
     free = frozenset(home for home, (_, bother) in tolls.items() if not bother)
     remaining = ways_on(board, prospect, prospect.blocked - free)
 
@@ -100,13 +101,8 @@ def _ideas(game: Game, player: str, prospect: Prospect) -> Iterator[Idea]:
         # Stopping at a Terminus is soon over, and the next leg starts best at speed.
         turns = -0.02 * lv if arrived else turns_needed(way, lv)
         move = f"{prospect.spell(place.station)} ({place.line})" if moves else "Pass"
-        raid = (
-            raid_value(state, player, place)
-            if moves and lv and raiding and not (arrived and place.station == MC)
-            else 0
-        )
-        guard = 0 if MC in prospect.goals else guard_value(state, player, place)
-        return Idea(turns + bother - raid - guard, actions, move, way)
+        worth = 0 if place.station == MC else tactics.place_worth(place, can_shunt=moves and lv > 0)
+        return Idea(turns + bother - worth, actions, move, way)
 
     speeds = {prospect.lv: ""}
     for option in game.legal_actions(f"{prospect.author} :", ["lv-up", "lv-down", "lv-zero"]):
@@ -115,7 +111,7 @@ def _ideas(game: Game, player: str, prospect: Prospect) -> Iterator[Idea]:
     # A Pass gets nowhere, so it must be clearly better than a Move to be chosen.
     here = start._replace(towards=None) if start.towards else start
     yield from (idea(actions, here, lv, 0.3, moves=False) for lv, actions in speeds.items())
-    blacks = state.players[player].tokens["Bk"]
+    blacks = state.players[tactics.player].tokens["Bk"]
     for paid, (rent, bother) in [(None, ("", 0.0)), *tolls.items()]:
         layers = reach(board, prospect, prospect.blocked - {paid}, min(3, blacks))
         for lv, places in zip(range(1, max(speeds) + 1), layers, strict=False):

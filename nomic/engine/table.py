@@ -1,6 +1,7 @@
 """The Table: a State laid out to be worked on. Nothing done here touches the State that it came from."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Self
 
 from nomic.engine import hookspecs
@@ -10,6 +11,12 @@ from nomic.model.frozen_map import FrozenMap
 from nomic.model.state import Piece, Player, Slice, State, changed, slice_in, with_slice
 from nomic.model.tokens import Tokens
 from nomic.model.verdict import Envelope, Event, Outcome, Refusal, Span
+
+
+@lru_cache(maxsize=8192)
+def _event(text: str, rule: str, holder: str, tokens: tuple[int, ...]) -> Event:
+    """The same few things happen all game, so a long one keeps each once."""
+    return Event(text, rule.partition("/")[0], holder, tokens)
 
 
 class Table:
@@ -88,7 +95,7 @@ class Table:
     # What is said
 
     def log(self, text: str, rule: str, holder: str = "", tokens: Tokens | None = None) -> None:
-        self.events += (Event(text, rule.partition("/")[0], holder, tokens.counts if tokens else ()),)
+        self.events += (_event(text, rule, holder, () if tokens is None else tokens.counts),)
 
     def remark(self, text: str) -> None:
         if text not in self.remarks:

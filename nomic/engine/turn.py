@@ -102,7 +102,7 @@ class Turn(Table):
 
     def landing(self, spot: Spot) -> Place:
         """Where a Special Move or a Strile to `spot` puts the Piece."""
-        lines = [spot.line] if spot.line else self.board.open_lines(spot.station) or self.board.lines_at(spot.station)
+        lines = [spot.line] if spot.line else self.board.usual_lines(spot.station)
         if len(lines) > 1:
             codes = listed([f"{spot.station} ({line})" for line in lines], "or")
             raise self.illegal("1.17.4", f"{spot.station} has several Lines, so this must name one.", f"Write {codes}.")

@@ -181,13 +181,9 @@ class Crescent(Referee[State]):
         if to:
             if not piece:
                 raise unreadable(f"{player} has several Pieces, and must name the one that Moves.", span=play.span)
-            was, lines = (
-                table.pieces[piece].place,
-                state.board.open_lines(to.station) or state.board.lines_at(to.station),
-            )
-            table.place_piece(
-                piece, Place(to.station, to.line or (was.line if was and was.line in lines else lines[0]))
-            )
+            was = table.pieces[piece].place
+            lines = [to.line] if to.line else state.board.usual_lines(to.station)
+            table.place_piece(piece, Place(to.station, was.line if was and was.line in lines else lines[0]))
             table.update(player, started=True)
         minutes = table.figure("move.minutes")
         phases.pass_turn(table, player, before, minutes)

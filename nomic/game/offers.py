@@ -115,6 +115,7 @@ class Offers:
                     frozenset(feature.station for feature in terrain if isinstance(feature, Blocked)),
                     frozenset(step for feature in terrain if isinstance(feature, Barrier) for step in feature.steps),
                     partial(self._spell, turn),
+                    tuple(turn.hooks.gather(hookspecs.allies, turn, player)),
                 )
 
 

@@ -32,3 +32,4 @@ class Prospect(NamedTuple):
     blocked: frozenset[str]
     barred: frozenset[Place]
     spell: Callable[[str], str]
+    allies: tuple[str, ...]

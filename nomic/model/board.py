@@ -134,6 +134,10 @@ class Map:
         """The Lines that count at a Station: all but a Construction Line."""
         return [line for line in self.lines_at(station) if not self.under_construction(station, line)]
 
+    def usual_lines(self, station: str) -> list[str]:
+        """The Lines that could be meant when no code is given: a Construction Line only if there is no other."""
+        return self.open_lines(station) or self.lines_at(station)
+
     def under_construction(self, station: str, line: str) -> bool:
         # The stretch starts from a Station of the finished Line.
         return station in self.lines[line].construction[1:]

@@ -15,7 +15,7 @@ def _put(table: Table, piece: str, place: Place) -> None:
 
 
 def _on_a_line(table: Table, spot: Spot) -> Place:
-    lines = [spot.line] if spot.line else table.board.open_lines(spot.station) or table.board.lines_at(spot.station)
+    lines = [spot.line] if spot.line else table.board.usual_lines(spot.station)
     if len(lines) > 1:
         raise table.illegal("1.17.4", f"{spot.station} has several Lines.", f"Add a Line Code: {listed(lines, 'or')}.")
     return Place(spot.station, lines[0])
