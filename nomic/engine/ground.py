@@ -1,12 +1,28 @@
 """The Map as it lies for one Move: which steps are open from each position, given the terrain."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from nomic.engine.terrain import Barrier, Blocked, Halt, Terrain, Transfer
 from nomic.model.board import Map, Place
 
-# A step, the Station that it leads to, and the rebounds and changes that it takes.
-Exit = tuple[Place, str, int, int]
+
+class Node:
+    """A Place as the search holds it. There is one for each Place, so it is hashed by identity, which is quick.
+
+    `stations` and `lines` are what it adds to a route.
+    """
+
+    __slots__ = ("lines", "place", "station", "stations")
+
+    def __init__(self, place: Place) -> None:
+        self.place, self.station = place, place.station
+        self.stations, self.lines = (place.station,), (place.line,)
+
+
+node_for = cache(Node)
+
+# The steps, each with the rebounds and changes that it takes. Those that take a change come last.
+Exits = list[tuple[Node, int, int]]
 
 
 class Ground:
@@ -36,29 +52,29 @@ class Ground:
         wrong_way = self.board.wrong_way
         return any(name in self.blocked and Place(name, place.line, place.station) not in wrong_way for name in ahead)
 
-    def exits(self, place: Place, at_start: bool) -> list[Exit]:
-        if self.unblocked and place.station not in self.beside_blocks:
-            return (self.unblocked.setting_off if at_start else self.unblocked.on_the_way)[place]
-        _, onward, back, changes, buffers = self.board.ways(place)
+    def exits(self, node: Node, at_start: bool) -> Exits:
+        if self.unblocked and node.station not in self.beside_blocks:
+            return (self.unblocked.setting_off if at_start else self.unblocked.on_the_way)[node]
+        _, onward, back, changes, buffers = self.board.ways(node.place)
         if at_start and (buffers or (onward and self.reversing.issuperset(onward))):
             onward, back = back, ()
-        rebounds = back if back and not self.halts and self.rebounds_at(place, at_start) else ()
+        rebounds = back if back and not self.halts and self.rebounds_at(node.place, at_start) else ()
         return [
-            (step, step.station, rebound, change)
+            (node_for(step), rebound, change)
             for steps, rebound, change in ((onward, 0, 0), (rebounds, 1, 0), (changes + back * at_start, 0, 1))
             for step in steps
             if step.station not in self.blocked and step not in self.barred
         ]
 
 
-class _Exits(dict[Place, list[Exit]]):
-    """Worked out on demand. Those that take a change come last."""
+class _Exits(dict[Node, Exits]):
+    """Worked out on demand."""
 
     def __init__(self, ground: Ground, at_start: bool) -> None:
         self._ground, self._at_start = ground, at_start
 
-    def __missing__(self, place: Place) -> list[Exit]:
-        return self.setdefault(place, self._ground.exits(place, self._at_start))
+    def __missing__(self, node: Node) -> Exits:
+        return self.setdefault(node, self._ground.exits(node, self._at_start))
 
 
 # The terrain is the same for a Player Turn after Turn, until someone Blocks or declares something.

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from nomic.engine.ground import ground_for
+from nomic.engine.ground import Node, ground_for, node_for
 from nomic.engine.terrain import SpecialMove, Terrain
 from nomic.model import limits
 from nomic.model.board import Map, Place
@@ -49,7 +49,7 @@ class SearchTooLarge(Exception):
 _Progress = tuple[int, int, bool]
 # The best way to a position: its rebounds, then the Stations and Lines before that position.
 _Way = tuple[int, tuple[str, ...], tuple[str, ...]]
-_Layer = dict[tuple[int, _Progress], dict[Place, _Way]]
+_Layer = dict[tuple[int, _Progress], dict[Node, _Way]]
 
 
 def find_routes(board: Map, course: Course) -> list[Route]:
@@ -83,7 +83,7 @@ class _Search:
     def layers(self) -> Iterator[_Layer]:
         """The positions after 0, 1, 2... steps."""
         budget = limits.SEARCH_POSITIONS
-        layer: _Layer = {(0, (0, 0, False)): {self.course.start: (0, (), ())}}
+        layer: _Layer = {(0, (0, 0, False)): {node_for(self.course.start): (0, (), ())}}
         for left in range(self.course.distance, -1, -1):
             if self.ground.transfers:
                 self._transfer(layer)
@@ -125,18 +125,18 @@ class _Search:
 
     def _transfer(self, layer: _Layer) -> None:
         transfers = self.ground.transfers
-        for (changes, (passed, met, transferred)), places in list(layer.items()):
-            for place in [] if transferred else [place for place in places if place.station in transfers]:
-                rebounds, stations, lines = places[place]
-                way = (rebounds, (*stations, place.station), (*lines, place.line))
-                for other in set(transfers[place.station]) - self.ground.blocked:
+        for (changes, (passed, met, transferred)), nodes in list(layer.items()):
+            for node in [] if transferred else [node for node in nodes if node.station in transfers]:
+                rebounds, stations, lines = nodes[node]
+                way = (rebounds, stations + node.stations, lines + node.lines)
+                for other in set(transfers[node.station]) - self.ground.blocked:
                     into = layer.setdefault((changes, self._passing((passed, met, True), other)), {})
-                    for landing in (Place(other, line) for line in self.board.lines_at(other)):
+                    for landing in (node_for(Place(other, line)) for line in self.board.lines_at(other)):
                         into[landing] = min(way, into.get(landing, way))
 
     def _advance(self, layer: _Layer, left: int) -> _Layer:
         following: _Layer = defaultdict(dict)
-        fewest_rebounds: defaultdict[_Progress, dict[Place, int]] = defaultdict(dict)
+        fewest_rebounds: defaultdict[_Progress, dict[Node, int]] = defaultdict(dict)
         course, marked = self.course, self.marked
         exits = self.ground.setting_off if left == course.distance else self.ground.on_the_way
         for tier in sorted(layer):
@@ -147,19 +147,19 @@ class _Search:
             too_far = left - beyond
             same = following[tier]
             changed = following[changes + 1, progress] if changes < course.changes else None
-            for place, (rebounds, stations, lines) in places.items():
+            for node, (rebounds, stations, lines) in places.items():
                 # Reaching a position with fewer changes and no more rebounds is better in every way.
-                if place in seen and seen[place] <= rebounds:
+                if node in seen and seen[node] <= rebounds:
                     continue
-                seen[place] = rebounds
-                way = (rebounds, (*stations, place[0]), (*lines, place[1]))
-                for step, station, rebound, change in exits[place]:
+                seen[node] = rebounds
+                way = (rebounds, stations + node.stations, lines + node.lines)
+                for step, rebound, change in exits[node]:
                     if (into := changed if change else same) is None:
                         break
-                    if distance and distance[station] >= too_far:
+                    if distance and distance[step.station] >= too_far:
                         continue
-                    if station in marked:
-                        into = following[changes + change, self._passing(progress, station)]
+                    if marked and step.station in marked:
+                        into = following[changes + change, self._passing(progress, step.station)]
                     offered = (rebounds + 1, way[1], way[2]) if rebound else way
                     if (held := into.setdefault(step, offered)) is not offered and offered < held:
                         into[step] = offered
@@ -168,9 +168,10 @@ class _Search:
     def arrivals(self, layer: _Layer, at_start: bool) -> Iterator[Route]:
         to, ground, goal = self.course.to, self.ground, (len(self.course.via), sum(self.bits.values()))
         for (changes, progress), places in layer.items():
-            for place, (rebounds, stations, lines) in places.items() if progress[:2] == goal else ():
+            for node, (rebounds, stations, lines) in places.items() if progress[:2] == goal else ():
+                place = node.place
                 if to and (place.station != to.station or to.line not in (None, place.line)):
                     continue
                 if ground.halts and not ground.rebounds_at(place, at_start):
                     continue
-                yield Route(rebounds, changes, (*stations, place.station), (*lines, place.line), place)
+                yield Route(rebounds, changes, stations + node.stations, lines + node.lines, place)
