@@ -1,11 +1,13 @@
 """Our speed beside python-chess and diplomacy, as ratios in one run: `python benchmarks/speed.py [PART...]`.
 
-It needs `pip install -e ".[bench]"`. The parts are replay, cold, search and scale; the default is all of them.
+It needs `pip install -e ".[bench]"`. The parts are replay, cold, search, scale and profile; the default is all.
 The two sides of each ratio are timed alternately, and each figure is the best of several rounds.
 """
 
 import compileall
+import cProfile
 import os
+import pstats
 import subprocess
 import sys
 import tempfile
@@ -22,8 +24,12 @@ from diplomacy import Game as Diplomacy
 
 import nomic
 from nomic.bots import autoplay, planned_play, random_play
+from nomic.engine.ground import ground_for
+from nomic.model.names import name_key
+from nomic.notation.matching import fits
 
 Work = Callable[[], object]
+CHANGES = "[Line Change] " * 3
 
 
 def best_times(*works: Work, rounds: int = 7) -> list[float]:
@@ -93,44 +99,26 @@ def replay_diplomacy(phases: list[dict[str, list[str]]]) -> None:
         game.process()
 
 
+@cache
+def bot_games() -> list[nomic.Game]:
+    """Half are the planner's, with their Notes, and half are the random bot's."""
+    return [bot_game(seed, 60, ["long-game"], planner=seed % 2 == 0) for seed in range(20)]
+
+
+def replay_bot_games() -> None:
+    """Whatever making the games, or the last round, has left in the caches is forgotten first."""
+    for remembering in (fits, name_key, ground_for):
+        remembering.cache_clear()
+    for game in bot_games():
+        nomic.loads(game.record())
+
+
 def replay() -> None:
-    """Half the Plays are the planner's, with their Notes, and half are the random bot's. No round sees a game twice."""
-    rounds = 5
-    batches = [[bot_game(10 * n + seed, 60, ["long-game"], seed < 2) for seed in range(4)] for n in range(rounds)]
-    records = [[game.record() for game in batch] for batch in batches]
-    plays = [sum(len(game.turns) for game in batch) for batch in batches]
-    phases = diplomacy_phases()
-    ours, push, order = [], [], []
-    for batch, count in zip(records, plays, strict=True):
-        forget_text()
-        times = best_times(partial(load_all, batch), replay_chess, partial(replay_diplomacy, phases), rounds=1)
-        ours.append(times[0] / count)
-        push.append(per_push(times[1]))
-        order.append(times[2] / sum(len(orders) for phase in phases for orders in phase.values()))
-    play = sorted(ours)[rounds // 2]
-    report(
-        "Replay, for each Play",
-        play / sorted(push)[rounds // 2],
-        "push_san",
-        20,
-        10,
-        f"{play * 1e6:.0f} us, the median round",
-    )
-    print(f"{'':34} {play / sorted(order)[rounds // 2]:8.2f} x a diplomacy order")
-
-
-def load_all(records: list[str]) -> None:
-    for record in records:
-        nomic.loads(record)
-
-
-def forget_text() -> None:
-    """Making the games has filled the caches of Actions and names already read."""
-    from nomic.model.names import name_key
-    from nomic.notation.matching import fits
-
-    fits.cache_clear()
-    name_key.cache_clear()
+    phases, plays = diplomacy_phases(), sum(len(game.turns) for game in bot_games())
+    orders = sum(len(orders) for phase in phases for orders in phase.values())
+    ours, pushes, theirs = best_times(replay_bot_games, replay_chess, partial(replay_diplomacy, phases), rounds=15)
+    report("Replay, for each Play", ours / plays / per_push(pushes), "push_san", 20, 10, f"{ours / plays * 1e6:.0f} us")
+    print(f"{'':34} {ours / plays / (theirs / orders):8.1f} x a diplomacy order    {'':11} aim 1")
 
 
 def cold() -> None:
@@ -146,35 +134,46 @@ def cold() -> None:
         ):
             Path(folder, "game.mn").write_text(text, encoding="utf-8")
             run = partial(subprocess.run, check=True, stdout=subprocess.PIPE, cwd=folder)
-            ours, theirs = best_times(
+            ours, theirs, floor = best_times(
                 partial(run, [sys.executable, "-m", "nomic", "check", play, "--game", "game.mn"]),
                 partial(run, [sys.executable, "-c", "import chess; chess.Board().push_san('e4')"]),
-                rounds=15,
+                partial(run, [sys.executable, "-c", "import attrs, click, lark, pluggy"]),
+                rounds=25,
             )
-            report(f"Cold check, 30 Turns, {name}", ours / theirs, "cold import chess", 3.5, 2, f"{ours * 1e3:.0f} ms")
+            detail = f"{ours * 1e3:.0f} ms, {floor / ours:.0%} of it Python and four libraries starting"
+            report(f"Cold check, 30 Turns, {name}", ours / theirs, "cold import chess", 3.5, 2, detail)
+
+
+def busy_positions() -> list[nomic.Game]:
+    """LV 20 on the largest Map, at the busiest Stations, with two Stacks that can be Pickered."""
+    places = ["King's Cross (CL)", "Baker Street (MP)", "Moorgate (HC)", "Embankment (DS)", "Oxford Circus (VC)"]
+    settings = ["@set Rushton lv 20", "@set stack Oval Re", "@set stack Baker Street Re"]
+    variants = ["finsbury-option", "spherical-projection"]
+    return [
+        nomic.new_game(["Rushton", "Garden"], variants, directives=[f"@set Rushton at {place}", *settings])
+        for place in places
+    ]
 
 
 def search() -> None:
-    """The slowest of many Moves at LV 20 with three Line Changes, on the largest Map, from the busiest Stations."""
-    start = nomic.new_game(["Rushton", "Garden"], ["finsbury-option", "spherical-projection"])
-    changes = "[Line Change] " * 3
-    places = ["King's Cross (CL)", "Baker Street (MP)", "Moorgate (HC)", "Embankment (DS)", "Oxford Circus (VC)"]
-    games = [start.direct(f"@set Rushton at {place}").direct("@set Rushton lv 20") for place in places]
+    """Each figure is that of the slowest of many Moves with three Line Changes."""
+    games = busy_positions()
     goals = ["Oxford Circus", "Baker Street", "Bank", "King's Cross", "Green Park", "Moorgate", "Waterloo", "Holborn"]
-    moves: list[Work] = [partial(game.play, f"Rushton : {changes} {goal}") for game in games for goal in goals]
-    lists: list[Work] = [partial(game.legal_moves, changes) for game in games]
-    refusals: list[Work] = [
-        partial(game.check, f"Rushton : {changes} {goal}")
-        for game in games
-        for goal in ("Chesham", "Bank via Epping, Morden", "Mornington Crescent")
-    ]
+    refused = ["Chesham", "Bank via Epping, Morden", "Mornington Crescent", "Bank [Oval Wild] [Red Token on Epping]"]
+    pickered = [f"[Pickering Oval and Baker Street] {goal} [Euston Wild]" for goal in goals]
+
+    def plays(endings: list[str], judge: Callable[[nomic.Game, str], object] = nomic.Game.play) -> list[Work]:
+        return [partial(judge, game, f"Rushton : {CHANGES} {ending}") for game in games for ending in endings]
+
     for name, works, must, aim in (
-        ("The worst legal Move", moves, 2000, 500),
-        ("The worst refusal, explained", refusals, 2000, 500),
-        ("Listing all destinations", lists, 10_000, 2000),
+        ("The worst Move", plays(goals), 2000, 500),
+        ("  with a Pickering and a Wild", plays(pickered), 2000, 500),
+        ("  refused, and explained", plays(refused, nomic.Game.check), 2000, 500),
+        ("Listing all destinations", [partial(game.legal_moves, CHANGES) for game in games], 10_000, 2000),
     ):
-        _, slowest = max(zip(best_times(*works, rounds=2), works, strict=True), key=lambda pair: pair[0])
-        ours, theirs = best_times(slowest, replay_chess)
+        seconds = best_times(*works, rounds=3)
+        slowest = works[seconds.index(max(seconds))]
+        ours, theirs = best_times(slowest, replay_chess, rounds=15)
         report(name, ours / per_push(theirs), "push_san", must, aim, f"{ours * 1e3:.1f} ms")
 
 
@@ -215,7 +214,28 @@ def scale() -> None:
     report("100,000 Turns, peak memory", memory, "1 MB", 300, 100, "")
 
 
+def shares(title: str, work: Work, stages: dict[str, tuple[str, ...]]) -> None:
+    """Where the time goes, by cProfile. Each stage is some functions, with all that they call."""
+    work()
+    with cProfile.Profile() as profiler:
+        work()
+    profiled = pstats.Stats(profiler).get_stats_profile()
+    whole = profiled.total_tt
+    found = {stage: sum(profiled.func_profiles[name].cumtime for name in names) for stage, names in stages.items()}
+    found["the rest"] = whole - sum(found.values())
+    print(f"{title}: {', '.join(f'{stage} {seconds / whole:.0%}' for stage, seconds in found.items())}")
+
+
+def profile() -> None:
+    searching, moving = {"route search": ("find_routes",)}, {"making the Move": ("_make_move",)}
+    reading = {"reading": ("read_play", "entries"), "Actions": ("perform",)}
+    bot_games()
+    shares("Replay", replay_bot_games, reading | searching | moving | {"verdicts": ("_verdict", "numbered")})
+    listing = [partial(game.legal_moves, CHANGES) for game in busy_positions()] * 4
+    shares("Listing", lambda: [each() for each in listing], searching | moving | {"writing Plays": ("_option",)})
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (replay, cold, search, scale)}
+    parts = {part.__name__: part for part in (replay, cold, search, scale, profile)}
     for name in sys.argv[1:] or parts:
         parts[name]()

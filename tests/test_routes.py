@@ -143,3 +143,17 @@ def test_of_two_needs_the_one_that_cannot_be_met_is_blamed():
 def test_a_search_over_budget_goes_to_the_referee(monkeypatch):
     monkeypatch.setattr(limits, "SEARCH_POSITIONS", 1)
     assert game(BALHAM).check("Rushton : Clapham South").outcome == "referee"
+
+
+def test_an_obstacle_that_a_route_could_avoid_is_not_blamed():
+    start = game(BALHAM, "@set Rushton at King's Cross (CL) | @set Rushton lv 20 | @set Garden home Paddington")
+    play = f"Rushton : {'[Line Change] ' * 3} Holborn"
+    assert "Paddington" in start.direct("@set Garden home Epping").check(play).route
+    assert start.check(play)
+    problems = start.direct("@set Garden blocking Holborn").check(play).problems
+    assert [problem.message for problem in problems] == ["Holborn is Blocked."]
+
+
+def test_two_obstacles_on_the_only_way_are_both_blamed():
+    start = game(BALHAM, "@set Rushton lv 3 | @set Garden home Clapham South | @set Garden blocking Clapham Common")
+    assert {problem.rule for problem in start.check("Rushton : Clapham North").problems} == {"1.9.1", "1.12.3"}

@@ -1,5 +1,6 @@
 """Why no route reaches a Move's Station: find the rule that is really in the way, and what would work."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from nomic.engine import hookspecs
@@ -14,6 +15,9 @@ from nomic.model.verdict import Outcome, Problem, Refusal
 
 _FASTEST_TRIED = 20
 _MOST_CHANGES_TRIED = 5
+_MOST_SUSPECTS = 12
+
+Obstacle = Blocked | Barrier
 
 
 def why_no_route(turn: Turn, course: Course, to: Spot) -> Refusal:
@@ -46,25 +50,37 @@ def _via(turn: Turn, course: Course) -> list[Problem]:
     ]
 
 
-def _meets(route: Route, obstacle: Blocked | Barrier) -> bool:
+def _meets(route: Route, obstacle: Obstacle) -> bool:
     if isinstance(obstacle, Blocked):
         return obstacle.station in route.passed
     steps = zip(pairwise(route.stations), route.lines[1:], strict=True)
     return any(Place(station, line, before) in obstacle.steps for (before, station), line in steps)
 
 
+def _met_without(turn: Turn, course: Course, removed: Sequence[Obstacle]) -> list[Obstacle]:
+    """Which of these obstacles lie on the best route that there would be without them."""
+    route = _best(turn, course._replace(terrain=tuple(each for each in course.terrain if each not in removed)))
+    return [obstacle for obstacle in removed if route and _meets(route, obstacle)]
+
+
 def _obstacles(turn: Turn, course: Course) -> list[Problem]:
-    """The obstacles on a route that would do without them."""
-    obstacles = [feature for feature in course.terrain if isinstance(feature, Blocked | Barrier)]
-    # A Block may also be what a route needs to rebound off, so those nearby are taken away one by one too.
-    distance = turn.board.distances(course.start.station)
-    nearby = [o for o in obstacles if isinstance(o, Barrier) or distance[o.station] <= course.distance]
-    singly = nearby[:12] if any(isinstance(obstacle, Blocked) for obstacle in nearby) else []
-    for removed in (obstacles, *([obstacle] for obstacle in singly)):
-        cleared = course._replace(terrain=tuple(feature for feature in course.terrain if feature not in removed))
-        if (route := _best(turn, cleared)) and (met := [obstacle for obstacle in removed if _meets(route, obstacle)]):
-            return [turn.rules.problem(obstacle.rule, obstacle.why, obstacle.hint) for obstacle in met]
-    return []
+    """The one obstacle that alone prevents the Move, if there is one; else all those on a route that would do."""
+    obstacles = [feature for feature in course.terrain if isinstance(feature, Obstacle)]
+    met = suspects = _met_without(turn, course, obstacles)
+    if not met and any(isinstance(obstacle, Blocked) for obstacle in obstacles):
+        # Another Block may be what the route needs to rebound off.
+        distance = turn.board.distances(course.start.station)
+        suspects = [
+            each for each in obstacles if isinstance(each, Barrier) or distance[each.station] <= course.distance
+        ]
+    if len(met) != 1:
+        # Whatever shuts the Move's own Station is in the way of every route.
+        at_the_end = [
+            each for each in suspects if isinstance(each, Blocked) and course.to and each.station == course.to.station
+        ]
+        alone = (_met_without(turn, course, [suspect]) for suspect in at_the_end or suspects[:_MOST_SUSPECTS])
+        met = next(filter(None, alone), met)
+    return [turn.rules.problem(obstacle.rule, obstacle.why, obstacle.hint) for obstacle in met]
 
 
 def _reach(turn: Turn, course: Course) -> list[str]:

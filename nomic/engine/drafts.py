@@ -8,11 +8,11 @@ from attrs import evolve
 
 from nomic.engine.options import actions_after, moves_after, played
 from nomic.engine.phases import before_move, from_move
+from nomic.engine.prices import price_of
 from nomic.engine.turn import Turn
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.phrase import Vocabulary
 from nomic.model.play import Action, Move, Play
-from nomic.model.tokens import Tokens
 from nomic.model.verdict import Refusal
 
 _SPEEDS = ("lv-up", "lv-down")
@@ -72,17 +72,6 @@ def drafts_for(blank: Turn, draft: Play, move: Move, vocabulary: Vocabulary) -> 
         yield [
             each for start in cleared if _stands(blank, start) for each in speeds_and_changes(blank, start, vocabulary)
         ]
-
-
-def price_of(turn: Turn) -> tuple[int, int, int]:
-    """What a Play costs, with Plastic counted as Bronze; then how long it takes, and how much it says."""
-    changes = [Tokens(event.tokens) for event in turn.events if event.holder == turn.mover]
-    lost = Tokens() - sum((change for change in changes if change.total < 0), Tokens())
-    worth = lost.total + sum(
-        lost[kind] * (turn.rules[f"worth.{name}"] - 1) for kind, name in (("Si", "silver"), ("Go", "gold"))
-    )
-    eaten = len(turn.before.players[turn.mover].possessions) > len(turn.player.possessions)
-    return worth + eaten, turn.minutes, len(turn.play.actions)
 
 
 def cheapest(blank: Turn, drafts: Iterable[Play], move: Move) -> Turn | None:

@@ -12,10 +12,10 @@ class Node:
     `stations` and `lines` are what it adds to a route.
     """
 
-    __slots__ = ("lines", "place", "station", "stations")
+    __slots__ = ("line", "lines", "place", "station", "stations")
 
     def __init__(self, place: Place) -> None:
-        self.place, self.station = place, place.station
+        self.place, self.station, self.line = place, place.station, place.line
         self.stations, self.lines = (place.station,), (place.line,)
 
 

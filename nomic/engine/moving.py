@@ -39,7 +39,7 @@ def routes_for(turn: Turn, move: Move) -> list[Route | None]:
         return [_leap(turn, move, move.to, binding[0])]
     if not (start := turn.heading):
         raise turn.illegal("1.5.0", f"{turn.piece or turn.mover} is not on the Map, so has no normal Move.")
-    course = course_from(turn, start, move.to, move.via, _needs(turn))
+    course = course_from(turn, start, move.to, move.via, needs_of(turn))
     try:
         if routes := _meeting_most_needs(turn, course):
             return list(routes)
@@ -56,7 +56,8 @@ def routes_for(turn: Turn, move: Move) -> list[Route | None]:
         ) from None
 
 
-def _needs(turn: Turn) -> tuple[str, ...]:
+def needs_of(turn: Turn) -> tuple[str, ...]:
+    """The Stations that the rest of the Play needs the Move to pass through."""
     needs = []
     for action in turn.judged[len(turn.play.before) :]:
         if (unit := turn.units.get(action.id)) and unit.passes:

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve
 
 from nomic.engine import hookspecs
-from nomic.engine.moving import course_from, special_moves
+from nomic.engine.moving import course_from, needs_of, special_moves
 from nomic.engine.phases import before_move, from_move
 from nomic.engine.routes import Route, SearchTooLarge, find_routes
 from nomic.engine.turn import Turn
@@ -45,20 +45,21 @@ def moves_after(blank: Turn, draft: Play, known: Container[Move] = (), to: Spot 
 
 
 def _moves(turn: Turn, known: Container[Move], to: Spot | None) -> Iterator[Turn]:
+    play = turn.play
     for move, routes in _destinations(turn, to):
         if move in known:
             continue
         attempt = turn.fork()
-        attempt.play = evolve(turn.play, move=move)
-        # The routes found for all destinations at once know nothing of what one Move may need on its way.
-        for found in (routes, ()) if routes else ((),):
-            try:
-                if found:
-                    attempt.hooks.check(hookspecs.check_move, attempt)
-                yield from_move(attempt, move, found)
-                break
-            except Refusal:
-                continue
+        attempt.play = Play(play.author, play.before, move, play.after, play.notes, play.span)
+        try:
+            # The routes found for all destinations at once know nothing of what one Move may need on its way.
+            if routes and not needs_of(attempt):
+                attempt.hooks.check(hookspecs.check_move, attempt)
+                yield from_move(attempt, move, routes)
+            else:
+                yield from_move(attempt, move)
+        except Refusal:
+            continue
 
 
 def _destinations(turn: Turn, to: Spot | None) -> Iterator[tuple[Move, Sequence[Route]]]:

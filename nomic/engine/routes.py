@@ -50,19 +50,24 @@ _Progress = tuple[int, int, bool]
 # The best way to a position: its rebounds, then the Stations and Lines before that position.
 _Way = tuple[int, tuple[str, ...], tuple[str, ...]]
 _Layer = dict[tuple[int, _Progress], dict[Node, _Way]]
+# What a Move must still do at the least: how far it is from each Station to the next mark, how far on from there, and
+# the Lines that it may end on.
+_Bound = tuple[Mapping[str, int] | None, int, list[str] | None]
 
 
 def find_routes(board: Map, course: Course) -> list[Route]:
     """The best route for each way of arriving, best first."""
-    search = _Search(board, course)
-    best: dict[Place, Route] = {}
+    search, routes = _Search(board, course), []
     for distance, layer in enumerate(search.layers()):
         # A Move that halts at a rebound ends short of its distance. Any other ends exactly there.
         if search.ground.halts == (distance < course.distance):
-            for route in search.arrivals(layer, at_start=distance == 0):
-                if route.end not in best or route[:4] < best[route.end][:4]:
-                    best[route.end] = route
-    return sorted(best.values(), key=lambda route: (route[:4], route.end.came_from or ""))
+            routes += search.arrivals(layer, at_start=distance == 0)
+    if len(routes) < 2:
+        return routes
+    best: dict[Place, Route] = {}
+    for route in sorted(routes, key=lambda route: (route[:4], route.end.came_from or "")):
+        best.setdefault(route.end, route)
+    return list(best.values())
 
 
 def changes_by_distance(board: Map, course: Course) -> dict[int, int]:
@@ -77,8 +82,9 @@ def changes_by_distance(board: Map, course: Course) -> dict[int, int]:
 class _Search:
     def __init__(self, board: Map, course: Course) -> None:
         self.board, self.course, self.ground = board, course, ground_for(board, course.terrain)
-        self.bits = {station: 1 << index for index, station in enumerate(dict.fromkeys(course.needs))}
+        self.bits = {station: 1 << course.needs.index(station) for station in course.needs} if course.needs else {}
         self.marked = {*course.via, *self.bits}
+        self._bounds: dict[_Progress, _Bound] = {}
 
     def layers(self) -> Iterator[_Layer]:
         """The positions after 0, 1, 2... steps."""
@@ -87,26 +93,28 @@ class _Search:
         for left in range(self.course.distance, -1, -1):
             if self.ground.transfers:
                 self._transfer(layer)
-            for places in layer.values():
-                budget -= len(places)
+            for nodes in layer.values():
+                budget -= len(nodes)
             if budget < 0:
                 raise SearchTooLarge
             yield layer
             if left:
                 layer = self._advance(layer, left)
 
-    def _to_go(self, progress: _Progress) -> tuple[Mapping[str, int] | None, int]:
-        """How far the Move must still go at the least: from each Station to its next mark, and then on from there.
-
-        A Move along one Line has so few positions that they are not worth pruning.
-        """
-        (passed, _, transferred), to, distances = progress, self.course.to, self.board.distances
+    def _bound(self, progress: _Progress) -> _Bound:
+        """A Move along one Line has so few positions that they are not worth pruning."""
+        (passed, met, transferred), to, distances = progress, self.course.to, self.board.distances
         if not to or not (self.course.changes or self.ground.transfers):
-            return None, 0
+            return None, 0, None
         if self.ground.transfers and not transferred:
-            return self._to_go_by_transfer, 0
-        marks = (*self.course.via[passed:], to.station)
-        return distances(marks[0]), sum([distances(b)[a] for a, b in pairwise(marks)])
+            return self._to_go_by_transfer, 0, None
+        # Needs are met in any order, so only the one furthest from the end is counted.
+        unmet = sorted(
+            [need for need, bit in self.bits.items() if not met & bit], key=distances(to.station).__getitem__
+        )
+        marks = (*(self.course.via[passed:] or unmet[-1:]), to.station)
+        beyond = sum([distances(b)[a] for a, b in pairwise(marks)])
+        return distances(marks[0]), beyond, [to.line] if to.line else self.board.lines_at(to.station)
 
     @cached_property
     def _to_go_by_transfer(self) -> Mapping[str, int]:
@@ -136,18 +144,19 @@ class _Search:
 
     def _advance(self, layer: _Layer, left: int) -> _Layer:
         following: _Layer = defaultdict(dict)
-        fewest_rebounds: defaultdict[_Progress, dict[Node, int]] = defaultdict(dict)
-        course, marked = self.course, self.marked
+        fewest_rebounds: dict[_Progress, dict[Node, int]] = {}
+        course, marked, bounds = self.course, self.marked, self._bounds
         exits = self.ground.setting_off if left == course.distance else self.ground.on_the_way
         for tier in sorted(layer):
             changes, progress = tier
-            if not (places := layer[tier]):
+            if not (nodes := layer[tier]):
                 continue
-            seen, (distance, beyond) = fewest_rebounds[progress], self._to_go(progress)
-            too_far = left - beyond
+            distance, beyond, last_lines = bounds.get(progress) or bounds.setdefault(progress, self._bound(progress))
+            too_far, seen = left - beyond, fewest_rebounds.setdefault(progress, {})
             same = following[tier]
             changed = following[changes + 1, progress] if changes < course.changes else None
-            for node, (rebounds, stations, lines) in places.items():
+            onto = last_lines if changes + 1 == course.changes else None
+            for node, (rebounds, stations, lines) in nodes.items():
                 # Reaching a position with fewer changes and no more rebounds is better in every way.
                 if node in seen and seen[node] <= rebounds:
                     continue
@@ -156,7 +165,7 @@ class _Search:
                 for step, rebound, change in exits[node]:
                     if (into := changed if change else same) is None:
                         break
-                    if distance and distance[step.station] >= too_far:
+                    if (change and onto and step.line not in onto) or (distance and distance[step.station] >= too_far):
                         continue
                     if marked and step.station in marked:
                         into = following[changes + change, self._passing(progress, step.station)]
@@ -165,13 +174,13 @@ class _Search:
                         into[step] = offered
         return following
 
-    def arrivals(self, layer: _Layer, at_start: bool) -> Iterator[Route]:
+    def arrivals(self, layer: _Layer, at_start: bool) -> list[Route]:
         to, ground, goal = self.course.to, self.ground, (len(self.course.via), sum(self.bits.values()))
-        for (changes, progress), places in layer.items():
-            for node, (rebounds, stations, lines) in places.items() if progress[:2] == goal else ():
-                place = node.place
-                if to and (place.station != to.station or to.line not in (None, place.line)):
-                    continue
-                if ground.halts and not ground.rebounds_at(place, at_start):
-                    continue
-                yield Route(rebounds, changes, stations + node.stations, lines + node.lines, place)
+        return [
+            Route(rebounds, changes, stations + node.stations, lines + node.lines, node.place)
+            for (changes, progress), nodes in layer.items()
+            if progress[:2] == goal
+            for node, (rebounds, stations, lines) in nodes.items()
+            if not to or (node.station == to.station and to.line in (None, node.line))
+            if not ground.halts or ground.rebounds_at(node.place, at_start)
+        ]

@@ -1,13 +1,18 @@
 """The Table: a State laid out to be worked on. Nothing done here touches the State that it came from."""
 
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any, Self
+
+from attrs import define, fields_dict
 
 from nomic.engine import hookspecs
 from nomic.engine.hooks import Hooks
-from nomic.model.board import Place
+from nomic.model.board import Map, Place
+from nomic.model.clock import GameTime
 from nomic.model.frozen_map import FrozenMap
+from nomic.model.rules import Ruleset
 from nomic.model.state import Piece, Player, Slice, State, changed, slice_in, with_slice
 from nomic.model.tokens import Tokens
 from nomic.model.verdict import Envelope, Event, Outcome, Refusal, Span
@@ -19,6 +24,12 @@ def _event(text: str, rule: str, holder: str, tokens: tuple[int, ...]) -> Event:
     return Event(text, rule.partition("/")[0], holder, tokens)
 
 
+@cache
+def _fields_of(kind: type) -> Callable[[object], tuple[Any, ...]]:
+    return attrgetter(*fields_dict(kind))
+
+
+@define(eq=False, repr=False)
 class Table:
     """Directives and views get a Table, and everything that judges a Play gets a Turn, which is one too.
 
@@ -26,18 +37,26 @@ class Table:
     Wherever a method takes a `rule`, that is a clause (`1.9.1`, `1.9.1/again`) or a figure's key.
     """
 
-    def __init__(self, state: State, hooks: Hooks, envelope: Envelope = Envelope()) -> None:  # noqa: B008
-        self.hooks, self.envelope = hooks, envelope
-        self.rules, self.board, self.time = state.rules, state.board, state.time
-        self.players: Mapping[str, Player] = state.players
-        self.pieces: Mapping[str, Piece] = state.pieces
-        self.to_play, self.winners = state.to_play, state.winners
-        self.slices = state.slices
-        self.events: tuple[Event, ...] = ()
-        self.remarks: tuple[str, ...] = ()
-        self.span: Span | None = None
-        # The figures that were consulted. Forks share it: a route not taken is still a reason.
-        self.consulted: dict[str, None] = {}
+    hooks: Hooks
+    envelope: Envelope
+    rules: Ruleset
+    board: Map
+    time: GameTime
+    players: Mapping[str, Player]
+    pieces: Mapping[str, Piece]
+    to_play: str | None
+    winners: tuple[str, ...]
+    slices: FrozenMap[type, Any]
+    # The figures that were consulted. Forks share it: a route not taken is still a reason.
+    consulted: dict[str, None]
+    events: tuple[Event, ...] = ()
+    remarks: tuple[str, ...] = ()
+    span: Span | None = None
+
+    @classmethod
+    def of(cls, state: State, hooks: Hooks, envelope: Envelope) -> Self:
+        position = state.time, state.players, state.pieces, state.to_play, state.winners, state.slices
+        return cls(hooks, envelope, state.rules, state.board, *position, {})
 
     def freeze(self) -> State:
         return State(
@@ -53,8 +72,8 @@ class Table:
 
     def fork(self) -> Self:
         """A copy on which to try something out."""
-        copy = object.__new__(type(self))
-        copy.__dict__ = self.__dict__.copy()
+        kind: type = type(self)
+        copy: Self = kind(*_fields_of(kind)(self))
         return copy
 
     # The rules

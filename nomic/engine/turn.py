@@ -1,6 +1,9 @@
 """The Turn: a Table on which one Play is being judged."""
 
 from collections.abc import Mapping
+from typing import cast
+
+from attrs import define
 
 from nomic.engine import hookspecs
 from nomic.engine.routes import Route
@@ -8,13 +11,15 @@ from nomic.engine.table import Table
 from nomic.engine.terrain import Blocked, SpecialMove
 from nomic.engine.units import ActionUnit
 from nomic.model.board import Place, Station
+from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import listed
-from nomic.model.play import Action, Play, Spot
+from nomic.model.play import Action, Author, Play, Spot
 from nomic.model.rules import ActionRow
 from nomic.model.state import Player
 from nomic.model.tokens import Tokens
 
 
+@define(eq=False, repr=False)
 class Turn(Table):
     """`mover` is the Player's name and `piece` that of the Piece that e moves, if e named one.
 
@@ -22,11 +27,12 @@ class Turn(Table):
     those already played. `moved` is true after the Move, and `route` is how it went, or None for a Pass.
     """
 
-    play: Play
-    mover: str
-    piece: str | None
-    before: Table
-    units: Mapping[str, ActionUnit]
+    play: Play = Play(Author("", None))
+    mover: str = ""
+    piece: str | None = None
+    # The Turn sets this as it starts.
+    before: Table = cast(Table, None)
+    units: Mapping[str, ActionUnit] = FrozenMap()
     # The Actions that can be judged, which are those before any lost one, and how long they and the Move take.
     judged: tuple[Action, ...] = ()
     minutes: int = 0

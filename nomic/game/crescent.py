@@ -49,10 +49,10 @@ class Crescent(Referee[State]):
         self._others = others
 
     def table(self, state: State, envelope: Envelope | None = None) -> Table:
-        return Table(state, self.hooks, envelope or Envelope())
+        return Table.of(state, self.hooks, envelope or Envelope())
 
     def turn(self, state: State, envelope: Envelope) -> Turn:
-        turn = Turn(state, self.hooks, envelope)
+        turn = Turn.of(state, self.hooks, envelope)
         turn.units, turn.explains = self.language.units, envelope.explain
         return turn
 

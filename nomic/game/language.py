@@ -20,6 +20,10 @@ from nomic.notation.matching import words_of
 _NAME_SLOTS = ("player", "piece", "pieces")
 
 
+def _enacted(rules: Ruleset) -> tuple[tuple[str, str], ...]:
+    return tuple((key, pattern) for key, pattern in rules.amendments.items() if key.endswith(".phrase"))
+
+
 class Language:
     def __init__(self, plugins: Sequence[Plugin], hooks: Hooks, rules: Ruleset) -> None:
         self.slots: dict[str, Slot] = {}
@@ -77,7 +81,7 @@ class Language:
 
     def actions(self, rules: Ruleset) -> Vocabulary:
         """The phrases of the Actions, with any that house rules have enacted."""
-        enacted = tuple([pair for pair in rules.amendments.items() if pair[0].endswith(".phrase")])
+        enacted = rules.derived(_enacted) if rules.amendments else ()
         if enacted not in self._vocabularies:
             phrases = list(self._phrases)
             for key, pattern in enacted:

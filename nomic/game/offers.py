@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from nomic.engine import hookspecs
-from nomic.engine.drafts import cheapest, drafts_for, likely_obstacles, price_of, speeds_and_changes
+from nomic.engine.drafts import cheapest, drafts_for, likely_obstacles, speeds_and_changes
 from nomic.engine.options import actions_after, moves_after, played
+from nomic.engine.prices import lost_and_gained, price_of, token_changes
 from nomic.engine.terrain import Barrier, Blocked
 from nomic.engine.turn import Turn
 from nomic.engine.variant import BrokenPlugin
@@ -16,7 +17,6 @@ from nomic.game.explaining import explained
 from nomic.model.advice import Prospect
 from nomic.model.play import Move, Play
 from nomic.model.state import State
-from nomic.model.tokens import Tokens
 from nomic.model.verdict import Envelope, Option, Refusal, unreadable
 from nomic.notation.plays import write_play
 
@@ -55,15 +55,11 @@ class Offers:
         return turn.hooks.first(hookspecs.write_station, turn, station) or station
 
     def _option(self, turn: Turn) -> Option:
-        changes = [Tokens(event.tokens) for event in turn.events if event.holder == turn.mover]
-        gain = sum((change for change in changes if change.total > 0), Tokens())
-        cost = gain - sum(changes, Tokens())
+        cost, gain = _cost_and_gain(token_changes(turn))
         station, line = turn.route.end[:2] if turn.route else (None, None)
         text = write_play(turn.play, self.vocabulary, partial(self._spell, turn))
         route = turn.route.stations if turn.route else ()
-        return Option(
-            text, turn.mover, station, line, route, cost.codes() if cost else "", gain.codes() if gain else ""
-        )
+        return Option(text, turn.mover, station, line, route, cost, gain)
 
     def moves(self, after: str) -> Iterable[Option]:
         return map(self._option, self._continued(after, lambda blank, draft: moves_after(blank, _unmoved(draft))))
@@ -117,6 +113,13 @@ class Offers:
                     partial(self._spell, turn),
                     tuple(turn.hooks.gather(hookspecs.allies, turn, player)),
                 )
+
+
+@lru_cache(maxsize=256)
+def _cost_and_gain(changes: tuple[tuple[int, ...], ...]) -> tuple[str, str]:
+    """What a Player's changes of Tokens come to. Most of one listing's Plays share a few."""
+    cost, gain = lost_and_gained(changes)
+    return cost.codes() if cost else "", gain.codes() if gain else ""
 
 
 def _unmoved(draft: Play) -> Play:

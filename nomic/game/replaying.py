@@ -195,4 +195,9 @@ class _Replayer:
 
 def numbered(verdict: Verdict, before: Standing, entry: Entry) -> Verdict:
     """A Referee's Verdict, with what the record knows of the Play."""
-    return evolve(verdict, allowed=before.envelope.allowed, number=before.played + 1, line=entry.line, text=entry.text)
+    # Spelt out, because `evolve` takes three times as long, and every Play comes this way.
+    return Verdict(
+        verdict.outcome, verdict.player, verdict.reading, verdict.route, verdict.minutes, verdict.notes, verdict.events,
+        verdict.remarks, verdict.problems, verdict.assumed_variants,
+        allowed=before.envelope.allowed, number=before.played + 1, line=entry.line, text=entry.text,
+    )  # fmt: skip

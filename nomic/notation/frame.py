@@ -28,7 +28,7 @@ def _parser() -> Lark:
 def _scanner() -> re.Pattern[str]:
     """The grammar's own terminals as one expression, with a last resort for text that is none of them."""
     terminals = [f"(?P<{name}>{_parser().get_terminal(name).pattern.to_regexp()})" for name in _STAND_INS]
-    return re.compile("|".join([*terminals, r"(?P<OTHER>\S)"]))
+    return re.compile(r"\s*+(?:{}|(?P<OTHER>\S))".format("|".join(terminals)))
 
 
 @lru_cache(maxsize=1024)
@@ -45,10 +45,10 @@ def read_frame(text: str) -> list[Part]:
     """The parts of a Play, the author's name first, with their quotes, dashes and spaces made plain."""
     plain = plain_marks(text)
     parts, kinds = [], []
-    for match in _scanner().finditer(plain):
+    for match in _scanner().finditer(plain.rstrip()):
         kinds.append(kind := match.lastgroup or "")
         if kind != "COLON":
-            parts.append((kind, match[0], Span(match.start(), match.end())))
+            parts.append((kind, match[kind], Span._make(match.span(kind))))
     if not _is_a_play(tuple(kinds)):
         raise _misshapen(plain)
     if (actions := kinds.count("ACTION")) > limits.ACTIONS:

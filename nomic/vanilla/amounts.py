@@ -17,12 +17,14 @@ from nomic.plugin import (
     unreadable,
 )
 
+_NUMBER = re.compile(r"[0-9]+|[0-9]{1,3}(?:,[0-9]{3})+")
+
 
 @slot("number", shown="<n>")
 def read_number(table: Table, text: str) -> int:
-    digits = text.replace(",", "") if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", text) else text
-    if not re.fullmatch("[0-9]+", digits):
+    if not _NUMBER.fullmatch(text):
         raise unreadable(f"{quoted(text)} is not a whole number.")
+    digits = text.replace(",", "")
     if len(digits) > 30 or int(digits) > limits.NUMBER:
         raise unreadable(f"{quoted(text)} is too large: the limit is {limits.NUMBER:,}.")
     return int(digits)

@@ -15,7 +15,7 @@ def closed_for_sunday(table: Table, station: str) -> bool:
 
 
 @hookimpl
-def check_arrival(turn: Turn, place: Place) -> None:
+def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
     if closed_for_sunday(turn, place.station):
         hint = "The original list is lost, so which Stations are Holy is a house ruling."
         turn.forbid("1.11.5", f"{place.station} is Holy, and Closed on Sundays.", hint, figures=["holy.stations"])

@@ -1,6 +1,7 @@
 """Section 1.12: Homes and Rent."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from nomic.plugin import Action, Blocked, FrozenMap, Place, SpecialMove, State, Table, Turn, action, directive, hookimpl
@@ -63,18 +64,26 @@ def check_move(turn: Turn) -> None:
 
 
 @hookimpl
-def check_arrival(turn: Turn, place: Place) -> None:
+def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
     if place.station == MC and not turn.before.players[turn.mover].started:
         raise turn.illegal("1.12.2/terms", "A first Turn may not end at MC.")
 
 
+@lru_cache(maxsize=256)
+def _in_the_way(station: str, owner: str) -> Blocked:
+    why = f"{station} is {owner}'s Home, which counts as Blocked."
+    return Blocked(station, "1.12.3", why, f"Play [Rent to {owner}] before the Move.")
+
+
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Blocked]:
-    paid = [rent["player"] for rent in turn.played("rent")]
-    for station, owner in home_owners(turn).items():
-        if owner != turn.mover and owner not in paid and turn.applies("1.12.3", owner):
-            why = f"{station} is {owner}'s Home, which counts as Blocked."
-            yield Blocked(station, "1.12.3", why, f"Play [Rent to {owner}] before the Move.")
+    welcome = [turn.mover]
+    for done in turn.done:
+        if done.id == "rent":
+            welcome.append(done["player"])
+    for owner, player in turn.players.items():
+        if player.home and owner not in welcome and turn.applies("1.12.3", owner):
+            yield _in_the_way(player.home, owner)
 
 
 @hookimpl

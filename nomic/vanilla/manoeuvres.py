@@ -79,11 +79,11 @@ def after_move(turn: Turn) -> None:
 @hookimpl
 def collect(turn: Turn) -> None:
     assert turn.route
-    was = turn.player.get(Progress)
-    trail, keep = (*was.trail, *turn.route.stations[-1:]), 0
+    was, end, keep = turn.player.get(Progress), turn.route.end.station, 0
+    trail = (*was.trail, end)
     for manoeuvre in _in_force(turn):
         # Most Moves end at a Station that is part of no Manoeuvre.
-        if trail[-1] in (manoeuvre.stations or turn.board.termini) and manoeuvre.name not in was.spent:
+        if end in (manoeuvre.stations or turn.board.termini) and manoeuvre.name not in was.spent:
             steps = _steps_made(turn, manoeuvre, trail)
             if steps == manoeuvre.length:
                 _reward(turn, manoeuvre, turn.mover, "1.18.2", "completes the")

@@ -37,7 +37,7 @@ def terrain(turn: Turn) -> Iterator[Barrier]:
 
 
 @hookimpl
-def check_arrival(turn: Turn, place: Place) -> None:
+def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
     if turn.board.under_construction(place.station, place.line) and "Hard Hat" not in turn.player.possessions:
         turn.forbid("1.5.c", f"{place} is being built, and needs a Hard Hat.", _HARD_HAT)
 

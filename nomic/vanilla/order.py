@@ -24,7 +24,7 @@ def check_play(turn: Turn) -> None:
 
 
 @hookimpl
-def pass_turn(table: Table, player: str) -> None:
+def pass_turn(table: Table, player: str, before: Table) -> None:
     if table.applies("1.3.2"):
         table.to_play = next_seat(table, player)
 

@@ -46,7 +46,7 @@ def check_form(turn: Turn) -> None:
 
 
 @hookimpl
-def pass_turn(table: Table, player: str) -> None:
+def pass_turn(table: Table, player: str, before: Table) -> None:
     if player == DRONE or DroneStacks in table.slices:
         table.put(DroneStacks(changed_this_turn(table) if player == DRONE else frozenset()))
 

@@ -53,7 +53,7 @@ def end_turn(turn: Turn) -> None:
 
 
 @hookimpl
-def pass_turn(table: Table) -> None:
+def pass_turn(table: Table, player: str, before: Table) -> None:
     if table.envelope.posted != table.get(LastPlay).posted:
         table.put(LastPlay(table.envelope.posted))
 

@@ -26,7 +26,7 @@ def opening_mc(turn: Turn) -> None:
 
 
 @hookimpl
-def check_arrival(turn: Turn, place: Place) -> None:
+def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
     if place.station == MC:
         if turn.mover == DRONE:
             raise turn.illegal("1.1.a/drone", "The Drone may not end a Move or a Strile at MC.")
