@@ -60,6 +60,13 @@ def test_the_planner_gets_out_of_trouble(trouble):
     assert last.winners == ("Rushton",)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_planner_ends_a_cascade_that_it_cannot_pay_for(seed):
+    start = game(BALHAM, "@set Rushton tokens 9 Bk | @set cascade on | @inactive Garden")
+    *_, last = islice(autoplay(start, {"Rushton": planned_play}, Random(seed)), 15)
+    assert "[Terminating Cascade]" in last.record()
+
+
 def test_random_tries_a_variants_actions():
     position = game(
         "@variants ruttsborough-58", BALHAM, "@set Rushton at Colliers Wood towards Morden | @set Rushton lv 5"

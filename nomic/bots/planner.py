@@ -1,6 +1,7 @@
 """The `planner` bot. It earns Gold, opens MC and gets there, Shunting and Blocking when that pays."""
 
 from collections.abc import Iterator
+from itertools import islice, takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from nomic.plugin import Place, Prospect, State
 from nomic.vanilla import DRONE, MC, home_owners, mc_is_open
 
 _TRIED = 12
+_PATIENCE = 5
 _RENT = 2.5
 
 
@@ -53,22 +55,36 @@ def _entering(game: Game, prospect: Prospect, chance: Random) -> tuple[str, str]
 
 
 def _travelling(game: Game, tactics: Tactics, prospect: Prospect, chance: Random) -> tuple[str, str] | None:
-    ideas = [idea._replace(turns=idea.turns + chance.uniform(0, 0.2)) for idea in _ideas(game, tactics, prospect)]
-    for _, actions, move, way in sorted(ideas, key=lambda idea: idea.turns)[:_TRIED]:
-        opening = "[Opening MC]" if way and way[:2] == (MC, 0) and not mc_is_open(game.state) else ""
-        for help in _helps(game, tactics.player):
-            play = " ".join(filter(None, (f"{prospect.author} :", help, actions, opening, move)))
-            if verdict := game.check(play, explain=False):
-                return play, _reason(way, prospect)
-            if not help and verdict.problems[0].rule not in ("1.8.1", "1.8.2"):
-                break
+    # After each Pass it is less willing to make another, and less particular about the LV that it waits at.
+    own = (turn for turn in reversed(game.turns) if turn.player == tactics.player)
+    passes = min(sum(1 for _ in takewhile(lambda turn: not turn.route, own)), _PATIENCE)
+
+    def rank(idea: Idea) -> float:
+        return idea.turns + chance.uniform(0, 0.2) + (passes * chance.uniform(1, 4) if idea.move == "Pass" else 0)
+
+    refused: set[str] = set()
+    untried = (idea for idea in sorted(_ideas(game, tactics, prospect), key=rank) if idea.move not in refused)
+    for idea in islice(untried, _TRIED * (1 + passes)):
+        if play := _made_legal(game, tactics.player, prospect, idea):
+            return play, _reason(idea.way, prospect)
+        if passes:
+            refused.add(idea.move)
     moves = game.legal_moves(f"{prospect.author} :")
     return (_nearest(game, moves, prospect).play, "Making the best of it.") if moves else None
 
 
-def _helps(game: Game, player: str) -> list[str]:
-    """Ways past a Loop or a Cascade. Gold is changed only by a Player who has no Blue at all."""
-    return ["", "[Sidestep]", *["[Gold to Blue]"] * (not game.state.players[player].tokens["Bu"])]
+def _made_legal(game: Game, player: str, prospect: Prospect, idea: Idea) -> str | None:
+    """The idea as a Play, with whatever gets it past a Loop or a Cascade. Gold is changed only if there is no Blue."""
+    opening = "[Opening MC]" if idea.way and idea.way[:2] == (MC, 0) and not mc_is_open(game.state) else ""
+    helps = [("", ""), ("[Sidestep]", ""), ("", "[Terminating Cascade]")]
+    helps += [] if game.state.players[player].tokens["Bu"] else [("[Gold to Blue]", "")]
+    for before, after in helps:
+        play = " ".join(filter(None, (f"{prospect.author} :", before, idea.actions, opening, idea.move, after)))
+        if verdict := game.check(play, explain=False):
+            return play
+        if not (before or after) and verdict.problems[0].rule not in ("1.8.1", "1.8.2"):
+            break
+    return None
 
 
 def _nearest(game: Game, moves: list[Option], prospect: Prospect) -> Option:

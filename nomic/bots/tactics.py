@@ -58,6 +58,7 @@ class Tactics:
         if self._after(play).winners:
             return play, reasons
         add("unspoon", "Out of Spoon.")
+        add("terminating-cascade", "The Cascade is ended.")
         add("token-running", "A Gold for the running.")
         for id, source in (("electroplating", "Charge"), ("bonanza", "Spare Plastic")):
             if not _can_finish(self._after(play), self.player):

@@ -100,14 +100,14 @@ class Offers:
             with suppress(Refusal):
                 turn = played(blank, self.referee.read(blank, f"{author} :", draft=True))
                 advice = turn.hooks.each(hookspecs.advise, turn)
-                goals, why, _ = [each for each in advice if each.goals is not None][-1]
+                aim = max((each for each in reversed(advice) if each.goals is not None), key=lambda each: each.urgent)
                 terrain = turn.hooks.gather(hookspecs.terrain, turn)
                 yield Prospect(
                     author,
                     turn.heading if turn.player.started else None,
                     turn.player.lv,
-                    tuple(goal for goal in goals or () if not any(goal in each.avoid for each in advice)),
-                    why,
+                    tuple(goal for goal in aim.goals or () if not any(goal in each.avoid for each in advice)),
+                    aim.why,
                     frozenset(feature.station for feature in terrain if isinstance(feature, Blocked)),
                     frozenset(step for feature in terrain if isinstance(feature, Barrier) for step in feature.steps),
                     partial(self._spell, turn),

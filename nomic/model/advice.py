@@ -9,12 +9,13 @@ from nomic.model.board import Place
 class Advice(NamedTuple):
     """One plugin's word on a Piece. `goals` replaces Vanilla's; `avoid` strikes Stations from anyone's.
 
-    `why` finishes the sentence "Making for S ...".
+    `why` finishes the sentence "Making for S ...". Goals that are `urgent` come before any others.
     """
 
     goals: tuple[str, ...] | None = None
     why: str = ""
     avoid: frozenset[str] = frozenset()
+    urgent: bool = False
 
 
 class Prospect(NamedTuple):

@@ -1,9 +1,14 @@
-"""Where a bot should make for: out of Spoon, to Termini until it can pay for MC, and then to MC."""
+"""Where a bot should make for: out of a Cascade or Spoon, to Termini until it can pay for MC, and then to MC."""
 
 from nomic.plugin import Advice, Turn, hookimpl
+from nomic.vanilla.cascade import Cascade
+from nomic.vanilla.hats import name_holds
 from nomic.vanilla.spoon import in_spoon
 from nomic.vanilla.tokens import has_run
 from nomic.vanilla.winning import MC, mc_is_open
+
+# With fewer tolls than this in hand, a Cascade could leave the Piece with no Move.
+_SPARE_TOLLS = 4
 
 
 @hookimpl
@@ -11,6 +16,9 @@ def advise(turn: Turn) -> Advice:
     cost, running = turn.rules.actions["opening-mc"].cost.tokens, turn.rules.actions["token-running"].gain
     excluded = turn.rules["token-running.excluded"] if turn.applies("1.4.4/excluded") else ()
     termini = turn.board.termini - has_run(turn, turn.mover) - set(excluded)
+    if turn.get(Cascade).running and not turn.player.tokens.covers(turn.rules["cascade.toll"] * _SPARE_TOLLS):
+        ends = tuple(name for name in turn.board.stations if name_holds(name, turn.rules["terminating-cascade.words"]))
+        return Advice(ends, "to end the Cascade", urgent=True)
     if mc_is_open(turn):
         return Advice((MC,), "while it is open")
     if in_spoon(turn.player):
