@@ -96,9 +96,9 @@ class Picture:
         network = self.network
         for trail in scene.trails:
             if network.columns:
-                self.parts.append(
-                    (Layer.OVER, trails.on_grid(network, trail, self._owner(trail.owner), len(self._owners)))
-                )
+                alike = [other for other in scene.trails if other.sites == trail.sites]
+                lane = alike.index(trail) - (len(alike) - 1) / 2
+                self.parts.append((Layer.OVER, trails.on_grid(network, trail, self._owner(trail.owner), lane)))
             else:
                 under, over = trails.on_map(network, trail, self._owner(trail.owner))
                 self.parts += [(Layer.UNDER, under), (Layer.OVER, over)]

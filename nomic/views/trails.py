@@ -56,14 +56,14 @@ def jump_path(path: str, colour: str) -> str:
     return element("g", casing + dots, fill="none", stroke_linecap="round", class_="jump")
 
 
-def on_grid(network: Network, trail: Trail, owner: Owner, owners: int) -> str:
-    """Each owner keeps to a lane, and has their shape in each square."""
-    lane = (owner.place - (owners - 1) / 2) * min(7, 26 / max(1, owners)) * (1 + 1j) if owners else 0
-    path = "".join(path_through((start + lane, end + lane)) for start, end, _ in legs(network, trail))
+def on_grid(network: Network, trail: Trail, owner: Owner, lane: float) -> str:
+    """The owner's shape stands in each square. Those who share a Trail keep to a `lane` either side of its middle."""
+    aside = lane * (8 + 8j)
+    path = "".join(path_through((start + aside, end + aside)) for start, end, _ in legs(network, trail))
     bead = element(
         "path", d=owner.shape, fill=PAPER if trail.dashed else owner.colour, stroke=owner.colour, stroke_width=3
     )
-    beads = "".join(moved(network.points[site] + lane, bead, 0.42) for site in trail.sites)
+    beads = "".join(moved(network.points[site] + aside, bead, 0.42) for site in trail.sites)
     return trail_path(path, owner.colour, trail.dashed, on_grid=True) + beads
 
 
