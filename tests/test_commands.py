@@ -205,3 +205,8 @@ def test_the_y2k_bug(run, posted, dome, bug):
     )
     status = {rule["rule"]: rule["status"] for rule in run("rules", "--game", "g.mn", "--json").json["rules"]}
     assert (status["1.7.62"], status["2.1.2"]) == (dome, bug)
+
+
+def test_a_misspelt_command_gets_a_suggestion(run):
+    done = run("chek", "Cryer : Pass")
+    assert (done.status, "Did you mean check?" in done.err) == (2, True)

@@ -23,6 +23,8 @@ PINNED = Path(__file__).with_name("public_api.txt")
 MODULES = ("nomic", "nomic.bots", "nomic.command", "nomic.plugin", "nomic.testing", "nomic.vanilla")
 # These may be used but not made: they come from the referee.
 HANDED_OUT = ("Game", "Map", "Ruleset", "State", "Table", "Turn")
+# The engine's own members of public classes, whose docstrings say so.
+UNPROMISED = ("Table.consulted", "Table.freeze", "Table.of", "Turn.explains", "Turn.units")
 
 
 def arguments(name, function):
@@ -43,7 +45,11 @@ def members(name, kind):
         yield from (f"{name} takes {field} at {place}" for place, field in enumerate(fields))
     for member in dict.fromkeys([*vars(kind), *inspect.get_annotations(kind)]):
         value = vars(kind).get(member)
-        if not member.startswith("_") and getattr(value, "__name__", "") != "_refuse":
+        if (
+            not member.startswith("_")
+            and getattr(value, "__name__", "") != "_refuse"
+            and f"{kind.__name__}.{member}" not in UNPROMISED
+        ):
             yield from arguments(f"{name}.{member}", value) if inspect.isfunction(value) else [f"{name}.{member}"]
 
 

@@ -11,21 +11,9 @@ import click
 
 import nomic
 from nomic.cli import output
+from nomic.model.names import did_you_mean, quoted
 
-_COMMANDS = (
-    "check",
-    "state",
-    "replay",
-    "new",
-    "post",
-    "undo",
-    "import",
-    "moves",
-    "play",
-    "autoplay",
-    "rules",
-    "variants",
-)
+_COMMANDS = "check state replay new post undo import moves play autoplay rules variants".split()  # noqa: SIM905
 
 _WELCOME = """\
 nomic referees Mornington Nomic. Every verdict says which rule, and why.
@@ -53,6 +41,13 @@ class _Commands(click.Group):
             command: click.Command = import_module(f"{__name__}.{cmd_name}{'_' * iskeyword(cmd_name)}").command
             return command
         return _plugin_command(cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing and args[0] not in _COMMANDS and args[0] not in (names := self.list_commands(ctx)):
+            ctx.fail(f"No command is called {quoted(args[0])}. {did_you_mean(args[0], names)}".strip())
+        return super().resolve_command(ctx, args)
 
 
 def _plugin_command(name: str) -> click.Command | None:

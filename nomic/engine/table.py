@@ -35,6 +35,7 @@ class Table:
 
     Read `players`, `pieces`, `time`, `rules` and `board` directly. Change them through the methods, which log Events.
     Wherever a method takes a `rule`, that is a clause (`1.9.1`, `1.9.1/again`) or a figure's key.
+    `of`, `freeze` and `consulted` are the engine's own, and no part of the plugin API.
     """
 
     hooks: Hooks

@@ -25,6 +25,7 @@ class Turn(Table):
 
     `before` is the Table as the Turn began. `action` is the Action in hand, `paid` what was paid for it, and `done`
     those already played. `moved` is true after the Move, and `route` is how it went, or None for a Pass.
+    `units` and `explains` are the engine's own, and no part of the plugin API.
     """
 
     play: Play = Play(Author("", None))
