@@ -13,7 +13,20 @@ import nomic
 from nomic.cli import output
 from nomic.model.names import did_you_mean, quoted
 
-_COMMANDS = "check state replay new post undo import moves play autoplay rules variants".split()  # noqa: SIM905
+_COMMANDS = (
+    "check",
+    "state",
+    "replay",
+    "new",
+    "post",
+    "undo",
+    "import",
+    "moves",
+    "play",
+    "autoplay",
+    "rules",
+    "variants",
+)
 
 _WELCOME = """\
 nomic referees Mornington Nomic. Every verdict says which rule, and why.
