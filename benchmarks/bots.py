@@ -46,6 +46,7 @@ def main(games: int, variants: list[str]) -> None:
             seconds = [each for result in (own, *others) for each in result.seconds]
             ending = f"{'over' if own.over else 'UNFINISHED'} in {own.turns} Turns"
             wins = f"{sum(result.planner_won for result in others)} of {games}"
+            wins = "no winners" if own.over and not own.planner_won else wins
             print(
                 f"{variant:22} {ending:>22} {wins:>14} {statistics.median(seconds):11.3f}s {max(seconds):7.2f}s",
                 flush=True,

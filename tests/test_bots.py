@@ -67,6 +67,11 @@ def test_the_planner_ends_a_cascade_that_it_cannot_pay_for(seed):
     assert "[Terminating Cascade]" in last.record()
 
 
+def test_the_planner_keeps_to_the_rules_after_allow():
+    position = game(BALHAM, "@set Garden loop")
+    assert position.check(planned_play(position.direct("@allow"), "Rushton", Random(0)))
+
+
 def test_random_tries_a_variants_actions():
     position = game(
         "@variants ruttsborough-58", BALHAM, "@set Rushton at Colliers Wood towards Morden | @set Rushton lv 5"

@@ -131,3 +131,9 @@ def test_every_variant_has_an_example_and_an_entry_in_the_docs():
 def test_the_core_names_no_variant():
     core = "".join(path.read_text(encoding="utf-8").lower() for path in (ROOT / "nomic").rglob("*.py"))
     assert [v["id"] for v in installed_variants() if v["id"] in core or v["name"].lower() in core] == []
+
+
+def test_a_finished_pachisi_piece_that_is_put_back_is_in_the_game_again():
+    position = game("@variants pachisi-crescent", TWO, "@set Rushton-2 finished | @set Rushton-2 at Oval")
+    assert position.describe()["pieces"]["Rushton-2"]["finished"] is False
+    assert nomic.loads(position.gsd()).state == position.state

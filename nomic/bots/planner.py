@@ -81,7 +81,8 @@ def _made_legal(game: Game, player: str, prospect: Prospect, idea: Idea) -> str 
     for before, after in helps:
         play = " ".join(filter(None, (f"{prospect.author} :", before, idea.actions, opening, idea.move, after)))
         if verdict := game.check(play, explain=False):
-            return play
+            # After @allow anything stands, which says nothing of whether it is legal.
+            return None if verdict.allowed else play
         if not (before or after) and verdict.problems[0].rule not in ("1.8.1", "1.8.2"):
             break
     return None

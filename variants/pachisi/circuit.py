@@ -133,6 +133,14 @@ def end_turn(turn: Turn) -> None:
 
 
 @hookimpl
+def settle(table: Table) -> None:
+    """A finished Piece that the Referee puts back on the Map is in the game again."""
+    for name, piece in table.pieces.items():
+        if piece.place and piece.get(Circuit).finished:
+            table.put_on_piece(name, Circuit(piece.get(Circuit).visited))
+
+
+@hookimpl
 def advise(turn: Turn) -> Advice | None:
     """Once its tour is over, a Piece is like any other."""
     piece = turn.pieces[str(turn.piece)]
