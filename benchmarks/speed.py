@@ -1,12 +1,11 @@
 """Our speed beside python-chess and diplomacy, as ratios in one run: `python benchmarks/speed.py [PART...]`.
 
 It needs `pip install -e ".[bench]"`. The parts are replay, cold, search, scale and profile; the default is all.
-The two sides of each ratio are timed alternately, and each figure is the best of several rounds.
+The two sides of each ratio are timed alternately, and each figure is the median of many rounds.
 """
 
 import compileall
 import cProfile
-import os
 import pstats
 import subprocess
 import sys
@@ -18,6 +17,7 @@ from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 from random import Random
+from statistics import median
 
 import chess
 from diplomacy import Game as Diplomacy
@@ -32,18 +32,25 @@ Work = Callable[[], object]
 CHANGES = "[Line Change] " * 3
 
 
-def best_times(*works: Work, rounds: int = 7) -> list[float]:
+def timings(*works: Work, rounds: int) -> list[list[float]]:
+    """Each work's seconds in each round. The works take turns."""
+
     def timed(work: Work) -> float:
         began = time.perf_counter()
         work()
         return time.perf_counter() - began
 
-    return [min(times) for times in zip(*([timed(work) for work in works] for _ in range(rounds)), strict=True)]
+    return list(map(list, zip(*([timed(work) for work in works] for _ in range(rounds)), strict=True)))
 
 
-def report(work: str, ratio: float, unit: str, must: float, aim: float, detail: str) -> None:
-    verdict = "meets the aim" if ratio <= aim else "within the bound" if ratio <= must else "MISSED"
-    print(f"{work:34} {ratio:8.1f} x {unit:20} must {must:<6g} aim {aim:<5g} {verdict:17} {detail}", flush=True)
+def ratio(ours: list[float], theirs: list[float]) -> float:
+    """The median of the rounds' own ratios, which holds steady on a machine whose speed drifts."""
+    return median(one / other for one, other in zip(ours, theirs, strict=True))
+
+
+def report(work: str, times: float, unit: str, must: float, aim: float, detail: str) -> None:
+    verdict = "meets the aim" if times <= aim else "within the bound" if times <= must else "MISSED"
+    print(f"{work:34} {times:8.1f} x {unit:20} must {must:<6g} aim {aim:<5g} {verdict:17} {detail}", flush=True)
 
 
 @cache
@@ -65,8 +72,8 @@ def replay_chess() -> None:
             board.push_san(move)
 
 
-def per_push(seconds: float) -> float:
-    return seconds / sum(map(len, chess_games()))
+def in_pushes(ours: list[float], chess_times: list[float]) -> float:
+    return ratio(ours, chess_times) * sum(map(len, chess_games()))
 
 
 def bot_game(seed: int, turns: int, variants: list[str], planner: bool = True) -> nomic.Game:
@@ -116,9 +123,10 @@ def replay_bot_games() -> None:
 def replay() -> None:
     phases, plays = diplomacy_phases(), sum(len(game.turns) for game in bot_games())
     orders = sum(len(orders) for phase in phases for orders in phase.values())
-    ours, pushes, theirs = best_times(replay_bot_games, replay_chess, partial(replay_diplomacy, phases), rounds=15)
-    report("Replay, for each Play", ours / plays / per_push(pushes), "push_san", 20, 10, f"{ours / plays * 1e6:.0f} us")
-    print(f"{'':34} {ours / plays / (theirs / orders):8.1f} x a diplomacy order    {'':11} aim 1")
+    pushes, ours, theirs = timings(replay_chess, replay_bot_games, partial(replay_diplomacy, phases), rounds=31)
+    detail = f"{median(ours) / plays * 1e6:.0f} us"
+    report("Replay, for each Play", in_pushes(ours, pushes) / plays, "push_san", 20, 10, detail)
+    print(f"{'':34} {ratio(ours, theirs) * orders / plays:8.1f} x a diplomacy order    {'':11} aim 1")
 
 
 def cold() -> None:
@@ -134,14 +142,14 @@ def cold() -> None:
         ):
             Path(folder, "game.mn").write_text(text, encoding="utf-8")
             run = partial(subprocess.run, check=True, stdout=subprocess.PIPE, cwd=folder)
-            ours, theirs, floor = best_times(
-                partial(run, [sys.executable, "-m", "nomic", "check", play, "--game", "game.mn"]),
+            theirs, ours, floor = timings(
                 partial(run, [sys.executable, "-c", "import chess; chess.Board().push_san('e4')"]),
+                partial(run, [sys.executable, "-m", "nomic", "check", play, "--game", "game.mn"]),
                 partial(run, [sys.executable, "-c", "import attrs, click, lark, pluggy"]),
                 rounds=25,
             )
-            detail = f"{ours * 1e3:.0f} ms, {floor / ours:.0%} of it Python and four libraries starting"
-            report(f"Cold check, 30 Turns, {name}", ours / theirs, "cold import chess", 3.5, 2, detail)
+            detail = f"{median(ours) * 1e3:.0f} ms, {ratio(floor, ours):.0%} of it Python and four libraries starting"
+            report(f"Cold check, 30 Turns, {name}", ratio(ours, theirs), "cold import chess", 3.5, 2, detail)
 
 
 def busy_positions() -> list[nomic.Game]:
@@ -171,10 +179,10 @@ def search() -> None:
         ("  refused, and explained", plays(refused, nomic.Game.check), 2000, 500),
         ("Listing all destinations", [partial(game.legal_moves, CHANGES) for game in games], 10_000, 2000),
     ):
-        seconds = best_times(*works, rounds=3)
+        seconds = list(map(min, timings(*works, rounds=5)))
         slowest = works[seconds.index(max(seconds))]
-        ours, theirs = best_times(slowest, replay_chess, rounds=15)
-        report(name, ours / per_push(theirs), "push_san", must, aim, f"{ours * 1e3:.1f} ms")
+        ours, theirs = timings(slowest, replay_chess, rounds=31)
+        report(name, in_pushes(ours, theirs), "push_san", must, aim, f"{median(ours) * 1e3:.1f} ms")
 
 
 @cache
@@ -196,22 +204,32 @@ def long_record(turns: int) -> str:
     return header + "\n".join(stretch * (turns // 2000)) + "\n"
 
 
+# A child inherits its parent's peak memory, so each replay is started by a small process, which reports on it.
+MEASURED = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, "-m", "nomic", "replay", sys.argv[1]], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+
 def scale() -> None:
-    def replayed(path: Path) -> tuple[float, float]:
-        began = time.perf_counter()
-        child = subprocess.Popen([sys.executable, "-m", "nomic", "replay", path], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        assert status == 0
-        return time.perf_counter() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    """Windows has no `resource`, so there the memory is not measured."""
+    peaks: list[float] = []
+
+    def replayed(path: Path) -> None:
+        if sys.platform == "win32":
+            subprocess.run([sys.executable, "-m", "nomic", "replay", path], stdout=subprocess.DEVNULL, check=True)
+        else:
+            peaks.append(float(subprocess.check_output([sys.executable, "-c", MEASURED, path])))
 
     with tempfile.TemporaryDirectory() as folder:
-        for turns in (10_000, 100_000):
-            Path(folder, f"{turns}.mn").write_text(long_record(turns), encoding="utf-8")
-        (short, _), (long, memory) = (
-            min(replayed(Path(folder, f"{n}.mn")) for _ in range(2)) for n in (10_000, 100_000)
-        )
-    report("100,000 Turns", long / short, "10,000 Turns", 12, 10, f"{long:.1f} s")
-    report("100,000 Turns, peak memory", memory, "1 MB", 300, 100, "")
+        paths = {turns: Path(folder, f"{turns}.mn") for turns in (10_000, 100_000)}
+        for turns, path in paths.items():
+            path.write_text(long_record(turns), encoding="utf-8")
+        short, long = timings(*(partial(replayed, path) for path in paths.values()), rounds=3)
+    report("100,000 Turns", ratio(long, short), "10,000 Turns", 12, 10, f"{median(long):.1f} s")
+    if peaks:
+        report("100,000 Turns, peak memory", max(peaks), "1 MB", 300, 100, "")
 
 
 def shares(title: str, work: Work, stages: dict[str, tuple[str, ...]]) -> None:
