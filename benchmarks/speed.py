@@ -24,7 +24,6 @@ from diplomacy import Game as Diplomacy
 
 import nomic
 from nomic.bots import autoplay, planned_play, random_play
-from nomic.engine.ground import ground_for
 from nomic.model.names import name_key
 from nomic.notation.matching import fits
 
@@ -113,8 +112,8 @@ def bot_games() -> list[nomic.Game]:
 
 
 def replay_bot_games() -> None:
-    """Whatever making the games, or the last round, has left in the caches is forgotten first."""
-    for remembering in (fits, name_key, ground_for):
+    """The Actions and names that were read in making the games, or in the last round, are forgotten first."""
+    for remembering in (fits, name_key):
         remembering.cache_clear()
     for game in bot_games():
         nomic.loads(game.record())

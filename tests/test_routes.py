@@ -142,7 +142,7 @@ def test_of_two_needs_the_one_that_cannot_be_met_is_blamed():
 
 def test_a_search_over_budget_goes_to_the_referee(monkeypatch):
     monkeypatch.setattr(limits, "SEARCH_POSITIONS", 1)
-    assert game(BALHAM).check("Rushton : Clapham South").outcome == "referee"
+    assert game(BALHAM).check("Rushton : [Line Change] Clapham South").outcome == "referee"
 
 
 def test_an_obstacle_that_a_route_could_avoid_is_not_blamed():

@@ -26,12 +26,13 @@ def before_move(turn: Turn) -> None:
 def from_move(turn: Turn, move: Move, routes: Sequence[Route | None] = ()) -> Turn:
     """Play the Move and what follows it on each route in turn, and give the first Turn that stands.
 
-    If none does, the refusal is that of the route which got furthest.
+    If none does, the refusal is that of the route which got furthest. Either way `turn` is used up.
     """
     turn.span = move.span
     furthest: tuple[int, Refusal] | None = None
-    for route in routes or routes_for(turn, move):
-        attempt = turn.fork()
+    routes = routes or routes_for(turn, move)
+    for route in routes:
+        attempt = turn if route is routes[-1] else turn.fork()
         try:
             _make_move(attempt, route)
             for action in turn.play.after:

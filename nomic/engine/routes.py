@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from nomic.engine.ground import Node, ground_for, node_for
+from nomic.engine.ground import Ground, Node, ground_for, node_for
 from nomic.engine.terrain import SpecialMove, Terrain
 from nomic.model import limits
 from nomic.model.board import Map, Place
@@ -51,16 +50,19 @@ _Progress = tuple[int, int, bool]
 _Way = tuple[int, tuple[str, ...], tuple[str, ...]]
 _Layer = dict[tuple[int, _Progress], dict[Node, _Way]]
 # What a Move must still do at the least: how far it is from each Station to the next mark, how far on from there, and
-# the Lines that it may end on.
-_Bound = tuple[Mapping[str, int] | None, int, list[str] | None]
+# the Lines onto which its last change may be.
+_Bound = tuple[Mapping[str, int] | None, int, set[str] | None]
 
 
 def find_routes(board: Map, course: Course) -> list[Route]:
     """The best route for each way of arriving, best first."""
-    search, routes = _Search(board, course), []
+    ground = ground_for(board, course.terrain)
+    if only := _without_choice(ground, course):
+        return [only]
+    search, routes = _Search(ground, course), []
     for distance, layer in enumerate(search.layers()):
         # A Move that halts at a rebound ends short of its distance. Any other ends exactly there.
-        if search.ground.halts == (distance < course.distance):
+        if ground.halts == (distance < course.distance):
             routes += search.arrivals(layer, at_start=distance == 0)
     if len(routes) < 2:
         return routes
@@ -70,9 +72,26 @@ def find_routes(board: Map, course: Course) -> list[Route]:
     return list(best.values())
 
 
+def _without_choice(ground: Ground, course: Course) -> Route | None:
+    """Most Moves run along one Line, meet no fork and end where they say. Those need no search."""
+    if course.changes or course.via or course.needs or ground.halts or ground.transfers or not (to := course.to):
+        return None
+    node, exits, rebounds = node_for(course.start), ground.setting_off, 0
+    stations = [node.station]
+    for _ in range(course.distance):
+        steps = [(step, rebound) for step, rebound, change in exits[node] if not change]
+        if len(steps) != 1:
+            return None
+        node, exits, rebounds = steps[0][0], ground.on_the_way, rebounds + steps[0][1]
+        stations.append(node.station)
+    if node.station != to.station or to.line not in (None, node.line):
+        return None
+    return Route(rebounds, 0, tuple(stations), (node.line,) * len(stations), node.place)
+
+
 def changes_by_distance(board: Map, course: Course) -> dict[int, int]:
     """Each distance, up to the course's, at which a Move could reach its destination, with the fewest changes."""
-    search, fewest = _Search(board, course), {}
+    search, fewest = _Search(ground_for(board, course.terrain), course), {}
     for distance, layer in enumerate(search.layers()):
         if distance and (changes := [route.changes for route in search.arrivals(layer, at_start=False)]):
             fewest[distance] = min(changes)
@@ -80,8 +99,8 @@ def changes_by_distance(board: Map, course: Course) -> dict[int, int]:
 
 
 class _Search:
-    def __init__(self, board: Map, course: Course) -> None:
-        self.board, self.course, self.ground = board, course, ground_for(board, course.terrain)
+    def __init__(self, ground: Ground, course: Course) -> None:
+        self.board, self.course, self.ground = ground.board, course, ground
         self.bits = {station: 1 << course.needs.index(station) for station in course.needs} if course.needs else {}
         self.marked = {*course.via, *self.bits}
         self._bounds: dict[_Progress, _Bound] = {}
@@ -103,23 +122,20 @@ class _Search:
 
     def _bound(self, progress: _Progress) -> _Bound:
         """A Move along one Line has so few positions that they are not worth pruning."""
-        (passed, met, transferred), to, distances = progress, self.course.to, self.board.distances
+        (passed, met, transferred), to, board = progress, self.course.to, self.board
         if not to or not (self.course.changes or self.ground.transfers):
             return None, 0, None
-        if self.ground.transfers and not transferred:
-            return self._to_go_by_transfer, 0, None
+        transfers = () if transferred else self.ground.transfers
+        distances = self._distances_by_transfer if transfers else board.distances
+        via, unmet = self.course.via[passed:], [need for need, bit in self.bits.items() if not met & bit]
         # Needs are met in any order, so only the one furthest from the end is counted.
-        unmet = sorted(
-            [need for need, bit in self.bits.items() if not met & bit], key=distances(to.station).__getitem__
-        )
-        marks = (*(self.course.via[passed:] or unmet[-1:]), to.station)
-        beyond = sum([distances(b)[a] for a, b in pairwise(marks)])
-        return distances(marks[0]), beyond, [to.line] if to.line else self.board.lines_at(to.station)
+        marks = (*(via or sorted(unmet, key=distances(to.station).__getitem__)[-1:]), to.station)
+        lines = {to.line} if to.line else {*board.lines_at(to.station)}
+        lines = lines.intersection(*map(board.lines_at, (*via, *unmet))).union(*map(board.lines_at, transfers))
+        return distances(marks[0]), sum([distances(b)[a] for a, b in pairwise(marks)]), lines
 
-    @cached_property
-    def _to_go_by_transfer(self) -> Mapping[str, int]:
-        assert self.course.to
-        near = nearer = self.board.distances(self.course.to.station)
+    def _distances_by_transfer(self, goal: str) -> Mapping[str, int]:
+        near = nearer = self.board.distances(goal)
         for here, others in self.ground.transfers.items():
             beyond, to_here = min(near[other] for other in others), self.board.distances(here)
             nearer = {station: min(far, to_here[station] + beyond) for station, far in nearer.items()}
@@ -165,12 +181,14 @@ class _Search:
                 for step, rebound, change in exits[node]:
                     if (into := changed if change else same) is None:
                         break
-                    if (change and onto and step.line not in onto) or (distance and distance[step.station] >= too_far):
+                    if change and onto is not None and step.line not in onto:
+                        continue
+                    if distance and distance[step.station] >= too_far:
                         continue
                     if marked and step.station in marked:
                         into = following[changes + change, self._passing(progress, step.station)]
                     offered = (rebounds + 1, way[1], way[2]) if rebound else way
-                    if (held := into.setdefault(step, offered)) is not offered and offered < held:
+                    if step not in into or offered < into[step]:
                         into[step] = offered
         return following
 
