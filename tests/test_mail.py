@@ -106,6 +106,40 @@ def test_a_slip_is_kept_for_the_referee_to_see(run, slip):
     assert (answer["plays"], answer["verdict"]) == (3, "unreadable")
 
 
+def test_a_slip_in_a_first_play_is_kept_too(run):
+    slip = SECOND.replace("Epping", "Eping")
+    answer = imported(run, mail(13, FIRST), mail(14, f"> {FIRST}\n\n{slip}"))
+    assert answer["record"].endswith(f"{slip}\n")
+    assert answer["verdict"] == "unreadable"
+
+
+@pytest.mark.parametrize("stranger", ["Cryer : Pass", "Cryer : Eping (CN)", "Cryer : [LV++2] Epping"])
+def test_what_may_be_a_strangers_play_is_listed(run, stranger):
+    answer = imported(run, mail(13, FIRST), mail(14, f"{SECOND}\n\n{stranger}\n\nPS: good luck"))
+    assert plays(answer) == [FIRST, SECOND]
+    assert [each["text"] for each in answer["skipped"]] == [stranger]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: text.encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: f"\n\n{text}".encode(),
+        lambda text: text.replace("base64", "base64 ").encode(),
+        lambda text: text.replace("base64", "BASE64 (by a gateway)").encode(),
+    ],
+    ids=["BOM", "UTF-16", "CR", "CRLF", "blank lines above", "space in a header", "comment in a header"],
+)
+def test_a_mailbox_reads_the_same_however_it_was_saved(run, saved):
+    clean = imported(run, mail(13, FIRST), mail(14, SECOND, cte="base64"), mail(15, THIRD))
+    Path("list.mbox").write_bytes(saved(Path("list.mbox").read_text(encoding="utf-8")))
+    assert run("import", "list.mbox", "--json").json == clean
+    assert plays(clean) == [FIRST, SECOND, THIRD]
+
+
 def test_eml_files_continue_a_game_and_nothing_is_overwritten(run):
     Path("game.mn").write_text(game(TWO, FIRST).record(), encoding="utf-8")
     for day, text in enumerate([FIRST, SECOND], 13):

@@ -19,6 +19,9 @@ from nomic.model.verdict import Outcome, Refusal, unreadable
 from nomic.notation.margins import plain_line_ends
 from nomic.notation.records import laid_out
 
+_HOME = re.compile(r"(?i)\[\s*home\s*:")
+_NOTATION = re.compile(r"[\[{]|\([A-Za-z]{2}\)")
+
 
 class Skipped(NamedTuple):
     message: str
@@ -83,6 +86,8 @@ class _Importer:
         return Imported(header + "".join(f"{line}\n" for line in self.lines), self.plays, self.skipped)
 
     def _holds_action(self, text: str) -> bool:
+        if _HOME.search(text):
+            return True
         actions = re.findall(r"\[[^\[\]{}]*\]", text)[:5]
         return any(self.check(f"A : Pass {action}").outcome is not Outcome.UNREADABLE for action in actions)
 
@@ -96,7 +101,7 @@ class _Importer:
     def _header(self, everything: list[Posting]) -> str:
         if self.start:
             return plain_line_ends(self.start.record()).rstrip("\n") + "\n\n"
-        firsts = [self.check(p.text).player for p in everything if re.search(r"(?i)\[\s*home\s*:", p.text)]
+        firsts = [self.check(p.text).player for p in everything if _HOME.search(p.text)]
         players = list({name_key(name): name for name in reversed(firsts) if name}.items())
         order = sorted((name for _, name in players), key=firsts.index)
         lines = [f"@edition {EDITION}", *[f"@variants {', '.join(self.variants)}"] * bool(self.variants)]
@@ -113,7 +118,7 @@ class _Importer:
     def _is_chat(self, posting: Posting) -> bool:
         """`Garden: nice move!` has a Player's name, but nothing like a Move."""
         verdict = self.check(posting.text)
-        if verdict.outcome is not Outcome.UNREADABLE or re.search(r"[\[{]|\([A-Za-z]{2}\)", posting.text):
+        if verdict.outcome is not Outcome.UNREADABLE or _NOTATION.search(posting.text):
             return False
         return verdict.problems[0].message.startswith("No Station") and not verdict.problems[0].hint
 
@@ -122,7 +127,9 @@ class _Importer:
         for posting in found:
             reason = posting.skipped
             if ":" in posting.text and posting.text[0] not in "@[{" and not self._is_play(posting, names):
-                continue
+                if reason or not (_NOTATION.search(posting.text) or self.check(posting.text)):
+                    continue
+                reason = "it is not from a known Player, and holds no Action that can be read"
             if not reason and self._is_chat(posting):
                 reason = "it starts with a Player's name, but has nothing like a Move"
             if not reason:

@@ -1,5 +1,6 @@
 """Read mbox and .eml files into dated plain text."""
 
+import codecs
 import email
 import email.policy
 import mailbox
@@ -11,6 +12,7 @@ from email.message import Message
 from email.utils import parsedate_to_datetime
 from html.parser import HTMLParser
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from nomic.game.files import decode, failed, read_bytes
@@ -35,16 +37,33 @@ def read_mail(path: Path) -> Iterator[Mail]:
         for file in sorted(file for file in path.iterdir() if file.suffix.lower() == ".eml" and file.is_file()):
             yield from read_mail(file)
         return
-    data = read_bytes(path, limits.MAIL_BYTES)
+    data = _as_sent(read_bytes(path, limits.MAIL_BYTES))
     if not data.startswith(b"From "):
-        yield _mail(data.removeprefix(b"\xef\xbb\xbf"), path.name)
+        yield _mail(data, path.name)
         return
     try:
-        with closing(mailbox.mbox(path, create=False)) as box:
-            for number, key in enumerate(box.iterkeys(), 1):
-                yield _mail(re.sub(rb"(?m)^>(>*From )", rb"\1", box.get_bytes(key)), f"{path.name}, message {number}")
+        for number, message in enumerate(_in_mbox(data), 1):
+            yield _mail(message, f"{path.name}, message {number}")
     except (OSError, mailbox.Error) as error:
         raise failed("read", path, error) from None
+
+
+def _as_sent(data: bytes) -> bytes:
+    """Undo what an editor may do in saving mail: UTF-16, a byte-order mark, blank lines above, and CR line ends."""
+    if 0 in data[:8]:
+        with suppress(Refusal):
+            data = decode(data, "The mail").text.encode()
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    return data if b"\n" in data else data.replace(b"\r", b"\n")
+
+
+def _in_mbox(data: bytes) -> Iterator[bytes]:
+    """`mailbox` reads only from a file of its own opening."""
+    with TemporaryDirectory() as folder:
+        (copy := Path(folder, "mbox")).write_bytes(data)
+        with closing(mailbox.mbox(copy, create=False)) as box:
+            for key in box.iterkeys():
+                yield re.sub(rb"(?m)^>(>*From )", rb"\1", box.get_bytes(key))
 
 
 def _mail(data: bytes, label: str) -> Mail:
@@ -74,6 +93,9 @@ def _body(message: Message) -> str | None:
             parts.sort(key=lambda part: part.get_content_type() != "text/plain")
             return next(filter(None, map(_body, parts)), None)
         return "\n\n".join(filter(None, map(_body, parts))) or None
+    if encoding := message["Content-Transfer-Encoding"]:
+        # The standard library decodes nothing if a space or a comment follows the encoding's name.
+        message.replace_header("Content-Transfer-Encoding", re.split(r"[\s(;]", str(encoding).strip())[0])
     data = message.get_payload(decode=True)
     if message.get_content_type() not in ("text/plain", "text/html") or not isinstance(data, bytes):
         return None
