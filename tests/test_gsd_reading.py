@@ -95,6 +95,14 @@ def test_an_edit_is_pointed_at(old, new, where):
     assert where in text.splitlines()[ruling.problems[0].line - 1]
 
 
+@pytest.mark.parametrize(
+    ("edited", "due"), [("To play: Garden", '"To play: Drone"'), ("To play: Drone, soon", "nothing more")]
+)
+def test_an_edit_is_told_what_was_due(edited, due):
+    ruling = nomic.replay(GAME.gsd().replace("To play: Drone", edited)).verdict
+    assert ruling.problems[0].message.endswith(f"gives {due}.")
+
+
 def test_a_gsd_that_is_cut_short_says_so():
     assert "cut short" in nomic.replay(GAME.gsd()[:-200]).verdict.problems[0].message
 

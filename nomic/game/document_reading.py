@@ -128,7 +128,8 @@ def _compare(given: Sequence[str], first: int, standing: Standing) -> None:
         if not expected.startswith(gist, at) and (line != "\0" or at < len(expected)):
             same = next(index for index, mark in enumerate(gist) if expected[at + index : at + index + 1] != mark)
             column = next((n for n in range(1, min(len(line), 200) + 1) if len(_gist(line[:n])) > same), 1)
-            wanted = f'"{fold_space(owners[at + same])}"' if at + same < len(owners) else "nothing more"
+            surplus = at + same == len(owners) or (same and owners[at + same] is not owners[at + same - 1])
+            wanted = "nothing more" if surplus else f'"{fold_space(owners[at + same])}"'
             message = f"This GSD disagrees with itself: here its Position gives {wanted}."
             hint = "Change the table and the Position alike. The Position's lines alone also make a record."
             raise _fault(message, number, line.strip("\0"), hint, column, 1)
