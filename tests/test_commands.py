@@ -148,10 +148,12 @@ def test_every_command_has_help_with_an_example(run):
     assert run("--version").out == f"mornington-nomic {nomic.__version__}\n"
 
 
-def test_the_shell_can_complete_commands(run, monkeypatch):
-    for name, value in (("_NOMIC_COMPLETE", "bash_complete"), ("COMP_WORDS", "nomic re"), ("COMP_CWORD", "1")):
-        monkeypatch.setenv(name, value)
-    assert run().out == "plain,replay\n"
+@pytest.mark.parametrize(("typed", "offered"), [("nomic re", "replay"), ("nomic new --variant fi", "finsbury-option")])
+def test_the_shell_can_complete_commands_and_variants(run, monkeypatch, typed, offered):
+    monkeypatch.setenv("_NOMIC_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", typed)
+    monkeypatch.setenv("COMP_CWORD", str(typed.count(" ")))
+    assert run().out == f"plain,{offered}\n"
 
 
 def test_a_plain_check_imports_nothing_heavy(tmp_path):

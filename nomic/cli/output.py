@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 import click
 
 from nomic import Outcome, Refusal, Verdict
+from nomic.game.plugins import entry_points
 from nomic.model.section import Section
 from nomic.views.data import answer_data, turn_data
 from nomic.views.plain import plain_document
@@ -23,7 +24,14 @@ BROKEN_PIPE = 141
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 variant_option = click.option(
-    "--variant", "variants", multiple=True, metavar="V", help="A Variant, by id or name. Repeatable."
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="V",
+    help="A Variant, by id or name. Repeatable.",
+    shell_complete=lambda _context, _option, typed: [
+        id for id in entry_points("nomic.variants") if id.startswith(typed)
+    ],
 )
 
 
