@@ -27,8 +27,10 @@ def with_posting_time(game: Game) -> Game:
 
 def candidates(game: Game) -> list[str]:
     """Who is to play; or, where there is no order, every Active Player, whoever has waited longest first."""
-    if game.is_over or game.to_play:
-        return [game.to_play] if game.to_play and not game.is_over else []
+    if game.is_over:
+        return []
+    if to_play := game.to_play:
+        return [to_play]
     last = {turn.player: turn.number for turn in game.turns[-200:]}
     facts = game.describe().get("players", {})
     active = [player for player in game.players if facts.get(player, {}).get("active", True)]

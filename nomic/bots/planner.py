@@ -126,7 +126,7 @@ def _ideas(game: Game, tactics: Tactics, prospect: Prospect) -> Iterator[Idea]:
         change = option.play.rpartition("[LV")[2].rstrip("]")
         speeds.setdefault(0 if change == "=0" else max(0, prospect.lv + int(change)), f"[LV{change}]")
     # A Pass gets nowhere, so it must be clearly better than a Move to be chosen.
-    here = start._replace(towards=None) if start.towards else start
+    here = start._replace(towards=None)
     yield from (idea(actions, here, lv, 0.3, moves=False) for lv, actions in speeds.items())
     blacks = state.players[tactics.player].tokens["Bk"]
     for paid, (rent, bother) in [(None, ("", 0.0)), *tolls.items()]:

@@ -52,6 +52,11 @@ def _gist(play: str) -> str:
     return name_key(re.sub(r"\{[^{}]*\}", "", play).replace("+", "up"))
 
 
+def _player_key(author: str) -> str:
+    """A name's key, without a Piece's number or a label in brackets."""
+    return name_key(re.sub(r"\s*(?:-\s*[0-9]+|\(.*\))$", "", author))
+
+
 class _Importer:
     def __init__(self, start: nomic.Game | None, variants: tuple[str, ...]) -> None:
         self.start, self.variants = start, variants
@@ -96,23 +101,24 @@ class _Importer:
         names = {*state.get("players", ()), *state.get("pieces", ())}
         names |= {posting.author for posting in everything if self._holds_action(posting.text)}
         names = names or {posting.author for posting in everything if self.check(posting.text)}
-        return {name_key(re.sub(r"\s*(?:-\s*[0-9]+|\(.*\))$", "", name)) for name in (*names, "Drone")}
+        return set(map(_player_key, (*names, "Drone")))
 
     def _header(self, everything: list[Posting]) -> str:
         if self.start:
             return plain_line_ends(self.start.record()).rstrip("\n") + "\n\n"
         firsts = [self.check(p.text).player for p in everything if _HOME.search(p.text)]
-        players = list({name_key(name): name for name in reversed(firsts) if name}.items())
-        order = sorted((name for _, name in players), key=firsts.index)
+        order: dict[str, str] = {}
+        for name in filter(None, firsts):
+            order.setdefault(name_key(name), name)
         lines = [f"@edition {EDITION}", *[f"@variants {', '.join(self.variants)}"] * bool(self.variants)]
         # Someone whose first Play could not be read is left for the record to imply.
-        lines += [f"@players {', '.join(order)}"] * bool(order and all(firsts))
+        lines += [f"@players {', '.join(order.values())}"] * bool(order and all(firsts))
         return "\n".join(lines) + "\n\n"
 
     def _is_play(self, posting: Posting, names: set[str]) -> bool:
         from rapidfuzz import fuzz
 
-        author = name_key(re.sub(r"\s*(?:-\s*[0-9]+|\(.*\))$", "", posting.author))
+        author = _player_key(posting.author)
         return any(fuzz.ratio(author, name) >= 80 for name in names) or self._holds_action(posting.text)
 
     def _is_chat(self, posting: Posting) -> bool:
@@ -155,15 +161,16 @@ class _Importer:
         pasted = max(
             count for count in range(max(1, len(plays))) if not count or self.history[-count:] == gists[:count]
         )
+        stamp = f"@posted {write_moment(message.sent)}" if message.sent else ""
         for index, (play, gist) in enumerate(zip(plays, gists, strict=True)):
-            stamp = f"@posted {write_moment(message.sent)}" if message.sent else ""
-            stamped = game.direct(stamp) if game and stamp else game
-            legal = stamped is not None and bool(stamped.check(play))
-            if index < pasted or (not legal and gist in (self.history if game else self.history[-1:])):
+            stamped, after = game.direct(stamp) if game and stamp else game, None
+            with suppress(Refusal):
+                after = stamped.play(play) if stamped else None
+            if index < pasted or (not after and gist in (self.history if game else self.history[-1:])):
                 self.skipped.append(Skipped(message.label, fold_space(play[:200]), "it repeats an earlier Play"))
                 continue
             self.lines += [stamp, play] if stamp else [play]
             self.history.append(gist)
             self.plays += 1
-            game = stamped.play(play) if stamped and legal else None
+            game = after
         return game
