@@ -10,6 +10,7 @@ import nomic
 from nomic.cli import inputs, output
 from nomic.cli.progress import progress_bar
 from nomic.game.files import read_file
+from nomic.game.standing import refused
 from nomic.model.verdict import unreadable
 from nomic.views.data import problem_data
 
@@ -31,7 +32,7 @@ def _judge(file: str, keep_going: bool) -> Judged:
     try:
         result = nomic.replay(read_file(Path(file)).text, Path(file).absolute().parent, keep_going=keep_going)
     except nomic.Refusal as refusal:
-        result = nomic.Replay(None, (), nomic.Verdict(refusal.outcome, problems=refusal.problems))
+        result = nomic.Replay(None, (), refused(refusal))
     game = result.game
     winners = game.winners if game and not game.is_fragment else ()
     return Judged(file, result.verdict, inputs.summary(result), len(game.turns) if game else 0, winners)

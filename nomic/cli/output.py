@@ -12,6 +12,7 @@ import click
 
 from nomic import Outcome, Refusal, Verdict
 from nomic.game.plugins import entry_points
+from nomic.game.standing import refused
 from nomic.model.section import Section
 from nomic.views.data import answer_data, turn_data
 from nomic.views.plain import plain_document
@@ -109,7 +110,7 @@ def leave(verdict: Verdict) -> NoReturn:
 
 
 def refuse(refusal: Refusal, as_json: bool, source: str = "", state: dict[str, Any] | None = None) -> NoReturn:
-    verdict = Verdict(refusal.outcome, problems=refusal.problems)
+    verdict = refused(refusal)
     if as_json:
         print_json(answer_data(verdict, (), state))
     else:

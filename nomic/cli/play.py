@@ -1,6 +1,5 @@
 """nomic play"""
 
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,9 +14,11 @@ from nomic.cli import inputs, moves, output
 from nomic.cli.rules import narrowed
 from nomic.game.files import locked, replace_file
 from nomic.game.rulebook import rulebook
+from nomic.game.standing import refused
 from nomic.game.undoing import without_last_play
 from nomic.model.names import did_you_mean, listed, name_key, quoted
 from nomic.model.verdict import unreadable
+from nomic.notation.plays import is_signed
 from nomic.views import rules
 from nomic.views.verdicts import verdict_lines
 
@@ -46,6 +47,11 @@ def command(file: Path, bots: tuple[str, ...], seed: int | None) -> None:
     if not file.exists():
         raise unreadable(f"There is no {file}.", f"Start it first: nomic new {file} Rushton Garden")
     Sitting(file, bots, Random(seed)).run()
+
+
+def _able(game: nomic.Game) -> set[str]:
+    """Whoever is to play; or, where there is no order, all who have a legal Move."""
+    return {player} if (player := game.to_play) else {move.player for move in game.legal_moves()}
 
 
 class Sitting:
@@ -84,7 +90,7 @@ class Sitting:
 
     def _person(self) -> str | None:
         """The person whose Play is awaited."""
-        able = self.game.to_play or {move.player for move in self._ready().legal_moves()}
+        able = _able(self._ready())
         waiting = [player for player in candidates(self.game) if not self._is_bot(player)]
         return next((player for player in waiting if player in able), waiting[0] if waiting else None)
 
@@ -101,9 +107,9 @@ class Sitting:
                         if self._obey(ask().strip()) == "quit":
                             return
                 except nomic.Refusal as refusal:
-                    output.print_lines(verdict_lines(nomic.Verdict(refusal.outcome, problems=refusal.problems)))
+                    output.print_lines(verdict_lines(refused(refusal)))
                     if self.bots and self.game.to_play and self._is_bot(self.game.to_play):
-                        output.leave(nomic.Verdict(refusal.outcome))
+                        output.leave(refused(refusal))
 
     def _asker(self) -> Callable[[], str]:
         if not sys.stdin.isatty():
@@ -139,7 +145,7 @@ class Sitting:
 
     def _bot_plays(self, ready: nomic.Game) -> Iterator[str | None]:
         """The Plays of those bots that have waited longer than any person who could play."""
-        able = {move.player for move in ready.legal_moves()} if not ready.to_play else {ready.to_play}
+        able = _able(ready)
         for player in (player for player in candidates(ready) if player in able):
             if not self._is_bot(player):
                 return
@@ -209,5 +215,5 @@ class Sitting:
                 self._write(before.direct(line))
                 self.before_directives.append(before)
             case _:
-                self._save(ready, line if re.match(r"[^\[{]*:", line) else f"{self._person() or 'Nobody'} : {line}")
+                self._save(ready, line if is_signed(line) else f"{self._person() or 'Nobody'} : {line}")
         return word

@@ -62,20 +62,10 @@ def _if_amended(turn: Turn, key: str) -> list[str]:
 
 
 def _check_phase(turn: Turn, row: ActionRow, after_move: bool) -> None:
-    if row.phase == "pre" and after_move:
-        raise turn.illegal(
-            "1.3.a",
-            "This is a Pre-Move Action.",
-            "Write it before the Move.",
-            figures=_if_amended(turn, f"{row.id}.phase"),
-        )
-    if row.phase == "post" and not after_move:
-        raise turn.illegal(
-            "1.3.a",
-            "This is a Post-Move Action.",
-            "Write it after the Move.",
-            figures=_if_amended(turn, f"{row.id}.phase"),
-        )
+    if row.phase == ("pre" if after_move else "post"):
+        message = f"This is a {row.phase.title()}-Move Action."
+        hint = f"Write it {'before' if after_move else 'after'} the Move."
+        raise turn.illegal("1.3.a", message, hint, figures=_if_amended(turn, f"{row.id}.phase"))
 
 
 def _check_repeats(turn: Turn, action: Action, row: ActionRow, earlier: tuple[Action, ...]) -> None:

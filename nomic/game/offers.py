@@ -1,6 +1,5 @@
 """What a Player of Mornington Crescent could do: Moves, Actions, the cheapest way somewhere, and advice for bots."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
@@ -18,7 +17,7 @@ from nomic.model.advice import Prospect
 from nomic.model.play import Move, Play
 from nomic.model.state import State
 from nomic.model.verdict import Envelope, Option, Refusal, unreadable
-from nomic.notation.plays import write_play
+from nomic.notation.plays import is_signed, write_play
 
 if TYPE_CHECKING:
     from nomic.game.crescent import Crescent
@@ -38,7 +37,7 @@ class Offers:
     ) -> Iterator[Turn]:
         """Go on from `after` for each Piece that may move, or the one that it names. If none may, say why."""
         movers = [self.state.to_play] if self.state.to_play else self.state.players
-        drafts = [after] if re.match(r"[^\[{]*:", after) else [f"{name} : {after}" for name in self._authors(movers)]
+        drafts = [after] if is_signed(after) else [f"{name} : {after}" for name in self._authors(movers)]
         refusals = []
         for text in drafts:
             blank = self.referee.turn(self.state, self.envelope)

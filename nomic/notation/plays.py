@@ -14,6 +14,11 @@ _VIA = re.compile(r"\bvia\b\s*", re.IGNORECASE)
 _NOTE = re.compile(r"\{\s*note\s*:(.*)\}", re.IGNORECASE | re.DOTALL)
 
 
+def is_signed(text: str) -> bool:
+    """Whether the start of a Play has its name and colon."""
+    return bool(re.match(r"[^\[{]*:", text))
+
+
 def _move(text: str, span: Span, vocabulary: Vocabulary, table: Any) -> Move:
     if not text.endswith(")") and (word := name_key(text)) in ("pass", "timeout"):
         return Move(timeout=word == "timeout", span=span)

@@ -1,11 +1,11 @@
 """A replay as one web page that needs nothing else."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
+from nomic.model.bundled import bundled
 from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Problem, Verdict
@@ -59,7 +59,7 @@ def replay_page(title: str, summary: str, steps: Sequence[Step]) -> str:
 
 
 def _source(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+    return bundled("nomic.views", name)
 
 
 def _finalized(value: object) -> object:

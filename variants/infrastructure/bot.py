@@ -8,9 +8,9 @@ from nomic.plugin import Ruleset, counted, listed
 from .building import build, ending_at, reward
 from .grid import Direction, Square
 from .offers import Offer, offers
-from .scoring import builders, networks, scorers
+from .scoring import builders, networks, new_scorers
 from .sector import Player, Sector
-from .ways import Obstacle, obstacle_at, open_ways
+from .ways import CONTACTS, obstacle_at, open_ways
 
 # What each outcome is worth, in cards.
 _POINT = 100
@@ -33,8 +33,7 @@ def _goals(sector: Sector, player: Player) -> list[Square]:
     """The squares worth touching: any at all for a first route, and then those outside eir own network."""
     own = next(network for network in networks(sector) if player.base in network)
     known = own if player.name in builders(sector) else set()
-    contacts = (Obstacle.BASE, Obstacle.COMPLETED, Obstacle.UNFINISHED)
-    return [s for s in sector.grid.squares() if s not in known and obstacle_at(sector, player, s) in contacts]
+    return [s for s in sector.grid.squares() if s not in known and obstacle_at(sector, player, s) in CONTACTS]
 
 
 def _moves_to(sector: Sector, goals: list[Square]) -> dict[Square, int]:
@@ -71,7 +70,7 @@ def _weighed(
             return worth + _APPROACH - 2 * left, f"A teammate is {counted(left, 'move')} from there."
         return worth, "Keeping the turns going."
     after = build(rules, sector, player, offer.squares)
-    points = sorted(set(scorers(rules, after)) - set(scorers(rules, sector)))
+    points = new_scorers(rules, sector, after)
     links, first_routes = len(networks(sector)) - len(networks(after)), len(builders(after) - builders(sector))
     worth += _POINT * len(points) + _FIRST_ROUTE * first_routes + _LINK * links + reward(rules, ending)
     worth -= _STRANDED * (_stranded(after) - _stranded(sector))

@@ -26,6 +26,10 @@ def scorers(rules: Ruleset, sector: Sector) -> list[str]:
     return [p.name for p in sector.players if p.name in built and any(p.base in network for network in large)]
 
 
+def new_scorers(rules: Ruleset, before: Sector, after: Sector) -> list[str]:
+    return sorted(set(scorers(rules, after)) - set(scorers(rules, before)))
+
+
 def achievement_earned(sector: Sector) -> Achievement | None:
     """What the routes would earn if they had only now united every base."""
     if len(sector.players) < 2 or len(networks(sector)) > 1:

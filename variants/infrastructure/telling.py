@@ -8,7 +8,7 @@ from .building import ending_at, reward
 from .cards import colours_needed
 from .grid import Square
 from .reading import Move
-from .scoring import in_words, prize, scorers
+from .scoring import in_words, new_scorers, prize
 from .sector import Ending, Player, Sector
 
 
@@ -29,7 +29,7 @@ def events(rules: Ruleset, before: Sector, after: Sector, move: Move, stop: Squa
     if ending and after.routes[-1].void:
         yield Event("The route holds an illegal move, so it links nothing", "IN16")
     yield Event(f"{name} spends {move.card.name} and gains {counted(reward(rules, ending), 'card')}", "IN14")
-    if new := sorted(set(scorers(rules, after)) - set(scorers(rules, before))):
+    if new := new_scorers(rules, before, after):
         yield Event(f"{listed(new)} {'scores' if len(new) == 1 else 'score'}", "IN13")
     if after.achievement != before.achievement:
         yield Event(f"{after.achievement}: {in_words(*prize(rules, after.achievement))} for each player", "IN15")

@@ -17,7 +17,7 @@ class Obstacle(Enum):
     UNFINISHED = auto()
 
 
-_CONTACTS = (Obstacle.BASE, Obstacle.COMPLETED, Obstacle.UNFINISHED)
+CONTACTS = (Obstacle.BASE, Obstacle.COMPLETED, Obstacle.UNFINISHED)
 
 
 class Way(NamedTuple):
@@ -31,7 +31,7 @@ class Way(NamedTuple):
 
     @property
     def has_contact(self) -> bool:
-        return self.obstacle in _CONTACTS
+        return self.obstacle in CONTACTS
 
     @property
     def reach(self) -> int:
