@@ -101,9 +101,10 @@ def changes_by_distance(board: Map, course: Course) -> dict[int, int]:
 class _Search:
     def __init__(self, ground: Ground, course: Course) -> None:
         self.board, self.course, self.ground = ground.board, course, ground
-        self.bits = {station: 1 << course.needs.index(station) for station in course.needs} if course.needs else {}
+        self.bits = {station: 1 << course.needs.index(station) for station in course.needs}
         self.marked = {*course.via, *self.bits}
         self._bounds: dict[_Progress, _Bound] = {}
+        self._by_transfer: dict[str, Mapping[str, int]] = {}
 
     def layers(self) -> Iterator[_Layer]:
         """The positions after 0, 1, 2... steps."""
@@ -135,11 +136,13 @@ class _Search:
         return distances(marks[0]), sum([distances(b)[a] for a, b in pairwise(marks)]), lines
 
     def _distances_by_transfer(self, goal: str) -> Mapping[str, int]:
-        near = nearer = self.board.distances(goal)
-        for here, others in self.ground.transfers.items():
-            beyond, to_here = min(near[other] for other in others), self.board.distances(here)
-            nearer = {station: min(far, to_here[station] + beyond) for station, far in nearer.items()}
-        return nearer
+        if goal not in self._by_transfer:
+            near = nearer = self.board.distances(goal)
+            for here, others in self.ground.transfers.items():
+                beyond, to_here = min(near[other] for other in others), self.board.distances(here)
+                nearer = {station: min(far, to_here[station] + beyond) for station, far in nearer.items()}
+            self._by_transfer[goal] = nearer
+        return self._by_transfer[goal]
 
     def _passing(self, progress: _Progress, station: str) -> _Progress:
         passed, met, transferred = progress

@@ -165,7 +165,7 @@ class _Importer:
         for index, (play, gist) in enumerate(zip(plays, gists, strict=True)):
             stamped, after = game.direct(stamp) if game and stamp else game, None
             with suppress(Refusal):
-                after = stamped.play(play) if stamped else None
+                after = stamped.play(play) if stamped and index >= pasted else None
             if index < pasted or (not after and gist in (self.history if game else self.history[-1:])):
                 self.skipped.append(Skipped(message.label, fold_space(play[:200]), "it repeats an earlier Play"))
                 continue

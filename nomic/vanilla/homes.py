@@ -77,13 +77,10 @@ def _in_the_way(station: str, owner: str) -> Blocked:
 
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Blocked]:
-    welcome = [turn.mover]
-    for done in turn.done:
-        if done.id == "rent":
-            welcome.append(done["player"])
-    for owner, player in turn.players.items():
-        if player.home and owner not in welcome and turn.applies("1.12.3", owner):
-            yield _in_the_way(player.home, owner)
+    paid = [rent["player"] for rent in turn.played("rent")]
+    for station, owner in home_owners(turn).items():
+        if owner != turn.mover and owner not in paid and turn.applies("1.12.3", owner):
+            yield _in_the_way(station, owner)
 
 
 @hookimpl
