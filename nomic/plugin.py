@@ -1,13 +1,13 @@
 """The plugin API: all that Vanilla, a Variant or another game imports. docs/plugins.md is the guide."""
 
 from nomic.engine import hookspecs
+from nomic.engine.declarations import action, directive, slot
 from nomic.engine.hookspecs import hookimpl
 from nomic.engine.payment import first_held
 from nomic.engine.referee import Directive, Referee
 from nomic.engine.table import Table
 from nomic.engine.terrain import Barrier, Blocked, Discount, Halt, MapChange, SpecialMove, Terrain, Transfer
 from nomic.engine.turn import Turn
-from nomic.engine.units import action, directive, slot
 from nomic.engine.variant import Variant
 from nomic.model import limits
 from nomic.model.advice import Advice, Prospect
@@ -16,7 +16,7 @@ from nomic.model.clock import GameTime, weekday_hours, write_moment
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import counted, did_you_mean, fold_space, listed, name_key, plain_marks, quoted
 from nomic.model.phrase import Spell
-from nomic.model.play import Action, Author, Spot
+from nomic.model.play import Action, Author, Spot, Subject
 from nomic.model.rules import ActionRow, Ruleset
 from nomic.model.scene import Mark, Scene, Site, Stroke, Trail
 from nomic.model.section import Section
@@ -64,6 +64,7 @@ __all__ = [
     "Spot",
     "State",
     "Stroke",
+    "Subject",
     "Table",
     "Terrain",
     "Tokens",

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import pytest
 from hypothesis import HealthCheck, settings
 
+from nomic import referees
 from nomic.cli import main
-from nomic.game import plugins, referees
+from nomic.discovery import installed
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -43,7 +44,7 @@ def run(capsys, monkeypatch, tmp_path):
 
 def forget_plugins():
     invalidate_caches()
-    for cached in (plugins.entry_points, plugins.load, referees.referee_for):
+    for cached in (installed.entry_points, installed.load, referees.built_referee):
         cached.cache_clear()
 
 

@@ -11,8 +11,8 @@ import pytest
 from support import ROOT, conformance_cases, record
 
 import nomic
-from nomic.game import plugins
-from nomic.game.referees import referee_for
+from nomic.discovery import installed
+from nomic.referees import referee_for
 
 BREACHES = breaches.BREACHES + breaches_trainblock.BREACHES + breaches_infrastructure.BREACHES
 # The calls that can refuse a Play, and where the rule stands among their arguments.
@@ -30,7 +30,7 @@ REFUSING |= {"here": 0, "station": 0, "moved_to": 0, "check_passed": 2, "check_c
 SOURCES = [
     ast.parse(path.read_text(encoding="utf-8")) for top in ("nomic", "variants") for path in (ROOT / top).rglob("*.py")
 ]
-RULESETS = [referee_for(ids).rules for ids in [(), *((plugin.id,) for plugin in plugins.working())]]
+RULESETS = [referee_for(ids).rules for ids in [(), *((plugin.id,) for plugin in installed.working())]]
 # No record can break these: see test_routes.py and test_tournament.py.
 ELSEWHERE = {"1.5.b/budget", "2.7.1"}
 

@@ -27,4 +27,4 @@ def test_a_record_of_each_ruleset_replays_as_it_did(id):
 
 
 def test_a_later_edition_is_refused_by_name_before_anything_else_is_read():
-    assert "of edition 2" in verdict("@variants of-the-future | @edition 2 | @players A, B").problems[0].message
+    assert "of edition 3" in verdict("@variants of-the-future | @edition 3 | @players A, B").problems[0].message

@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 from support import BALHAM, TWO, game, verdict
 
 import nomic
-from nomic.game.referees import referee_for
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.play import Action, Author, Move, Play, Spot
 from nomic.model.tokens import TOKEN_NAMES, Tokens
 from nomic.model.verdict import Envelope
 from nomic.notation.plays import read_play, write_play
+from nomic.referees import referee_for
 
 NAMES = ["Rushton", "Mrs Trellis", "Zoë O'Hara", "Wild"]
 STATE = nomic.new_game(NAMES).state

@@ -11,7 +11,7 @@ from test_pictures import crowded
 
 import nomic
 from nomic.cli.page import write_page
-from nomic.game.crescent import Crescent
+from nomic.crescent.referee import Crescent
 from nomic.model.verdict import unreadable
 from nomic.testing import check_random_play
 from nomic.views.svg import svg_document

@@ -9,12 +9,12 @@ VARIANT = Variant.bundled("baker-street")
 def bars_action(table: Table, row: ActionRow) -> str | None:
     """2.14.2: Limited Actions. One that the Players themselves have enacted outranks the list."""
     enacted = f"{row.id}.phrase" in table.rules.amendments
-    return None if enacted or row.id in table.figure("baker-street.actions") else "baker-street.actions"
+    return None if enacted or row.id in table.figure("baker-street.actions", tuple) else "baker-street.actions"
 
 
 @hookimpl
 def advise(turn: Turn) -> Advice:
-    zone = turn.rules["baker-street.no-running-in-zone"]
+    zone = turn.rules.value("baker-street.no-running-in-zone", str)
     return Advice(avoid=frozenset(name for name in turn.board.termini if zone in turn.board.stations[name].zones))
 
 
@@ -22,6 +22,6 @@ def advise(turn: Turn) -> Advice:
 def check_action(turn: Turn, action: Action) -> None:
     """2.14.5: Token Running."""
     if action.id == "token-running":
-        station, zone = turn.station("2.14.5"), turn.figure("baker-street.no-running-in-zone")
+        station, zone = turn.station("2.14.5"), turn.figure("baker-street.no-running-in-zone", str)
         if zone in station.zones:
             raise turn.illegal("2.14.5", f"{station.name} is in Zone {zone}.", "Run Tokens at a Terminus outside it.")

@@ -31,11 +31,11 @@ VARIANT = Variant.bundled("finsbury-option")
 
 @hookimpl
 def map_change(rules: Ruleset) -> MapChange:
-    return MapChange(lines=rules["finsbury.lines"], finished=rules["finsbury.finished"])
+    return MapChange(lines=rules.value("finsbury.lines", tuple), finished=rules.value("finsbury.finished", tuple))
 
 
 def _closed_stretches(table: Table) -> list[tuple[str, ...]]:
-    if is_peak(table) and table.time.day not in table.figure("finsbury.closed-days"):
+    if is_peak(table) and table.time.day not in table.figure("finsbury.closed-days", tuple):
         return []
     return [stretch for key in ("finsbury.moorgate-branch", "finsbury.city-branch") if (stretch := table.figure(key))]
 
@@ -58,7 +58,7 @@ def waives(table: Table, rule: str, subject: Any) -> bool:
     """2.3.1: no Zone Pass covers the new Lines. 2.3.3: a Strile needs only Stacks of one height."""
     if rule == "1.7.a/identical":
         return len({len(token_stacks(table)[station]) for station in subject}) == 1
-    return rule == "1.4.1/pass" and subject.line in table.rules["finsbury.lines"]
+    return rule == "1.4.1/pass" and subject.line in table.rules.value("finsbury.lines", tuple)
 
 
 # 2.3.2 Home Isn't Where The Start Is
@@ -103,7 +103,7 @@ def pickering(turn: Turn, pair: tuple[str, str]) -> None:
         raise turn.illegal("2.3.4", f"{pair[0]} and {pair[1]} are in the same Quadrant.")
     paid = [kind for kind, number in turn.paid.held() for _ in range(min(number, 2))]
     for station, token in zip(pair, paid, strict=False):
-        restack(turn, station, (*stacks[station], token)[-turn.figure("stacks.height") :], "2.3.4")
+        restack(turn, station, (*stacks[station], token)[-turn.figure("stacks.height", int) :], "2.3.4")
 
 
 @hookimpl

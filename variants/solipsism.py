@@ -26,7 +26,7 @@ def read_name(table: Table, text: str) -> None:
 
 @hookimpl
 def bars_action(table: Table, row: ActionRow) -> str | None:
-    return "solipsism.void" if row.id in table.figure("solipsism.void") else None
+    return "solipsism.void" if row.id in table.figure("solipsism.void", tuple) else None
 
 
 @hookimpl

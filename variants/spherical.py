@@ -10,7 +10,8 @@ VARIANT = Variant.bundled("spherical-projection")
 @hookimpl
 def map_change(rules: Ruleset) -> MapChange:
     """2.5.1: Non-Euclidean Space."""
-    return MapChange(links=tuple(tuple(link.split(" <-> ")) for link in rules["spherical.links"]))
+    links = (link.partition(" <-> ") for link in rules.value("spherical.links", tuple))
+    return MapChange(links=tuple((one, other) for one, _, other in links))
 
 
 def _links(table: Table) -> dict[str, str]:

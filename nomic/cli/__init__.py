@@ -45,7 +45,7 @@ Replay an annotated game:
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        from nomic.game.plugins import entry_points
+        from nomic.discovery.installed import entry_points
 
         return list(dict.fromkeys((*_COMMANDS, *entry_points("nomic.commands"))))
 
@@ -64,8 +64,8 @@ class _Commands(click.Group):
 
 
 def _plugin_command(name: str) -> click.Command | None:
+    from nomic.discovery.installed import entry_points
     from nomic.engine.variant import broken
-    from nomic.game.plugins import entry_points
 
     if not (point := entry_points("nomic.commands").get(name)):
         return None

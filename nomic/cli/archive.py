@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, NoReturn
 import nomic
 from nomic.cli import inputs, output
 from nomic.cli.progress import progress_bar
-from nomic.game.files import read_file
-from nomic.game.standing import refused
 from nomic.model.verdict import unreadable
+from nomic.records.so_far import refused
+from nomic.storage.files import read_file
 from nomic.views.data import problem_data
 
 # The most that Windows allows.

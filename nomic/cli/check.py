@@ -4,7 +4,7 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.game.plugins import variant_ids
+from nomic.discovery.installed import variant_ids
 from nomic.views.data import answer_data
 from nomic.views.verdicts import verdict_lines
 

@@ -6,10 +6,10 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.game.files import create_file
 from nomic.mail.importing import import_mail
 from nomic.mail.messages import read_mail
 from nomic.model.names import counted, quoted
+from nomic.storage.files import create_file
 from nomic.views.data import problem_data
 from nomic.views.text import shown
 

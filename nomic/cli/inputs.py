@@ -9,11 +9,11 @@ from typing import Any
 import nomic
 from nomic.cli import output
 from nomic.cli.progress import progress_bar
-from nomic.game.document_reading import is_document
-from nomic.game.files import Saved, decode, read_file
 from nomic.model import limits
 from nomic.model.names import counted, listed
 from nomic.model.verdict import unreadable
+from nomic.records.gsd_reading import is_document
+from nomic.storage.files import Saved, decode, read_file
 from nomic.views.data import answer_data
 from nomic.views.verdicts import verdict_lines
 

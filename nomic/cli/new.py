@@ -6,8 +6,8 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.game.files import create_file
 from nomic.model.bundled import bundled
+from nomic.storage.files import create_file
 from nomic.views.data import answer_data
 
 

@@ -11,9 +11,9 @@ from typing import Any, NoReturn
 import click
 
 from nomic import Outcome, Refusal, Verdict
-from nomic.game.plugins import entry_points
-from nomic.game.standing import refused
+from nomic.discovery.installed import entry_points
 from nomic.model.section import Section
+from nomic.records.so_far import refused
 from nomic.views.data import answer_data, turn_data
 from nomic.views.plain import plain_document
 from nomic.views.text import Styled, shown

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import nomic
-from nomic.game.document import HEADING, TURNS
-from nomic.game.files import failed, replace_file
 from nomic.model.verdict import unreadable
+from nomic.records.gsd import HEADING, TURNS
+from nomic.storage.files import failed, replace_file
 from nomic.views.page import Position, Step, replay_page
 
 

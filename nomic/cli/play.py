@@ -12,13 +12,13 @@ import nomic
 from nomic.bots import BOTS, candidates, seat_of, with_posting_time
 from nomic.cli import inputs, moves, output
 from nomic.cli.rules import narrowed
-from nomic.game.files import locked, replace_file
 from nomic.game.rulebook import rulebook
-from nomic.game.standing import refused
-from nomic.game.undoing import without_last_play
 from nomic.model.names import did_you_mean, listed, name_key, quoted
 from nomic.model.verdict import unreadable
 from nomic.notation.plays import is_signed
+from nomic.records.so_far import refused
+from nomic.records.undo import without_last_play
+from nomic.storage.files import locked, replace_file
 from nomic.views import rules
 from nomic.views.verdicts import verdict_lines
 

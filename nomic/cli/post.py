@@ -7,7 +7,7 @@ import click
 import nomic
 from nomic.cli import inputs, output
 from nomic.cli.check import report
-from nomic.game.files import locked, replace_file
+from nomic.storage.files import locked, replace_file
 
 
 @click.command("post", epilog='Example: nomic post game.mn "Rushton : [Home: Morden] Morden"')

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from nomic.cli import inputs, output
-from nomic.game.files import locked, replace_file
-from nomic.game.undoing import without_last_play
+from nomic.records.undo import without_last_play
+from nomic.storage.files import locked, replace_file
 from nomic.views.text import shown
 
 

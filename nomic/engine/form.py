@@ -22,7 +22,7 @@ def check_form(turn: Turn) -> None:
             break
         turn.minutes += row.minutes
     if len(turn.judged) >= len(play.before):
-        turn.minutes += turn.figure("move.minutes")
+        turn.minutes += turn.figure("move.minutes", int)
     refusals = []
     try:
         for index, action in enumerate(turn.judged):

@@ -23,6 +23,10 @@ def _with_all_arguments(impl: pluggy.HookImpl, names: tuple[str, ...]) -> Callab
     return lambda *args: function(*[args[index] for index in wanted])
 
 
+class Forbidden(Refusal):
+    """A refusal whose clause has been found to apply."""
+
+
 class _Impls:
     """A module's hook implementations alone, since pluggy is slow to look over anything else."""
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from nomic.engine.turn import Turn
     from nomic.model.advice import Advice
     from nomic.model.board import Place
-    from nomic.model.play import Action, Author
+    from nomic.model.play import Action, Author, Subject
     from nomic.model.rules import ActionRow, Ruleset
     from nomic.model.scene import Mark
     from nomic.model.section import Section
@@ -209,7 +209,7 @@ def settle(table: Table) -> None:
 
 
 @hookspec
-def waives(table: Table, rule: str, subject: Any) -> bool | None:
+def waives(table: Table, rule: str, subject: Subject) -> bool | None:
     """Return True to set a clause aside this once. `subject` is the Player, Action or Station concerned.
 
     To set one aside for good, list it under `suspends` in your ruleset.

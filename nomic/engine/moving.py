@@ -60,7 +60,7 @@ def needs_of(turn: Turn) -> tuple[str, ...]:
     """The Stations that the rest of the Play needs the Move to pass through."""
     needs = []
     for action in turn.judged[len(turn.play.before) :]:
-        if (unit := turn.units.get(action.id)) and unit.passes:
+        if (unit := turn.action_code.get(action.id)) and unit.passes:
             needs.append(action[unit.passes])
     return (*needs, *turn.hooks.gather(hookspecs.waypoints, turn))
 

@@ -23,7 +23,7 @@ def discounted(table: Table, row: ActionRow, cost: Cost) -> tuple[Cost, list[Dis
 
 
 def _price(turn: Turn, action: Action, row: ActionRow) -> Cost:
-    unit = turn.units.get(action.id)
+    unit = turn.action_code.get(action.id)
     return unit.price(turn, row.cost, **action.slots) if unit and unit.price else row.cost
 
 
@@ -46,7 +46,7 @@ def pay_for(turn: Turn, action: Action, row: ActionRow) -> Tokens:
 
 def first_held(turn: Turn, held: Tokens, kinds: tuple[str, ...] = tuple(TOKEN_NAMES), at_least: int = 1) -> str | None:
     """The kind of Token that goes when nobody chooses."""
-    order = dict.fromkeys((*turn.figure("tokens.loss-order"), *TOKEN_NAMES))
+    order = dict.fromkeys((*turn.figure("tokens.loss-order", tuple), *TOKEN_NAMES))
     return next((kind for kind in order if kind in kinds and held[kind] >= at_least), None)
 
 
@@ -55,12 +55,14 @@ def _metal(tokens: Tokens) -> Tokens:
 
 
 def _in_bronze(turn: Turn, tokens: Tokens) -> int:
-    return int(tokens["Br"] + tokens["Si"] * turn.figure("worth.silver") + tokens["Go"] * turn.figure("worth.gold"))
+    return int(
+        tokens["Br"] + tokens["Si"] * turn.figure("worth.silver", int) + tokens["Go"] * turn.figure("worth.gold", int)
+    )
 
 
 def _exact_mix(turn: Turn, worth: int, held: Tokens) -> Tokens | None:
     """Metal worth just so much Bronze: the most Bronze, then the most Silver."""
-    silver_worth, gold_worth = turn.figure("worth.silver"), turn.figure("worth.gold")
+    silver_worth, gold_worth = turn.figure("worth.silver", int), turn.figure("worth.gold", int)
     for bronze in range(min(held["Br"], worth), -1, -1):
         for silver in range(min(held["Si"], (worth - bronze) // silver_worth), -1, -1):
             gold, over = divmod(worth - bronze - silver * silver_worth, gold_worth)

@@ -53,7 +53,7 @@ def end_turn(turn: Turn) -> None:
 
 
 def pass_turn(table: Table, player: str, before: Table, minutes: int) -> None:
-    table.time = table.time.later(minutes, table.figure("clock.dawn"))
+    table.time = table.time.later(minutes, table.figure("clock.dawn", int))
     table.hooks.run(hookspecs.pass_turn, table, player, before)
     table.hooks.run(hookspecs.settle, table)
 
@@ -82,7 +82,7 @@ def perform(turn: Turn, action: Action) -> None:
 
 
 def _take_effect(turn: Turn, action: Action) -> None:
-    if not turn.hooks.first(hookspecs.replace_action, turn, action) and (unit := turn.units.get(action.id)):
+    if not turn.hooks.first(hookspecs.replace_action, turn, action) and (unit := turn.action_code.get(action.id)):
         unit.perform(turn, **action.slots)
 
 
@@ -95,7 +95,7 @@ def _make_move(turn: Turn, route: Route | None) -> None:
         elif not route.special.unstoppable:
             turn.check_leap(route.end)
         turn.place_piece(turn.piece, route.end)
-        turn.free_the_still(turn.piece)
+        turn.free_direction_at_lv_zero(turn.piece)
         if not turn.player.started:
             turn.update(turn.mover, started=True)
     turn.route, turn.moved = route, True

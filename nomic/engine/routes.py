@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from nomic.engine.ground import Ground, Node, ground_for, node_for
+from nomic.engine.open_steps import Node, OpenSteps, node_for, open_steps
 from nomic.engine.terrain import SpecialMove, Terrain
 from nomic.model import limits
 from nomic.model.board import Map, Place
@@ -56,13 +56,13 @@ _Bound = tuple[Mapping[str, int] | None, int, set[str] | None]
 
 def find_routes(board: Map, course: Course) -> list[Route]:
     """The best route for each way of arriving, best first."""
-    ground = ground_for(board, course.terrain)
-    if only := _without_choice(ground, course):
+    ways = open_steps(board, course.terrain)
+    if only := _without_choice(ways, course):
         return [only]
-    search, routes = _Search(ground, course), []
+    search, routes = _Search(ways, course), []
     for distance, layer in enumerate(search.layers()):
         # A Move that halts at a rebound ends short of its distance. Any other ends exactly there.
-        if ground.halts == (distance < course.distance):
+        if ways.halts == (distance < course.distance):
             routes += search.arrivals(layer, at_start=distance == 0)
     if len(routes) < 2:
         return routes
@@ -72,17 +72,17 @@ def find_routes(board: Map, course: Course) -> list[Route]:
     return list(best.values())
 
 
-def _without_choice(ground: Ground, course: Course) -> Route | None:
+def _without_choice(ways: OpenSteps, course: Course) -> Route | None:
     """Most Moves run along one Line, meet no fork and end where they say. Those need no search."""
-    if course.changes or course.via or course.needs or ground.halts or ground.transfers or not (to := course.to):
+    if course.changes or course.via or course.needs or ways.halts or ways.transfers or not (to := course.to):
         return None
-    node, exits, rebounds = node_for(course.start), ground.setting_off, 0
+    node, exits, rebounds = node_for(course.start), ways.setting_off, 0
     stations = [node.station]
     for _ in range(course.distance):
         steps = [(step, rebound) for step, rebound, change in exits[node] if not change]
         if len(steps) != 1:
             return None
-        node, exits, rebounds = steps[0][0], ground.on_the_way, rebounds + steps[0][1]
+        node, exits, rebounds = steps[0][0], ways.on_the_way, rebounds + steps[0][1]
         stations.append(node.station)
     if node.station != to.station or to.line not in (None, node.line):
         return None
@@ -91,7 +91,7 @@ def _without_choice(ground: Ground, course: Course) -> Route | None:
 
 def changes_by_distance(board: Map, course: Course) -> dict[int, int]:
     """Each distance, up to the course's, at which a Move could reach its destination, with the fewest changes."""
-    search, fewest = _Search(ground_for(board, course.terrain), course), {}
+    search, fewest = _Search(open_steps(board, course.terrain), course), {}
     for distance, layer in enumerate(search.layers()):
         if distance and (changes := [route.changes for route in search.arrivals(layer, at_start=False)]):
             fewest[distance] = min(changes)
@@ -99,8 +99,8 @@ def changes_by_distance(board: Map, course: Course) -> dict[int, int]:
 
 
 class _Search:
-    def __init__(self, ground: Ground, course: Course) -> None:
-        self.board, self.course, self.ground = ground.board, course, ground
+    def __init__(self, ways: OpenSteps, course: Course) -> None:
+        self.board, self.course, self.ways = ways.board, course, ways
         self.bits = {station: 1 << course.needs.index(station) for station in course.needs}
         self.marked = {*course.via, *self.bits}
         self._bounds: dict[_Progress, _Bound] = {}
@@ -111,7 +111,7 @@ class _Search:
         budget = limits.SEARCH_POSITIONS
         layer: _Layer = {(0, (0, 0, False)): {node_for(self.course.start): (0, (), ())}}
         for left in range(self.course.distance, -1, -1):
-            if self.ground.transfers:
+            if self.ways.transfers:
                 self._transfer(layer)
             for nodes in layer.values():
                 budget -= len(nodes)
@@ -124,9 +124,9 @@ class _Search:
     def _bound(self, progress: _Progress) -> _Bound:
         """A Move along one Line has so few positions that they are not worth pruning."""
         (passed, met, transferred), to, board = progress, self.course.to, self.board
-        if not to or not (self.course.changes or self.ground.transfers):
+        if not to or not (self.course.changes or self.ways.transfers):
             return None, 0, None
-        transfers = () if transferred else self.ground.transfers
+        transfers = () if transferred else self.ways.transfers
         distances = self._distances_by_transfer if transfers else board.distances
         via, unmet = self.course.via[passed:], [need for need, bit in self.bits.items() if not met & bit]
         # Needs are met in any order, so only the one furthest from the end is counted.
@@ -138,7 +138,7 @@ class _Search:
     def _distances_by_transfer(self, goal: str) -> Mapping[str, int]:
         if goal not in self._by_transfer:
             near = nearer = self.board.distances(goal)
-            for here, others in self.ground.transfers.items():
+            for here, others in self.ways.transfers.items():
                 beyond, to_here = min(near[other] for other in others), self.board.distances(here)
                 nearer = {station: min(far, to_here[station] + beyond) for station, far in nearer.items()}
             self._by_transfer[goal] = nearer
@@ -151,12 +151,12 @@ class _Search:
         return passed, met | self.bits.get(station, 0), transferred
 
     def _transfer(self, layer: _Layer) -> None:
-        transfers = self.ground.transfers
+        transfers = self.ways.transfers
         for (changes, (passed, met, transferred)), nodes in list(layer.items()):
             for node in [] if transferred else [node for node in nodes if node.station in transfers]:
                 rebounds, stations, lines = nodes[node]
                 way = (rebounds, stations + node.stations, lines + node.lines)
-                for other in set(transfers[node.station]) - self.ground.blocked:
+                for other in set(transfers[node.station]) - self.ways.blocked:
                     into = layer.setdefault((changes, self._passing((passed, met, True), other)), {})
                     for landing in (node_for(Place(other, line)) for line in self.board.lines_at(other)):
                         into[landing] = min(way, into.get(landing, way))
@@ -165,7 +165,7 @@ class _Search:
         following: _Layer = defaultdict(dict)
         fewest_rebounds: dict[_Progress, dict[Node, int]] = {}
         course, marked, bounds = self.course, self.marked, self._bounds
-        exits = self.ground.setting_off if left == course.distance else self.ground.on_the_way
+        exits = self.ways.setting_off if left == course.distance else self.ways.on_the_way
         for tier in sorted(layer):
             changes, progress = tier
             if not (nodes := layer[tier]):
@@ -196,12 +196,12 @@ class _Search:
         return following
 
     def arrivals(self, layer: _Layer, at_start: bool) -> list[Route]:
-        to, ground, goal = self.course.to, self.ground, (len(self.course.via), sum(self.bits.values()))
+        to, ways, goal = self.course.to, self.ways, (len(self.course.via), sum(self.bits.values()))
         return [
             Route(rebounds, changes, stations + node.stations, lines + node.lines, node.place)
             for (changes, progress), nodes in layer.items()
             if progress[:2] == goal
             for node, (rebounds, stations, lines) in nodes.items()
             if not to or (node.station == to.station and to.line in (None, node.line))
-            if not ground.halts or ground.rebounds_at(node.place, at_start)
+            if not ways.halts or ways.rebounds_at(node.place, at_start)
         ]

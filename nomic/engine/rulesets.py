@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
+from nomic.engine.editions import as_of_edition
 from nomic.engine.variant import Text
-from nomic.model.rules import PROVENANCES, Clause, Figure, Heading, Ruleset
+from nomic.model.rules import PROVENANCES, Clause, Figure, Heading, Ruleset, suspensions
 from nomic.model.tokens import Cost, Tokens
 from nomic.model.verdict import unreadable
 
@@ -21,6 +22,10 @@ def read_ruleset(toml: str) -> Text:
     clauses = {
         clause.ref: clause for number, rule in tables.pop("rule", {}).items() for clause in _clauses(number, rule, id)
     }
+    for ref in about.get("fixed", ()):
+        if ref not in clauses:
+            raise ValueError(f"{ref} is listed as fixed, and is no clause of this ruleset")
+        clauses[ref] = clauses[ref]._replace(fixed=True)
     return Text(heading, clauses, {figure.key: figure for figure in _figures(tables, "", "", id)})
 
 
@@ -68,13 +73,17 @@ def _typed(name: str, value: Any, kind: str | None) -> tuple[str, Any]:
     return name if name in ("phase", "rule") else "text", value
 
 
-def combine(texts: Sequence[Text]) -> Ruleset:
-    """Lay rulesets together. A figure whose key is taken replaces the first one; two replacements conflict."""
+def combine(texts: Sequence[Text], edition: int) -> Ruleset:
+    """Lay rulesets together. A figure whose key is taken replaces the first one, unless its rule is suspended.
+
+    Two replacements conflict.
+    """
     for one, other in combinations((text.heading for text in texts), 2):
         if {other.id, "*"} & set(one.conflicts) or {one.id, "*"} & set(other.conflicts):
             raise unreadable(f"{one.name} and {other.name} cannot be played together.", "Choose one of them.")
     names = {text.heading.id: text.heading.name for text in texts}
-    clauses = {ref: clause for text in texts for ref, clause in text.clauses.items()}
+    clauses, later = as_of_edition({ref: clause for text in texts for ref, clause in text.clauses.items()}, edition)
+    suspended = suspensions(clauses)
     figures: dict[str, Figure] = {}
     for text in texts:
         for key, figure in text.figures.items():
@@ -85,9 +94,11 @@ def combine(texts: Sequence[Text]) -> Ruleset:
                     provenance=clauses[figure.rule].provenance, evidence=clauses[figure.rule].evidence
                 )
             if was := figures.get(key):
+                if figure.rule in suspended and clauses[figure.rule].ruleset == text.heading.id:
+                    continue
                 if was.replaces and was.value != figure.value:
                     both = f"{names[was.ruleset]} and {text.heading.name}"
                     raise unreadable(f"{both} cannot be played together: each replaces {key}.", "Choose one of them.")
                 figure = figure._replace(kind=was.kind, least=was.least, most=was.most, replaces=was.replaces or was)
             figures[key] = figure
-    return Ruleset(tuple(text.heading for text in texts), clauses, figures)
+    return Ruleset(tuple(text.heading for text in texts), clauses, figures, edition=edition, later=later)

@@ -3,19 +3,22 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache
 from operator import attrgetter
-from typing import Any, Self
+from typing import Any, Self, TypeVar, overload
 
 from attrs import define, fields_dict
 
 from nomic.engine import hookspecs
-from nomic.engine.hooks import Hooks
+from nomic.engine.hooks import Forbidden, Hooks
 from nomic.model.board import Map, Place
 from nomic.model.clock import GameTime
 from nomic.model.frozen_map import FrozenMap
+from nomic.model.play import Subject
 from nomic.model.rules import Ruleset
 from nomic.model.state import Piece, Player, Slice, State, changed, slice_in, with_slice
 from nomic.model.tokens import Tokens
 from nomic.model.verdict import Envelope, Event, Outcome, Refusal, Span
+
+T = TypeVar("T")
 
 
 @lru_cache(maxsize=8192)
@@ -79,24 +82,43 @@ class Table:
 
     # The rules
 
-    def figure(self, key: str) -> Any:
-        """A figure of the ruleset. Asking here lets the verdict say that it rests on a house rule."""
-        self.consulted[key] = None
-        return self.rules.figures[key].value
+    @overload
+    def figure(self, key: str) -> Any: ...
+    @overload
+    def figure(self, key: str, kind: type[tuple[Any, ...]]) -> tuple[str, ...]: ...
+    @overload
+    def figure(self, key: str, kind: type[T]) -> T: ...
+    def figure(self, key: str, kind: type = object) -> Any:
+        """A figure of the ruleset. Asking here lets the verdict say that it rests on a house rule.
 
-    def applies(self, rule: str, subject: Any = None) -> bool:
-        """False when a Variant has suspended this clause, or waives it for this subject."""
-        return rule not in self.rules.suspended and not any(self.hooks.each(hookspecs.waives, self, rule, subject))
+        `kind` types it, and is checked: `int`, `bool`, `str`, `Tokens`, `Cost`, or `tuple` for a list of names.
+        """
+        self.consulted[key] = None
+        return self.rules.value(key, kind)
+
+    def applies(self, rule: str, subject: Subject = None) -> bool:
+        """False when a Variant suspends this clause or waives it for this subject, or the game's edition is older.
+
+        A `fixed` clause always applies.
+        """
+        rules = self.rules
+        ref = rules._clause_of(rule)
+        if ref in rules.suspended or ref in rules._later:
+            return False
+        if ref in rules.clauses and rules.clauses[ref].fixed:
+            return True
+        return not any(self.hooks.each(hookspecs.waives, self, ref, subject))
 
     def illegal(
         self, rule: str, message: str, hint: str = "", span: Span | None = None, figures: Iterable[str] = ()
     ) -> Refusal:
-        """A refusal to raise. It points at the Action or Move in hand unless given a `span`.
+        """A refusal to raise, for what cannot be done at all; what is only not allowed is for `forbid`.
 
-        If it turns on `figures` that are less sure than its rule, it has their provenance.
+        It points at the Action or Move in hand unless given a `span`. If it turns on `figures` that are less sure
+        than its rule, it has their provenance.
         """
         problem = self.rules.problem(rule, message, hint, span or self.span)
-        return Refusal(Outcome.ILLEGAL, self.rules.no_surer_than(problem, figures))
+        return Refusal(Outcome.ILLEGAL, self.rules.with_weakest_provenance(problem, figures))
 
     def forbid(
         self,
@@ -104,13 +126,13 @@ class Table:
         message: str,
         hint: str = "",
         *,
-        subject: Any = None,
+        subject: Subject = None,
         span: Span | None = None,
         figures: Iterable[str] = (),
     ) -> None:
-        """Refuse, unless a Variant sets this clause aside."""
+        """Refuse, if this clause `applies`; otherwise return, so that the Play goes on. Every prohibition uses this."""
         if self.applies(rule, subject):
-            raise self.illegal(rule, message, hint, span, figures)
+            raise Forbidden(Outcome.ILLEGAL, *self.illegal(rule, message, hint, span, figures).problems)
 
     # What is said
 
@@ -180,12 +202,14 @@ class Table:
         self.place_piece(piece, place)
         self.log(f"{piece} {how} {place}" if place else f"{piece} {how}", rule)
 
-    def free_the_still(self, piece: str) -> None:
+    def free_direction_at_lv_zero(self, piece: str) -> None:
         """Let each Player whose LV is 0 set this Piece off either way."""
         owner = self.pieces[piece].owner
         for player in [owner] if owner else self.players:
             if self.players[player].lv == 0:
                 self._free(self.pieces[piece], player)
+
+    free_the_still = free_direction_at_lv_zero
 
     def _free(self, piece: Piece, player: str) -> None:
         if piece.place and (piece.place.came_from or piece.place.towards):

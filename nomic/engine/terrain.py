@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from nomic.model.board import Place
+from nomic.model.play import Subject
 from nomic.model.tokens import Cost
 
 
@@ -16,12 +17,13 @@ class MapChange(NamedTuple):
 
 
 class Blocked(NamedTuple):
-    """A Station that may not be entered. A normal Move rebounds off it."""
+    """A Station that may not be entered. A normal Move rebounds off it. `subject` is for the `waives` hook."""
 
     station: str
     rule: str
     why: str
     hint: str = ""
+    subject: Subject = None
 
 
 class Barrier(NamedTuple):

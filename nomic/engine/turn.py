@@ -6,10 +6,10 @@ from typing import cast
 from attrs import define
 
 from nomic.engine import hookspecs
+from nomic.engine.declarations import ActionCode
 from nomic.engine.routes import Route
 from nomic.engine.table import Table
 from nomic.engine.terrain import Blocked, SpecialMove
-from nomic.engine.units import ActionUnit
 from nomic.model.board import Place, Station
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import listed
@@ -25,7 +25,7 @@ class Turn(Table):
 
     `before` is the Table as the Turn began. `action` is the Action in hand, `paid` what was paid for it, and `done`
     those already played. `moved` is true after the Move, and `route` is how it went, or None for a Pass.
-    `units` and `explains` are the engine's own, and no part of the plugin API.
+    `action_code` and `explains` are the engine's own, and no part of the plugin API.
     """
 
     play: Play = Play(Author("", None))
@@ -33,7 +33,7 @@ class Turn(Table):
     piece: str | None = None
     # The Turn sets this as it starts.
     before: Table = cast(Table, None)
-    units: Mapping[str, ActionUnit] = FrozenMap()
+    action_code: Mapping[str, ActionCode] = FrozenMap()
     # The Actions that can be judged, which are those before any lost one, and how long they and the Move take.
     judged: tuple[Action, ...] = ()
     minutes: int = 0

@@ -1,1 +1,1 @@
-"""Finds the plugins and joins the layers: the Game, its record and its documents."""
+"""The Game: the small public face of the records and the referees."""

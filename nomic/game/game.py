@@ -7,9 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, field, frozen
 
-from nomic.game.document import document, position
-from nomic.game.replaying import form_verdict, numbered, run_record
-from nomic.game.standing import Standing, check_size, refused
 from nomic.model.advice import Prospect
 from nomic.model.clock import write_moment
 from nomic.model.names import counted, fold_space, quoted
@@ -17,6 +14,9 @@ from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Option, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record, laid_out
+from nomic.records.gsd import document, position
+from nomic.records.replay import form_verdict, numbered, run_record
+from nomic.records.so_far import GameSoFar, check_size, refused
 from nomic.views.plain import plain_document
 
 if TYPE_CHECKING:
@@ -30,22 +30,27 @@ class Game:
     `turns` has the Verdict on each Play so far. A record that `is_fragment` has no position, so only forms are checked.
     """
 
-    _standing: Standing
+    _so_far: GameSoFar
     _text: str
     turns: tuple[Verdict, ...] = field(eq=False)
     is_fragment: bool = False
 
     def __repr__(self) -> str:
-        return f"<Game {self.title!r} after {counted(self._standing.played, 'Turn')}>"
+        return f"<Game {self.title!r} after {counted(self._so_far.played, 'Turn')}>"
 
     @property
     def title(self) -> str:
-        return self._standing.title
+        return self._so_far.title
 
     @property
     def variants(self) -> tuple[str, ...]:
         """The ids of the Variants in play."""
-        return self._standing.variants
+        return self._so_far.variants
+
+    @property
+    def edition(self) -> int:
+        """The edition of the notation and house rulings by which this game is judged."""
+        return self._so_far.edition
 
     @property
     def state(self) -> Any:
@@ -75,17 +80,17 @@ class Game:
     @property
     def last_posted(self) -> datetime | None:
         """The latest `@posted` time in the record."""
-        return self._standing.last_posted
+        return self._so_far.last_posted
 
-    def _placed(self) -> Standing:
+    def _placed(self) -> GameSoFar:
         if self.is_fragment:
             hint = "A whole game starts with @players, or with a Play that declares a Home."
             raise unreadable("This is a fragment of a game, so it has no position.", hint)
-        return self._standing
+        return self._so_far
 
     def describe(self) -> dict[str, Any]:
         """The position as plain data: the `state` object of the JSON."""
-        return self._standing.referee.describe(self.state)
+        return self._so_far.referee.describe(self.state)
 
     def record(self) -> str:
         """The text of the record, comments and all."""
@@ -101,27 +106,25 @@ class Game:
 
     def scene(self) -> Scene:
         """A picture of the position, as data."""
-        return self._standing.referee.scene(self.state, self.turns[-1] if self.turns else None)
+        return self._so_far.referee.scene(self.state, self.turns[-1] if self.turns else None)
 
     def history(self) -> Iterator["Game"]:
         """The position before the first Turn and after each, for showing. Each holds only its own last Turn."""
-        standings: list[Standing] = []
+        standings: list[GameSoFar] = []
         run_record(self._text, self._placed().folder, keep_going=True, before_play=standings.append)
-        for index, standing in enumerate([*standings[: len(self.turns)], self._standing]):
-            yield Game(
-                standing, "".join(f"{line}\n" for line in position(standing)), self.turns[max(0, index - 1) : index]
-            )
+        for index, so_far in enumerate([*standings[: len(self.turns)], self._so_far]):
+            yield Game(so_far, "".join(f"{line}\n" for line in position(so_far)), self.turns[max(0, index - 1) : index])
 
     def colours(self) -> Mapping[str, str]:
         """Words that stand for a colour, such as `(NT)`, each with its `#rrggbb`."""
-        return self._standing.referee.colours(self._standing.state)
+        return self._so_far.referee.colours(self._so_far.state)
 
     def check(self, play: str | Option, *, explain: bool = True) -> Verdict:
         """Judge a Play. A bad one gives a false Verdict, never an exception. Not to `explain` a refusal is quicker."""
         if explain:
             return self._attempt(str(play))[1]
-        curt = evolve(self._standing, envelope=evolve(self._standing.envelope, explain=False))
-        return evolve(self, standing=curt).check(play)
+        curt = evolve(self._so_far, envelope=evolve(self._so_far.envelope, explain=False))
+        return evolve(self, so_far=curt).check(play)
 
     def play(self, play: str | Option) -> "Game":
         """The Game after a Play. Raises `Refusal` unless it is legal."""
@@ -132,24 +135,24 @@ class Game:
         return game
 
     def _attempt(self, text: str, assume: bool = False) -> tuple["Game", Verdict]:
-        standing = self._standing
+        so_far = self._so_far
         try:
             check_size(text)
         except Refusal as refusal:
-            return self, refused(refusal, text[:100], number=standing.played + 1)
+            return self, refused(refusal, text[:100], number=so_far.played + 1)
         record = Record(text)
         words = record.text.strip()
         start = record.text.find(words)
         entry = Entry("play", words, record.text.count("\n", 0, start) + 1, start)
         try:
             if self.is_fragment:
-                after, verdict = standing, form_verdict(standing, words, assume)
+                after, verdict = so_far, form_verdict(so_far, words, assume)
             else:
-                after, verdict = standing.after_play(words)
+                after, verdict = so_far.after_play(words)
             check_size(stored := laid_out(words))
         except Refusal as refusal:
-            return self, refused(record.locate(refusal, entry), words, entry.line, standing.played + 1)
-        verdict = numbered(verdict, standing, entry)
+            return self, refused(record.locate(refusal, entry), words, entry.line, so_far.played + 1)
+        verdict = numbered(verdict, so_far, entry)
         return Game(after, self._followed_by(stored), (*self.turns, verdict), self.is_fragment), verdict
 
     def _followed_by(self, entry: str) -> str:
@@ -165,71 +168,71 @@ class Game:
         try:
             if entry.kind != "directive" or entry.name in ("edition", "variants"):
                 raise unreadable(f"{quoted(directive)} is not a directive that can be added to a game.")
-            standing = self._placed().after_directive(entry)
+            so_far = self._placed().after_directive(entry)
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
-        return evolve(self, standing=standing, text=self._followed_by(entry.text))
+        return evolve(self, so_far=so_far, text=self._followed_by(entry.text))
 
     def at_turn(self, number: int) -> "Game":
         """The Game as it stood after so many Turns."""
-        last = self._standing.played
+        last = self._so_far.played
         first = last - len(self.turns)
         if not first <= number <= last:
             raise unreadable(f"There is no Turn {number} in this record.", f"Choose from {first} to {last}.")
         if number == last:
             return self
-        run = run_record(self._text, self._standing.folder, keep_going=True, until=number)
-        if not run.standing:
+        run = run_record(self._text, self._so_far.folder, keep_going=True, until=number)
+        if not run.so_far:
             raise run.rulings[0].refusal()
-        return Game(run.standing, run.text, run.turns, run.fragment)
+        return Game(run.so_far, run.text, run.turns, run.fragment)
 
     def legal_moves(self, after: str = "") -> list[Option]:
         """Every Move open as things stand, Pass last, each as a Play ready to post.
 
         `after` gives Pre-Move Actions to play first, such as `[LV+2]`; `Refusal` is raised if they are not legal.
         """
-        standing = self._placed()
-        return list(standing.referee.moves(standing.state, after, standing.envelope))
+        so_far = self._placed()
+        return list(so_far.referee.moves(so_far.state, after, so_far.envelope))
 
     def legal_actions(self, after: str | Option = "", ids: Iterable[str] | None = None) -> list[Option]:
         """The start of a Play, `after`, made longer by one legal Action in each way that the rules suggest.
 
         Once `after` has its Move, each is a whole Play. `ids` limits which Actions are tried.
         """
-        standing = self._placed()
+        so_far = self._placed()
         known = self.action_ids()
         wanted = known if ids is None else [id for id in ids if id in known]
-        return list(standing.referee.actions(standing.state, str(after), wanted, standing.envelope))
+        return list(so_far.referee.actions(so_far.state, str(after), wanted, so_far.envelope))
 
     def every_move(self) -> list[Option]:
         """Like `legal_moves`, with those too that need a change of LV or Line, each by its cheapest Play."""
-        standing = self._placed()
-        return list(standing.referee.every_move(standing.state, standing.envelope))
+        so_far = self._placed()
+        return list(so_far.referee.every_move(so_far.state, so_far.envelope))
 
     def way_to(self, destination: str, after: str = "") -> Option:
         """The cheapest legal Play to a destination. Raises `Refusal` with what prevents one."""
-        standing = self._placed()
-        return standing.referee.way_to(standing.state, destination, after, standing.envelope)
+        so_far = self._placed()
+        return so_far.referee.way_to(so_far.state, destination, after, so_far.envelope)
 
     def prospects(self, player: str) -> list[Prospect]:
         """For bots: each Piece that this Player may move now, with the rules' advice on it."""
-        standing = self._placed()
-        return list(standing.referee.prospects(standing.state, player, standing.envelope))
+        so_far = self._placed()
+        return list(so_far.referee.prospects(so_far.state, player, so_far.envelope))
 
     def best_play(self, player: str, chance: "Random") -> str | None:
         """For bots: the Play that another game's own bot would make."""
-        standing = self._placed()
-        return standing.referee.best_play(standing.state, player, standing.envelope, chance)
+        so_far = self._placed()
+        return so_far.referee.best_play(so_far.state, player, so_far.envelope, chance)
 
     def action_ids(self) -> list[str]:
         """The ids of the Actions in the rules."""
-        return list(self._standing.referee.rules_in(self._standing.state).actions)
+        return list(self._so_far.referee.rules_in(self._so_far.state).actions)
 
     def needs_posting_time(self) -> bool:
         """Whether the next Play lacks a `@posted` that the rules need, or that earlier Plays have had."""
-        standing = self._standing
-        return (standing.posted_is_old or not standing.envelope.posted) and bool(
-            standing.last_posted or standing.referee.needs_posting_times(standing.state)
+        so_far = self._so_far
+        return (so_far.posted_is_old or not so_far.envelope.posted) and bool(
+            so_far.last_posted or so_far.referee.needs_posting_times(so_far.state)
         )
 
     def posted(self, moment: datetime) -> "Game":

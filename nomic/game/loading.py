@@ -7,15 +7,16 @@ from pathlib import Path
 
 from attrs import frozen
 
-from nomic.game.document_reading import is_document, run_document
-from nomic.game.files import read_file
+from nomic.discovery.installed import variant_ids
+from nomic.engine.editions import LATEST_EDITION
 from nomic.game.game import Game
-from nomic.game.plugins import variant_ids
-from nomic.game.referees import referee_for
-from nomic.game.replaying import Run, run_record
-from nomic.game.standing import EDITION, Standing, refused
 from nomic.model.names import fold_space, quoted
 from nomic.model.verdict import Outcome, Refusal, Verdict, unreadable
+from nomic.records.gsd_reading import is_document, run_document
+from nomic.records.replay import Run, run_record
+from nomic.records.so_far import GameSoFar, refused
+from nomic.referees import referee_for
+from nomic.storage.files import read_file
 
 
 @frozen
@@ -34,7 +35,7 @@ class Replay:
 def _replayed(run: Run) -> Replay:
     sound = Verdict(Outcome.WELL_FORMED if run.fragment else Outcome.LEGAL)
     verdict = next((ruling for ruling in run.rulings if not ruling), sound)
-    return Replay(Game(run.standing, run.text, run.turns, run.fragment) if run.standing else None, run.rulings, verdict)
+    return Replay(Game(run.so_far, run.text, run.turns, run.fragment) if run.so_far else None, run.rulings, verdict)
 
 
 def _run(
@@ -87,6 +88,7 @@ def new_game(
     directives: Iterable[str] = (),
     folder: str | PathLike[str] | None = None,
     make_up: bool = False,
+    edition: int = LATEST_EDITION,
 ) -> Game:
     """A game that has not begun. `directives` are further lines for its record, such as `@time Sat 1000`.
 
@@ -97,7 +99,8 @@ def new_game(
     names = referee_for(ids).made_up(names) if make_up else names
     extra = ["@" + fold_space(line).removeprefix("@") for line in directives]
     late = [line for line in extra if re.match(r"@(set|join|by|inactive)\b", line)]
-    lines = [f"@edition {EDITION}"]
+    lines = [line for line in extra if re.match(r"(?i)@ ?edition\b", line)] or [f"@edition {edition}"]
+    extra = [line for line in extra if line not in lines]
     lines += [f"@game {fold_space(title)}"] * bool(title.strip()) + [f"@variants {', '.join(ids)}"] * bool(ids)
     lines += [line for line in extra if line not in late] + referee_for(ids).set_up(names) + late
     for name in names:
@@ -107,10 +110,9 @@ def new_game(
 
 
 def check(play: str, variants: Iterable[str] | None = None) -> Verdict:
-    """Judge a Play with no game. With no `variants`, try Vanilla and then each installed Variant."""
+    """Judge a Play with no game, by the latest edition. With no `variants`, try Vanilla and then each Variant."""
     try:
-        ids = variant_ids(variants or ())
-        referee = referee_for(ids)
+        start = GameSoFar.at_start(variant_ids(variants or ()), LATEST_EDITION)
     except Refusal as refusal:
         return refused(refusal)
-    return Game(Standing(referee, ids, referee.start()), "", (), True)._attempt(play, assume=variants is None)[1]
+    return Game(start, "", (), True)._attempt(play, assume=variants is None)[1]

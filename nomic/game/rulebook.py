@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from nomic.discovery import installed
 from nomic.engine.amending import HOUSE, amendable_keys
-from nomic.game import plugins
 from nomic.game.game import Game
-from nomic.game.referees import referee_for
 from nomic.model.rules import Clause, Figure, Ruleset
 from nomic.model.verdict import Refusal
+from nomic.referees import referee_for
 
 
 def rulebook(game: Game | None = None, variants: Iterable[str] = ()) -> dict[str, Any]:
     """The `rules`, `actions` and amendable `keys` of a game, or of a set of Variants."""
-    referee = game._standing.referee if game else referee_for(plugins.variant_ids(variants))
-    state = game._standing.state if game else referee.start()
+    referee = game._so_far.referee if game else referee_for(installed.variant_ids(variants))
+    state = game._so_far.state if game else referee.start()
     rules = referee.rules_in(state)
     figures = [rules.figure(key) for key in amendable_keys(rules)]
     numbers = sorted({clause.number for clause in rules.clauses.values()}, key=_in_order)
@@ -86,10 +86,10 @@ def _rule(rules: Ruleset, number: str, figures: list[Figure], status: str | None
 def installed_variants() -> list[dict[str, Any]]:
     """Each installed Variant or other game. One that will not load has its `fault`."""
     found: list[dict[str, Any]] = []
-    headings = [plugin.text.heading for plugin in plugins.working()]
-    for id in plugins.entry_points("nomic.variants"):
+    headings = [plugin.text.heading for plugin in installed.working()]
+    for id in installed.entry_points("nomic.variants"):
         try:
-            own = plugins.load(id).text.heading
+            own = installed.load(id).text.heading
             referee_for((id,))
         except Refusal as refusal:
             fault = refusal.problems[0].message

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from nomic.game.document_reading import documents_in
 from nomic.model.verdict import Outcome, Verdict
 from nomic.notation.margins import without_margin
 from nomic.notation.records import Record
+from nomic.records.gsd_reading import documents_in
 
 # What follows one of these is someone's earlier mail, or a signature.
 _END = re.compile(r"(?im)^(?:-- |-{2,} ?(?:original|forwarded) message ?-{2,}|begin forwarded message:|_{20,})\s*$")

@@ -8,9 +8,8 @@ from functools import cache
 from typing import NamedTuple
 
 import nomic
-from nomic.game.plugins import variant_ids
-from nomic.game.referees import referee_for
-from nomic.game.standing import EDITION, check_size
+from nomic.discovery.installed import variant_ids
+from nomic.engine.editions import LATEST_EDITION
 from nomic.mail.finding import Posting, postings
 from nomic.mail.messages import Mail
 from nomic.model.clock import write_moment
@@ -18,6 +17,8 @@ from nomic.model.names import fold_space, name_key
 from nomic.model.verdict import Outcome, Refusal, unreadable
 from nomic.notation.margins import plain_line_ends
 from nomic.notation.records import laid_out
+from nomic.records.so_far import check_size
+from nomic.referees import referee_for
 
 _HOME = re.compile(r"(?i)\[\s*home\s*:")
 _NOTATION = re.compile(r"[\[{]|\([A-Za-z]{2}\)")
@@ -110,7 +111,7 @@ class _Importer:
         order: dict[str, str] = {}
         for name in filter(None, firsts):
             order.setdefault(name_key(name), name)
-        lines = [f"@edition {EDITION}", *[f"@variants {', '.join(self.variants)}"] * bool(self.variants)]
+        lines = [f"@edition {LATEST_EDITION}", *[f"@variants {', '.join(self.variants)}"] * bool(self.variants)]
         # Someone whose first Play could not be read is left for the record to imply.
         lines += [f"@players {', '.join(order.values())}"] * bool(order and all(firsts))
         return "\n".join(lines) + "\n\n"

@@ -15,11 +15,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from nomic.game.files import decode, failed, read_bytes
 from nomic.model import limits
 from nomic.model.verdict import Refusal
 from nomic.notation.dates import read_moment
 from nomic.notation.margins import plain_line_ends
+from nomic.storage.files import decode, failed, read_bytes
 
 
 class Mail(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from nomic.model.play import Action
 
@@ -11,6 +11,7 @@ _PART = re.compile(r"\{(\w+)(?::([\w-]+))?\}|(\w+|\S)")
 _GAP = re.compile(r"\{[^{}]*\}")
 
 Spell = Callable[[str], str]
+T = TypeVar("T")
 
 
 class Gap(NamedTuple):
@@ -43,11 +44,11 @@ def _as_text(value: Any, spell: Spell) -> str:
     return str(value)
 
 
-class Slot(NamedTuple):
+class Slot(NamedTuple, Generic[T]):
     """A type of value. `read(table, text)` raises a Refusal; `write(value, spell)` spells Stations with `spell`."""
 
     name: str
-    read: Callable[[Any, str], Any]
+    read: Callable[[Any, str], T]
     write: Callable[[Any, Spell], str] = _as_text
     shown: str = ""
 
@@ -58,7 +59,7 @@ class Vocabulary:
     def __init__(
         self,
         phrases: Iterable[Phrase],
-        slots: Mapping[str, Slot],
+        slots: Mapping[str, Slot[Any]],
         fallback: Callable[[Any, str], Action | None] = lambda table, text: None,
     ) -> None:
         self.slots = slots

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
+from nomic.model.board import Place
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.verdict import Span
 
@@ -49,6 +50,10 @@ class Action:
             if choice.id == id:
                 return choice
         return None
+
+
+# What a clause may be waived for: a name, an Action, a Place, the two ends of a journey, or nothing in particular.
+Subject = str | Action | Place | tuple[str, ...] | None
 
 
 @frozen

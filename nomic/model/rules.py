@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, overload
 
-from attrs import evolve, field, frozen
+from attrs import astuple, evolve, field, frozen
 
 from nomic.model.frozen_map import FrozenMap
+from nomic.model.phrase import Phrase
 from nomic.model.tokens import Cost, Tokens
 from nomic.model.verdict import Outcome, Problem, Refusal, Span
 
@@ -19,6 +20,7 @@ class Clause(NamedTuple):
     """A statement of one provenance. Its `ref` is a rule's number, or that and a name: `1.9.1/again`.
 
     A Variant's clause `suspends` clauses that then do not apply, and `changes` ones beside which it is cited.
+    One that is `fixed` says how the game works, rather than forbidding something, and cannot be lifted.
     """
 
     ref: str
@@ -29,10 +31,21 @@ class Clause(NamedTuple):
     ruleset: str
     suspends: tuple[str, ...] = ()
     changes: tuple[str, ...] = ()
+    fixed: bool = False
 
     @property
     def number(self) -> str:
         return self.ref.partition("/")[0]
+
+
+def suspensions(clauses: Mapping[str, Clause]) -> dict[str, str]:
+    """Each clause that another suspends, and that can be lifted, with that other."""
+    return {
+        ref: clause.ref
+        for clause in clauses.values()
+        for ref in clause.suspends
+        if ref in clauses and not clauses[ref].fixed
+    }
 
 
 class Figure(NamedTuple):
@@ -97,24 +110,56 @@ class Heading(NamedTuple):
 
 @frozen(slots=False)
 class Ruleset:
-    """The rules in force: one or more rulesets laid together, and the game's `amendments` over them."""
+    """The rules in force: one or more rulesets laid together as of one `edition`, with the game's `amendments`.
+
+    `_later` has the clauses that only a later edition brings, and `_enacted` the phrases that house rules have added.
+    """
 
     headings: tuple[Heading, ...]
     clauses: Mapping[str, Clause] = field(eq=False, repr=False)
     figures: Mapping[str, Figure] = field(eq=False, repr=False)
     amendments: FrozenMap[str, str] = FrozenMap()
+    edition: int = 1
+    _later: frozenset[str] = field(default=frozenset(), eq=False, repr=False)
+    _enacted: FrozenMap[str, Phrase] = field(default=FrozenMap(), eq=False, repr=False)
+
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """What has been worked out from the rules is left behind."""
+        return Ruleset, astuple(self, recurse=False)
 
     def __getitem__(self, key: str) -> Any:
         return self.figures[key].value
 
+    @overload
+    def value(self, key: str, kind: type[tuple[Any, ...]]) -> tuple[str, ...]: ...
+    @overload
+    def value(self, key: str, kind: type[T]) -> T: ...
+    def value(self, key: str, kind: type) -> Any:
+        """A figure's value, of this kind: `int`, `bool`, `str`, `Tokens`, `Cost`, or `tuple` for a list."""
+        if not isinstance(value := self.figures[key].value, kind):
+            raise TypeError(f"the figure {key} is of the type {type(value).__name__}, not {kind.__name__}")
+        return value
+
     @cached_property
     def actions(self) -> dict[str, ActionRow]:
+        """Each Action's row, by its id."""
         ids = [key.removesuffix(".phase") for key in self.figures if key.endswith(".phase")]
-        return {
-            id: ActionRow(id, *(self.column(id, name).value for name in ACTION_COLUMNS))
-            for id in ids
-            if id != "default-action"
-        }
+        return {id: self._row(id) for id in ids if id != "default-action"}
+
+    def _row(self, id: str) -> ActionRow:
+        return ActionRow(id, *(self.column(id, name).value for name in ACTION_COLUMNS))
+
+    def _amended(self, subject: str, **changes: Any) -> "Ruleset":
+        """These rules with the figures of one subject changed. The other rows of the table are not made again."""
+        rules = evolve(self, **changes)
+        row = {subject: rules._row(subject)} if f"{subject}.phase" in rules.figures else {}
+        vars(rules).update(actions=self.actions | row, _members=self._members, _subjects=self._subjects)
+        return rules
+
+    @cached_property
+    def _subjects(self) -> frozenset[str]:
+        """The first words of the rulesets' own keys."""
+        return frozenset(key.partition(".")[0] for key in self.figures)
 
     def figure(self, key: str) -> Figure:
         action, _, name = key.rpartition(".")
@@ -154,7 +199,13 @@ class Ruleset:
     @cached_property
     def suspended(self) -> dict[str, str]:
         """Each clause that does not apply, with the clause that says so."""
-        return {ref: clause.ref for clause in self.clauses.values() for ref in clause.suspends}
+        return suspensions(self.clauses)
+
+    def _clause_of(self, ref: str) -> str:
+        """The clause that a ref cites: itself, or that of the figure with this key."""
+        if ref in self.clauses or not (ref in self.figures or ref.rpartition(".")[0] in self.actions):
+            return ref
+        return self.figure(ref).rule
 
     def problem(self, ref: str, message: str, hint: str = "", span: Span | None = None) -> Problem:
         """A Problem that cites a clause, or the figure with this key, with its own provenance."""
@@ -162,12 +213,14 @@ class Ruleset:
         clause = self.clauses[source.rule] if isinstance(source, Figure) else source
         return Problem(message, hint, clause.number, source.provenance, clause.title, source.evidence, clause.ref, span)
 
-    def no_surer_than(self, problem: Problem, keys: Iterable[str]) -> Problem:
+    def with_weakest_provenance(self, problem: Problem, keys: Iterable[str]) -> Problem:
         """A Problem that turns on figures is only as sure as the least sure of them."""
         for figure in map(self.figure, keys):
             if PROVENANCES.index(figure.provenance) > PROVENANCES.index(problem.provenance or "lost"):
                 problem = evolve(problem, provenance=figure.provenance, evidence=figure.evidence)
         return problem
+
+    no_surer_than = with_weakest_provenance
 
     def illegal(self, ref: str, message: str, hint: str = "", span: Span | None = None) -> Refusal:
         return Refusal(Outcome.ILLEGAL, self.problem(ref, message, hint, span))

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from nomic.plugin import Blocked, Cost, State, Table, Turn, action, directive, hookimpl, listed
+from nomic.plugin import Blocked, Cost, State, Table, Tokens, Turn, action, directive, hookimpl, listed
 from nomic.vanilla.rounds import Effect, begin, effects, until
 
 
@@ -20,7 +20,7 @@ def blocked(table: Table | State) -> list[str]:
 
 def _price(turn: Turn, cost: Cost, station: str) -> Cost:
     earlier = len(turn.played("blocking"))
-    return evolve(cost, tokens=cost.tokens + turn.figure("blocking.extra") * earlier) if earlier else cost
+    return evolve(cost, tokens=cost.tokens + turn.figure("blocking.extra", Tokens) * earlier) if earlier else cost
 
 
 def _adjacent(turn: Turn) -> Iterator[dict[str, Any]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nomic.plugin import Table, Turn, action, directive, hookimpl, listed
+from nomic.plugin import Table, Tokens, Turn, action, directive, hookimpl, listed
 from nomic.vanilla.hats import name_holds
 
 
@@ -39,7 +39,7 @@ def terminating_cascade(turn: Turn) -> None:
 def after_move(turn: Turn) -> None:
     if not turn.get(Cascade).running or not (route := turn.route) or (route.special and route.special.unstoppable):
         return
-    words, toll = turn.figure("cascade.words"), turn.figure("cascade.toll")
+    words, toll = turn.figure("cascade.words", tuple), turn.figure("cascade.toll", Tokens)
     if not name_holds(route.end.station, words) and not turn.play.holds("terminating-cascade"):
         if not turn.player.tokens.covers(toll):
             message = (

@@ -32,7 +32,7 @@ def _price(turn: Turn, cost: Cost, token: str) -> Cost:
 
 @action("electroplating", price=_price)
 def electroplating(turn: Turn, token: str) -> None:
-    station, needed = turn.here("1.4.26").station, turn.figure("electroplating.charge")
+    station, needed = turn.here("1.4.26").station, turn.figure("electroplating.charge", int)
     plated = turn.player.get(Platings).stations
     if token not in PLASTIC:
         raise turn.illegal("1.4.26", f"{TOKEN_NAMES[token]} is not Plastic.")

@@ -16,7 +16,7 @@ class Circle(NamedTuple):
 
 
 def circle_state(table: Table) -> str:
-    return table.get(Circle).state or str(table.figure("circle.start"))
+    return table.get(Circle).state or table.figure("circle.start", str)
 
 
 @slot("circle-state", shown="<Normal, Clockwise or Anticlockwise>")

@@ -69,7 +69,7 @@ def check_action(turn: Turn, action: Action) -> None:
         return
     if action.id == "declare-home":
         raise turn.illegal("1.15.1", "The Drone has no Home.")
-    if action.id in turn.figure("drone.may-not"):
+    if action.id in turn.figure("drone.may-not", tuple):
         raise turn.illegal("drone.may-not", "The Drone may not play this Action.")
     if action.id in ("rent", "giving-tokens") and action["player"] == stick_holder(turn.before):
         rule = "1.15.1/terms" if action.id == "rent" else "1.4.b/drone"

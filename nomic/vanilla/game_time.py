@@ -8,8 +8,8 @@ from nomic.plugin import Cost, GameTime, Table, Turn, action, directive, hookimp
 
 
 def is_peak(table: Table) -> bool:
-    hours = range(table.figure("peak.from"), table.figure("peak.to") + 1)
-    return table.time.day in [day[:3].title() for day in table.figure("peak.days")] and table.time.hhmm in hours
+    hours = range(table.figure("peak.from", int), table.figure("peak.to", int) + 1)
+    return table.time.day in [day[:3].title() for day in table.figure("peak.days", tuple)] and table.time.hhmm in hours
 
 
 @slot("hhmm", lambda hhmm, spell: f"{hhmm:04}", "0<n>00")
@@ -21,10 +21,10 @@ def read_hhmm(table: Table, text: str) -> int:
 
 @hookimpl
 def check_form(turn: Turn) -> None:
-    limit = turn.figure("turn.minutes")
+    limit = turn.figure("turn.minutes", int)
     for bought in [played for played in turn.play.actions if played.id == "game-time"]:
         hours, minutes = divmod(bought["hhmm"], 100)
-        most = turn.figure("game-time.hours")
+        most = turn.figure("game-time.hours", int)
         if bought in turn.judged and (minutes or not 1 <= hours <= most):
             message = f"Game Time is bought in whole hours, from +0100 to +{most:02}00."
             raise turn.illegal("game-time.hours", message, span=bought.span)
@@ -36,7 +36,7 @@ def check_form(turn: Turn) -> None:
 
 
 def _hours_needed(turn: Turn) -> int:
-    return -((int(turn.figure("turn.minutes")) - turn.minutes) // 60)
+    return -((turn.figure("turn.minutes", int) - turn.minutes) // 60)
 
 
 def _price(turn: Turn, cost: Cost, hhmm: int) -> Cost:
@@ -45,7 +45,7 @@ def _price(turn: Turn, cost: Cost, hhmm: int) -> Cost:
 
 
 def _hours(turn: Turn) -> Iterator[dict[str, Any]]:
-    return ({"hhmm": 100 * hours} for hours in range(1, turn.figure("game-time.hours") + 1))
+    return ({"hhmm": 100 * hours} for hours in range(1, turn.figure("game-time.hours", int) + 1))
 
 
 @action("game-time", price=_price, options=_hours)
@@ -55,7 +55,7 @@ def game_time(turn: Turn, hhmm: int) -> None:
 
 @directive("time {time}", "set time {time}")
 def set_time(table: Table, time: GameTime) -> None:
-    dawn = table.figure("clock.dawn")
+    dawn = table.figure("clock.dawn", int)
     if 0 < time.hhmm < dawn * 100:
         raise table.illegal("clock.dawn", f"The clock skips from 0000 to {dawn:02}00, so it never reads {time}.")
     table.time = time.later(0, dawn)

@@ -21,7 +21,7 @@ def is_of_kind(table: Table, station: str, kind: str) -> bool:
         return table.board.stations[station].british_rail
     if kind == "Terminus":
         return table.board.is_terminus(station)
-    return name_holds(station, table.figure(f"kinds.{kind.lower()}"))
+    return name_holds(station, table.figure(f"kinds.{kind.lower()}", tuple))
 
 
 @slot("kind")

@@ -6,7 +6,7 @@ from nomic.plugin import Place, Table, Turn, hookimpl
 
 
 def is_holy(table: Table, station: str) -> bool:
-    return station in table.figure("holy.stations")
+    return station in table.figure("holy.stations", tuple)
 
 
 def closed_for_sunday(table: Table, station: str) -> bool:

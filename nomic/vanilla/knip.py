@@ -18,7 +18,9 @@ def knip(turn: Turn) -> None:
 
 @hookimpl
 def check_spending(turn: Turn, tokens: Tokens) -> None:
-    if KNIP in effects(turn) and (barred := [TOKEN_NAMES[kind] for kind in turn.figure("knip.bars") if tokens[kind]]):
+    if KNIP in effects(turn) and (
+        barred := [TOKEN_NAMES[kind] for kind in turn.figure("knip.bars", tuple) if tokens[kind]]
+    ):
         message = f"Nobody may spend {listed(barred, 'or')} during Knip."
         turn.forbid("1.8.a", message, f"It holds {until(turn, KNIP)}.", subject=turn.action)
 

@@ -12,7 +12,7 @@ LOOP = Effect("loop")
 def dollis_hill_loop(turn: Turn) -> None:
     if LOOP in effects(turn):
         raise turn.illegal("1.8", "The Loop holds already.")
-    here, station = turn.here("1.8.1/terms").station, turn.figure("dollis-hill-loop.station")
+    here, station = turn.here("1.8.1/terms").station, turn.figure("dollis-hill-loop.station", str)
     if here != station:
         raise turn.illegal("1.8.1/terms", f"The Loop is declared at {station}, not at {here}.")
     begin(turn, LOOP, turn.mover)
@@ -30,7 +30,7 @@ def special_moves(turn: Turn) -> Iterator[SpecialMove]:
     if LOOP in effects(turn) and not turn.played("sidestep"):
         passing = turn.play.move and not turn.play.move.to
         if turn.place or (passing and any(piece.place for piece in turn.pieces_of(turn.mover))):
-            station = turn.figure("dollis-hill-loop.station")
+            station = turn.figure("dollis-hill-loop.station", str)
             why = f"{station} while the Loop holds, unless the Play has a [Sidestep]"
             yield SpecialMove({station}, "1.8.1", why, unstoppable=True)
 

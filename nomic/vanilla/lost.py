@@ -6,7 +6,7 @@ from nomic.plugin import Action, FrozenMap, Table, Turn, action, fold_space, hoo
 @hookimpl
 def read_action(table: Table, text: str) -> Action | None:
     words = text.replace(":", " ").replace(",", " ").split()
-    if words and name_key(words[0]) in (name_key(name.split()[0]) for name in table.figure("lost.names")):
+    if words and name_key(words[0]) in (name_key(name.split()[0]) for name in table.figure("lost.names", tuple)):
         return Action("lost", FrozenMap(text=fold_space(text)))
     return None
 

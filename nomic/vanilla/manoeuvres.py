@@ -8,6 +8,7 @@ from nomic.plugin import (
     Ruleset,
     Spell,
     Table,
+    Tokens,
     Turn,
     action,
     directive,
@@ -39,13 +40,13 @@ class Manoeuvre(NamedTuple):
 
 def _manoeuvres(rules: Ruleset) -> Iterator[Manoeuvre]:
     for key in rules.members("manoeuvre"):
-        stations = rules[f"{key}.stations"] if f"{key}.stations" in rules.figures else None
-        length = rules[f"{key}.termini"] if stations is None else len(stations)
-        yield Manoeuvre(key, rules[f"{key}.name"], stations or (), length)
+        stations = rules.value(f"{key}.stations", tuple) if f"{key}.stations" in rules.figures else None
+        length = rules.value(f"{key}.termini", int) if stations is None else len(stations)
+        yield Manoeuvre(key, rules.value(f"{key}.name", str), stations or (), length)
 
 
 def _find_in_force(rules: Ruleset) -> list[Manoeuvre]:
-    return [each for each in _manoeuvres(rules) if each.length and not rules[f"{each.key}.repealed"]]
+    return [each for each in _manoeuvres(rules) if each.length and not rules.value(f"{each.key}.repealed", bool)]
 
 
 def _in_force(table: Table) -> list[Manoeuvre]:
@@ -67,7 +68,7 @@ def _reward(turn: Turn, manoeuvre: Manoeuvre, loser: str, rule: str, how: str) -
     progress = turn.players[loser].get(Progress)
     turn.put_on_player(loser, progress._replace(spent=progress.spent | {manoeuvre.name}))
     turn.log(f"{turn.mover} {how} {manoeuvre.name}", rule)
-    turn.gain(turn.mover, turn.figure(f"{manoeuvre.key}.reward"), rule)
+    turn.gain(turn.mover, turn.figure(f"{manoeuvre.key}.reward", Tokens), rule)
 
 
 @hookimpl
@@ -129,7 +130,7 @@ def _attempts(turn: Turn) -> Iterator[dict[str, Any]]:
 def denying(turn: Turn, attempt: tuple[str, str]) -> None:
     player, name = attempt
     manoeuvre = next(each for each in _manoeuvres(turn.rules) if each.name == name)
-    if turn.figure(f"{manoeuvre.key}.repealed"):
+    if turn.figure(f"{manoeuvre.key}.repealed", bool):
         raise turn.illegal(f"{manoeuvre.key}.repealed", f"The {name} is not played in this game.")
     progress, station = turn.players[player].get(Progress), turn.moved_to("1.18.4/terms").station
     left = manoeuvre.length - _steps_made(turn, manoeuvre, progress.trail)

@@ -58,7 +58,7 @@ def _as_author(table: Table, player: str) -> Author:
 
 @slot("player")
 def read_player(table: Table, text: str) -> str:
-    return read_author.read(table, text).player  # type: ignore[no-any-return]
+    return read_author.read(table, text).player
 
 
 @slot("piece", shown="<player>")
@@ -70,7 +70,7 @@ def read_piece(table: Table, text: str) -> str:
     if not piece and table.players:
         pieces = listed((piece.name for piece in table.pieces_of(player)), "or")
         raise unreadable(f"{player} has several Pieces.", f"Name one: {pieces}.")
-    return str(piece or player)
+    return piece or player
 
 
 def _write_names(names: tuple[str, ...], spell: Spell) -> str:

@@ -77,7 +77,7 @@ def read_spot(table: Table, text: str) -> Spot:
 
 @slot("station", lambda station, spell: spell(station))
 def read_station(table: Table, text: str) -> str:
-    return str(read_spot.read(table, text).station)
+    return read_spot.read(table, text).station
 
 
 @slot("stations", lambda stations, spell: ", ".join(map(spell, stations)))

@@ -24,7 +24,7 @@ def _on_a_line(table: Table, spot: Spot) -> Place:
 def _other_station(table: Table, place: Place, text: str) -> str:
     if len(table.board.stations_called(text)) > 1:
         return station_called(table, text, place.line)
-    return str(read_spot.read(table, text).station)
+    return read_spot.read(table, text).station
 
 
 @directive("set {piece} at {spot}")

@@ -7,6 +7,7 @@ from nomic.plugin import (
     Piece,
     Player,
     Table,
+    Tokens,
     counted,
     directive,
     hookimpl,
@@ -36,7 +37,7 @@ def _seat(table: Table, name: str, label: str, players: int) -> None:
     for new in (name, *(piece.name for piece in pieces)):
         if name_key(new) in taken:
             raise unreadable(f"The name {quoted(new)} is taken, by {taken[name_key(new)]}.")
-    seated = [*table.players.values(), Player(name, table.figure("start.tokens"))]
+    seated = [*table.players.values(), Player(name, table.figure("start.tokens", Tokens))]
     table.players = {player.name: player for player in sorted(seated, key=lambda player: player.name == DRONE)}
     table.pieces = {**table.pieces, **{piece.name: piece for piece in pieces}}
     if not any(table.hooks.each(hookspecs.enrol, table, name, label)) and label:
@@ -68,7 +69,7 @@ def start_game(table: Table, text: str) -> None:
 
 @hookimpl
 def check_players(table: Table, joiner: str | None) -> None:
-    needed, has = table.figure("start.players"), len(people(table))
+    needed, has = table.figure("start.players", int), len(people(table))
     if has < needed and not joiner:
         raise table.illegal(
             "start.players", f"A game needs {counted(needed, 'Player')} besides the Drone; this has {has}."

@@ -27,7 +27,7 @@ from nomic.plugin import (
 
 
 def _keys(rules: Ruleset) -> dict[str, str]:
-    return {rules[f"{key}.name"]: key for key in rules.members("possession")}
+    return {rules.value(f"{key}.name", str): key for key in rules.members("possession")}
 
 
 def _key(table: Table, possession: str) -> str:
@@ -39,17 +39,17 @@ def _catalogue(table: Table) -> Collection[str]:
 
 
 def has_quality(table: Table, possession: str, quality: str) -> bool:
-    return quality.lower() in map(str.lower, table.figure(f"{_key(table, possession)}.qualities"))
+    return quality.lower() in map(str.lower, table.figure(f"{_key(table, possession)}.qualities", tuple))
 
 
 def list_price(table: Table, possession: str) -> Tokens | None:
     key = f"{_key(table, possession)}.price"
-    return table.figure(key) if key in table.rules.figures else None
+    return table.figure(key, Tokens) if key in table.rules.figures else None
 
 
 def check_exists(table: Table, possession: str) -> None:
     key = f"{_key(table, possession)}.repealed"
-    if key in table.rules.figures and table.figure(key):
+    if key in table.rules.figures and table.figure(key, bool):
         raise table.illegal(key, f"The {possession} does not exist in this game.")
 
 
@@ -96,8 +96,8 @@ def read_possession(table: Table, text: str) -> str:
 
 def _price(turn: Turn, cost: Cost, possession: str) -> Cost:
     price = list_price(turn, possession) or Tokens()
-    if "Railcard" in turn.player.possessions and price.covers(turn.figure("railcard.from")):
-        price = price.less(turn.figure("railcard.off"))
+    if "Railcard" in turn.player.possessions and price.covers(turn.figure("railcard.from", Tokens)):
+        price = price.less(turn.figure("railcard.off", Tokens))
     return evolve(cost, tokens=cost.tokens + price)
 
 

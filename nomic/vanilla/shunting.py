@@ -30,7 +30,7 @@ from nomic.vanilla.winning import MC
 @hookimpl
 def check_form(turn: Turn) -> None:
     targeting = [played for played in turn.judged[len(turn.play.before) :] if turn.row(played).targets]
-    if targeting and len(targeting) > (most := turn.figure("turn.targets")):
+    if targeting and len(targeting) > (most := turn.figure("turn.targets", int)):
         message = (
             f"Only {counted(most, 'Action')} after the Move may target other Players; this Play has {len(targeting)}."
         )
@@ -44,7 +44,7 @@ def read_loot(table: Table, text: str) -> str:
         return token_kind(text.lower().removeprefix("1 ").removeprefix("a "))
     except Refusal as no_token:
         try:
-            return str(read_possession.read(table, text))
+            return read_possession.read(table, text)
         except Refusal as no_possession:
             raise (no_token if no_token.problems[0].hint.startswith("Did") else no_possession) from None
 
@@ -64,7 +64,7 @@ def check_shunter(turn: Turn, victims: tuple[str, ...]) -> Place:
             )
     if not turn.player.lv:
         raise turn.illegal("1.10.1", "There is no Shunting at LV 0.")
-    if here.station in turn.figure("shunting.never-from"):
+    if here.station in turn.figure("shunting.never-from", tuple):
         raise turn.illegal("shunting.never-from", f"There is no Shunting from {here.station}.")
     if is_holy(turn, here.station):
         message = f"{here.station} is on our list of Holy Stations, and there is no Shunting from those."
@@ -102,7 +102,7 @@ def finish_shunt(turn: Turn, victims: tuple[str, ...], landing: Place) -> None:
     for piece in victims:
         turn.displace(piece, landing, "1.10.1", "is Shunted to")
     for player in dict.fromkeys((turn.mover, *owners)):
-        turn.set_lv(player, turn.players[player].lv - turn.figure("shunting.lv-lost"), "1.10.1")
+        turn.set_lv(player, turn.players[player].lv - turn.figure("shunting.lv-lost", int), "1.10.1")
     for choice in turn.choices("taking"):
         turn.span = choice.span
         _take(turn, owners[0], choice["loot"])

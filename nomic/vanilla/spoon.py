@@ -27,7 +27,7 @@ def spooning(turn: Turn, player: str) -> None:
 @action("unspoon")
 def unspoon(turn: Turn) -> None:
     check_carried(turn, turn.mover, CLAMP, "1.7.4")
-    station, wanted = turn.board.stations[turn.moved_to("1.7.4").station], turn.figure("unspoon.quadrant")
+    station, wanted = turn.board.stations[turn.moved_to("1.7.4").station], turn.figure("unspoon.quadrant", int)
     if station.quadrant != wanted:
         raise turn.illegal(
             "1.7.4", f"{station.name} is in Quadrant {station.quadrant}; Unspoon needs Quadrant {wanted}."
@@ -37,7 +37,7 @@ def unspoon(turn: Turn) -> None:
 
 @hookimpl
 def check_play(turn: Turn) -> None:
-    if in_spoon(turn.player) and turn.minutes > (limit := turn.figure("spoon.minutes")):
+    if in_spoon(turn.player) and turn.minutes > (limit := turn.figure("spoon.minutes", int)):
         message = f"This Turn takes {turn.minutes} minutes, and in Spoon {turn.mover} has only {limit}."
         if turn.applies("1.7.4/minutes"):
             raise turn.illegal(
@@ -47,7 +47,9 @@ def check_play(turn: Turn) -> None:
 
 @hookimpl
 def check_spending(turn: Turn, tokens: Tokens) -> None:
-    if in_spoon(turn.player) and (barred := [TOKEN_NAMES[kind] for kind in turn.figure("spoon.bars") if tokens[kind]]):
+    if in_spoon(turn.player) and (
+        barred := [TOKEN_NAMES[kind] for kind in turn.figure("spoon.bars", tuple) if tokens[kind]]
+    ):
         message = f"{turn.mover} is in Spoon, and may not spend {listed(barred, 'or')}."
         turn.forbid("1.7.4/spending", message, _WAY_OUT, subject=turn.action)
 

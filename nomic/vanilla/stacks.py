@@ -46,7 +46,7 @@ def _tokens(stack: Stack) -> Tokens:
 
 def restack(table: Table, station: str, stack: Stack, rule: str) -> None:
     """Make the Stack at a Station read so. An empty one is gone."""
-    everywhere, most = token_stacks(table), table.figure("stacks.most")
+    everywhere, most = token_stacks(table), table.figure("stacks.most", int)
     if stack and station not in everywhere and len(everywhere) >= most:
         raise table.illegal(
             rule,
@@ -74,7 +74,7 @@ def check_passed(turn: Turn, station: str, rule: str) -> None:
 def token_on(turn: Turn, token: str, station: str) -> None:
     check_passed(turn, station, "1.14.3")
     stack = token_stacks(turn).get(station, ())
-    if len(stack) >= turn.figure("stacks.height"):
+    if len(stack) >= turn.figure("stacks.height", int):
         raise turn.illegal("stacks.height", f"The Stack at {station} is full: it reads {spelt(stack)}.")
     turn.lose(turn.mover, Tokens.of(token), "1.14.3", "places")
     restack(turn, station, (*stack, token), "1.14.3")
@@ -97,7 +97,7 @@ def stack_spent(turn: Turn, tokens: Tokens, station: str, payer_at: str) -> None
     if (quadrant := stations[station].quadrant) == stations[payer_at].quadrant:
         message = f"{station} and {payer_at} are both in Quadrant {quadrant}."
         raise turn.illegal("1.4.19", message, "Name a Station in another Quadrant.")
-    stack, height = token_stacks(turn).get(station, ()), turn.figure("stacks.height")
+    stack, height = token_stacks(turn).get(station, ()), turn.figure("stacks.height", int)
     added = [kind for kind, number in tokens.held() for _ in range(min(number, height))][: max(0, height - len(stack))]
     if added:
         restack(turn, station, (*stack, *added), "1.4.19")
@@ -124,7 +124,7 @@ def settle(table: Table) -> None:
     """Only a house rule can leave Stacks outside their limits."""
     rules = table.rules
     heights = [len(stack) for stack in token_stacks(table).values()] if rules.amendments else []
-    if heights and (len(heights) > rules["stacks.most"] or max(heights) > rules["stacks.height"]):
+    if heights and (len(heights) > rules.value("stacks.most", int) or max(heights) > rules.value("stacks.height", int)):
         raise table.illegal("1.14.3", "The Stacks on the Map would be over that limit.", "Use @set stack first.")
 
 
@@ -135,7 +135,7 @@ def set_stack(table: Table, text: str) -> None:
         raise unreadable("This needs a Station and its Tokens.", "Write it like this: @set stack Oval BlReBuRe")
     station = read_station.read(table, name)
     stack = () if spelling.lower() == "none" else tuple(map(token_kind, re.findall("..", spelling)))
-    if len(stack) > (height := table.figure("stacks.height")):
+    if len(stack) > (height := table.figure("stacks.height", int)):
         raise table.illegal("stacks.height", f"A Stack holds {height} Tokens; this has {len(stack)}.")
     restack(table, station, stack, "1.14.3")
 

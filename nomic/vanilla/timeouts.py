@@ -34,7 +34,7 @@ def check_form(turn: Turn) -> None:
 @hookimpl
 def check_move(turn: Turn) -> None:
     if _is_timeout(turn) and (last := turn.get(LastPlay).posted) and turn.envelope.posted:
-        waited, allowed = weekday_hours(last, turn.envelope.posted), turn.figure("timeout.hours")
+        waited, allowed = weekday_hours(last, turn.envelope.posted), turn.figure("timeout.hours", int)
         if waited < allowed:
             gone = counted(max(0, int(waited)), "hour")
             turn.forbid("1.3.5", f"{turn.mover} has {allowed} hours, weekends aside, and has had {gone}.")
@@ -44,7 +44,7 @@ def check_move(turn: Turn) -> None:
 def end_turn(turn: Turn) -> None:
     was = turn.player.get(Timeouts).in_a_row
     count = was + 1 if _is_timeout(turn) else 0
-    if count and count >= turn.figure("timeout.in-a-row") and turn.mover != DRONE:
+    if count and count >= turn.figure("timeout.in-a-row", int) and turn.mover != DRONE:
         turn.update(turn.mover, active=False)
         turn.log(f"{turn.mover} is now Inactive", "1.3.5")
         count = 0

@@ -22,15 +22,15 @@ def collect(turn: Turn) -> None:
         return
     place, carried = turn.route.end, turn.player.possessions
     lines = len(turn.board.open_lines(place.station))
-    tokens = turn.figure(_BY_LINES[min(lines, 3) - 1]) if lines else Tokens()
+    tokens = turn.figure(_BY_LINES[min(lines, 3) - 1], Tokens) if lines else Tokens()
     if carried:
         zones = turn.board.stations[place.station].zones
         if any(f"Zone {zone} Pass" in carried for zone in zones) and turn.applies("1.4.1/pass", place):
-            tokens += turn.figure("collect.pass")
+            tokens += turn.figure("collect.pass", Tokens)
         if any(f"{kind} Hat" in carried and is_of_kind(turn, place.station, kind) for kind in HAT_KINDS):
-            tokens += turn.figure("collect.hat")
+            tokens += turn.figure("collect.hat", Tokens)
         if in_spoon(turn.player):
-            tokens *= turn.figure("spoon.multiplier")
+            tokens *= turn.figure("spoon.multiplier", int)
     turn.gain(turn.mover, tokens, "1.4.1", "collects")
 
 
@@ -43,7 +43,7 @@ def token_running(turn: Turn) -> None:
     station = turn.here("1.4.4").station
     if not turn.board.is_terminus(station):
         raise turn.illegal("1.4.4", f"{station} is not a Terminus.", "At a Terminus every Line that serves it ends.")
-    if station in turn.figure("token-running.excluded") and turn.applies("1.4.4/excluded"):
+    if station in turn.figure("token-running.excluded", tuple) and turn.applies("1.4.4/excluded"):
         raise turn.illegal("token-running.excluded", f"There is no Token Running at {station}.")
     if station in has_run(turn, turn.mover):
         turn.forbid("1.4.4/once", f"{turn.mover} has run Tokens at {station} already.", "Try another Terminus.")

@@ -14,7 +14,7 @@ class SpeedLimits(NamedTuple):
 
 def speed_limit(table: Table, line: str) -> int:
     limit = table.get(SpeedLimits).by_line.get(line)
-    return int(table.figure("speed-limit.start")) if limit is None else limit
+    return table.figure("speed-limit.start", int) if limit is None else limit
 
 
 def check_lv(lv: int) -> int:
@@ -81,7 +81,7 @@ def set_lv(table: Table, player: str, number: int) -> None:
 @hookimpl
 def states_of_play(table: Table) -> Iterator[str]:
     limits = [f"{limit} on {line}" for line, limit in sorted(table.get(SpeedLimits).by_line.items())]
-    usual = table.figure("speed-limit.start")
+    usual = table.figure("speed-limit.start", int)
     yield f"The Speed Limit is {', '.join(limits)} and {usual} elsewhere." if limits else f"The Speed Limit is {usual}."
 
 

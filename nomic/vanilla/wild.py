@@ -32,7 +32,7 @@ def declare_wild(turn: Turn, station: str) -> None:
     check_passed(turn, station, "1.11.1/declaring")
     were, stations = wild_stations(turn), turn.board.stations
     kept = [other for other in were if stations[other].quadrant != stations[station].quadrant]
-    now = (*kept, station)[-turn.figure("declare-wild.stations") :] if len(kept) == len(were) else (*kept, station)
+    now = (*kept, station)[-turn.figure("declare-wild.stations", int) :] if len(kept) == len(were) else (*kept, station)
     turn.put(Wilds(now))
     turn.log(f"{station} is Wild", "1.11.1")
     for lapsed in [other for other in were if other not in now]:

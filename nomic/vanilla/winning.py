@@ -59,9 +59,9 @@ def win(table: Table, player: str) -> None:
     for name, had in points.items() if table.applies("1.1.b") else ():
         if name in side:
             upsets = sum(other not in side and theirs > had for other, theirs in points.items())
-            now = had + table.figure("points.win") + upsets * table.figure("points.upset")
+            now = had + table.figure("points.win", int) + upsets * table.figure("points.upset", int)
         else:
-            now = max(0, had - table.figure("points.loss"))
+            now = max(0, had - table.figure("points.loss", int))
         if now != had:
             table.update(name, points=now)
             table.log(f"{name} now has {counted(now, 'Point')}", "1.1.b")

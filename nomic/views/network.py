@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from nomic.model.scene import Scene, Stroke
 from nomic.views.glyphs import badge, badge_width
+from nomic.views.label_placing import Box, Space, beside
 from nomic.views.markup import INK, PAPER, clipped, element, escaped, moved, path_through, text_at, text_width, unit
 from nomic.views.projection import CELL, project
-from nomic.views.space import Box, Space, beside
 
 NAME_SIZE = 10
 GAUGE = 3.4

@@ -9,7 +9,7 @@ from nomic.model.bundled import bundled
 from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Problem, Verdict
-from nomic.views.film import film_of
+from nomic.views.animation import animation_of
 from nomic.views.glyphs import glyph
 from nomic.views.markup import visible
 
@@ -40,7 +40,7 @@ class Step(NamedTuple):
 
 def replay_page(title: str, summary: str, steps: Sequence[Step]) -> str:
     scenes = [step.position.scene for step in steps if step.position and step.position.scene]
-    film = film_of(scenes) if scenes and len(scenes) == len(steps) else None
+    animation = animation_of(scenes) if scenes and len(scenes) == len(steps) else None
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_finalized
     )
@@ -50,9 +50,9 @@ def replay_page(title: str, summary: str, steps: Sequence[Step]) -> str:
         title=title,
         summary=summary,
         steps=steps,
-        film=film,
-        signs={name: glyph("piece", owner) for name, owner in film.owners.items()} if film else {},
-        data={"frames": film.frames if film else [], **_documents(steps)},
+        animation=animation,
+        signs={name: glyph("piece", owner) for name, owner in animation.owners.items()} if animation else {},
+        data={"frames": animation.frames if animation else [], **_documents(steps)},
         style=_source("page.css"),
         script=_source("page.js"),
     )

@@ -9,6 +9,7 @@ from math import ceil, sqrt
 from nomic.model.scene import Mark, Scene
 from nomic.views import trails
 from nomic.views.glyphs import NOBODY, POINTING, SIDE, Owner, glyph
+from nomic.views.label_placing import Box, Space, beside
 from nomic.views.markup import (
     FONT,
     INK,
@@ -24,7 +25,6 @@ from nomic.views.markup import (
 )
 from nomic.views.network import NAME_SIZE, network_of
 from nomic.views.projection import CELL
-from nomic.views.space import Box, Space, beside
 
 _LABEL_SIZE = 11
 _LEADING = 12.5

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from nomic.model.scene import Trail
 from nomic.views.glyphs import Owner, arrowhead
+from nomic.views.label_placing import Box
 from nomic.views.markup import INK, PAPER, element, moved, pair, path_through, unit
 from nomic.views.network import Network
 from nomic.views.projection import CELL
-from nomic.views.space import Box
 
 
 def step_between(network: Network, site: str, other: str) -> complex:

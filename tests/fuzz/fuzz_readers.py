@@ -12,10 +12,10 @@ import atheris
 
 with atheris.instrument_imports(include=["nomic", "nomic_variants"]):
     import nomic
-    from nomic.game import plugins
-    from nomic.game.files import decode
+    from nomic.discovery import installed
+    from nomic.storage.files import decode
 
-    list(plugins.working())
+    list(installed.working())
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples" / "variants").glob("*.mn"))
 GAMES = [nomic.load(path).at_turn(3) for path in EXAMPLES]

@@ -30,5 +30,5 @@ def after_action(turn: Turn, action: Action) -> None:
 @hookimpl
 def check_action(turn: Turn, action: Action) -> None:
     """2.2.4: Chalk Farm Denial."""
-    if action.id == "opening-mc" and (pieces := turn.pieces_at(station := turn.figure("chalk-farm.station"))):
+    if action.id == "opening-mc" and (pieces := turn.pieces_at(station := turn.figure("chalk-farm.station", str))):
         raise turn.illegal("2.2.4", f"MC cannot be opened while {pieces[0].name} is at {station}.")

@@ -12,7 +12,7 @@ _HINT = "Cross by [Home] or [Wild], or in a Play with [Unspoon] and nothing else
 def _may_cross(turn: Turn) -> bool:
     if not in_spoon(turn.player):
         return True
-    harmless = ("unspoon", *turn.figure("swimming.with-unspoon"))
+    harmless = ("unspoon", *turn.figure("swimming.with-unspoon", tuple))
     return turn.play.holds("unspoon") and all(action.id in harmless for action in turn.play.actions)
 
 
@@ -36,7 +36,7 @@ def check_same_bank(turn: Turn, place: Place) -> None:
 
 @hookimpl
 def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
-    if leap and (turn.moved or not any(map(turn.played, turn.figure("swimming.moves")))):
+    if leap and (turn.moved or not any(map(turn.played, turn.figure("swimming.moves", tuple)))):
         check_same_bank(turn, place)
 
 
@@ -46,5 +46,5 @@ def waives(table: Table, rule: str, subject: Any) -> bool:
     if rule == "1.7.4/spending":
         return subject is not None and subject.id == "wild"
     if rule == "1.7.4/minutes" and isinstance(table, Turn) and table.play.holds("home"):
-        return bool(table.minutes <= table.rules.actions["home"].minutes + table.figure("move.minutes"))
+        return bool(table.minutes <= table.rules.actions["home"].minutes + table.figure("move.minutes", int))
     return False

@@ -33,7 +33,7 @@ def force(table: Table, player: str) -> None:
         raise table.illegal("2.12.2", f"{player} is Inactive, and only an Active Player may Force the game.")
     if not (last := last_posted(table)):
         raise table.rules.undecided("2.12.1/posted", "The record does not say when the last Turn was posted.")
-    now, idle = table.envelope.posted or last, table.figure("forcing.idle")
+    now, idle = table.envelope.posted or last, table.figure("forcing.idle", int)
     if weekday_hours(last, now) < idle:
         message = f"The last Turn was at {write_moment(last)}, less than {idle} weekday hours before."
         raise table.illegal("forcing.idle", message, f"It may be Forced from {write_moment(hours_after(last, idle))}.")

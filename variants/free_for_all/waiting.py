@@ -31,7 +31,7 @@ def needs_posting_times() -> bool:
 @hookimpl
 def check_play(turn: Turn) -> None:
     played, last = turn.player.get(LastTurn)
-    now, wait = turn.envelope.posted, turn.figure("free-for-all.wait")
+    now, wait = turn.envelope.posted, turn.figure("free-for-all.wait", int)
     if played and not (last and now):
         message = f"{turn.mover} must wait {wait} hours, and {'this Play' if last else 'eir last'} has no posting time."
         raise turn.rules.undecided("2.12.1/posted", message, "Give each Play a @posted time.", turn.span)
@@ -54,7 +54,7 @@ def _row(table: Table, player: Player) -> tuple[str, str, str]:
     played, last = player.get(LastTurn)
     if not last:
         return player.name, "undated" if played else "none", "ask the Referee" if played else "now"
-    return player.name, write_moment(last), write_moment(hours_after(last, table.figure("free-for-all.wait")))
+    return player.name, write_moment(last), write_moment(hours_after(last, table.figure("free-for-all.wait", int)))
 
 
 @hookimpl

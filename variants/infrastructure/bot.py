@@ -66,7 +66,7 @@ def _weighed(
     worth = -len(offer.squares) / 50
     if not (ending := ending_at(sector, stop)):
         left = distances.get(stop, 0)
-        if 0 < left < rules["turns.moves"] - player.moves:
+        if 0 < left < rules.value("turns.moves", int) - player.moves:
             return worth + _APPROACH - 2 * left, f"A teammate is {counted(left, 'move')} from there."
         return worth, "Keeping the turns going."
     after = build(rules, sector, player, offer.squares)

@@ -21,7 +21,7 @@ def ending_at(sector: Sector, square: Square) -> Ending | None:
 
 
 def reward(rules: Ruleset, ending: Ending | None) -> int:
-    return int(rules["rewards.move"] + (rules[f"rewards.{_BONUS[ending]}"] if ending else 0))
+    return int(rules.value("rewards.move", int) + (rules[f"rewards.{_BONUS[ending]}"] if ending else 0))
 
 
 def build(rules: Ruleset, sector: Sector, player: Player, squares: tuple[Square, ...], *, legal: bool = True) -> Sector:
@@ -32,7 +32,7 @@ def build(rules: Ruleset, sector: Sector, player: Player, squares: tuple[Square,
     elif player.sound is None:
         player = evolve(player, sound=len(player.road))
     player = evolve(player, road=player.road + squares, moves=player.moves + 1)
-    sector = evolve(sector, waiting=(*sector.waiting, player.name)[-rules["turns.between"] :])
+    sector = evolve(sector, waiting=(*sector.waiting, player.name)[-rules.value("turns.between", int) :])
     return _completed(sector, player, ending) if ending else sector.with_player(player)
 
 

@@ -43,7 +43,7 @@ def read_card(rules: Ruleset, words: Words, colours: list[Words]) -> Card:
         raise words.unreadable(f"A card's name may have {limits.NAME_LENGTH} letters, and this has {len(name)}.")
     if not re.fullmatch(".+[0-9]{2}", name):
         raise words.unreadable(f"{quoted(words.text)} is not a card.", "Write its deck and two digits: wizard04.")
-    known = (*rules["colours.edge"], *rules["colours.centre"])
+    known = (*rules.value("colours.edge", tuple), *rules.value("colours.centre", tuple))
     stated = tuple(colour.one_of(known, "a colour") for colour in colours[:3])
     if len(stated) > 2:
         raise colours[2].unreadable("A card has one colour, or two if it is a special.", "Write red, or red/blue.")
@@ -56,7 +56,7 @@ def colour_group(direction: Direction) -> str:
 
 def colours_needed(rules: Ruleset, tier: str, direction: Direction) -> tuple[str, ...]:
     """The colours of which the card must have one, or none if any will do."""
-    return tuple(rules[f"colours.{colour_group(direction)}"]) if tier in rules["tiers.handicapped"] else ()
+    return tuple(rules[f"colours.{colour_group(direction)}"]) if tier in rules.value("tiers.handicapped", tuple) else ()
 
 
 def made_up_card(grid: Grid, aim: Square, colours: tuple[str, ...] = ()) -> Card:

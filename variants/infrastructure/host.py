@@ -28,7 +28,7 @@ from nomic.plugin import (
     unreadable,
 )
 
-from . import judging, offers, setting_up, showing, telling
+from . import events, judging, offers, setting_up, showing
 from .bot import best_move
 from .building import build
 from .grid import Grid, towards
@@ -51,7 +51,7 @@ def _argument(directive: Directive) -> Words:
 
 class Host(Referee[Sector]):
     def start(self) -> Sector:
-        return Sector(Grid(self.rules["grid.columns"], self.rules["grid.rows"]))
+        return Sector(Grid(self.rules.value("grid.columns", tuple), self.rules.value("grid.rows", int)))
 
     def opening(self, plays: Iterator[str], directives: Sequence[Directive]) -> list[str] | None:
         """Squares are read by the record's columns, so those come first, wherever in the header they stand."""
@@ -127,8 +127,8 @@ class Host(Referee[Sector]):
             reading=move.written(state.grid),
             route=tuple(map(state.grid.name, (move.start, *squares))),
             notes=move.notes,
-            events=tuple(telling.events(rules, state, after, move, squares[-1])),
-            remarks=(*pardons, *telling.remarks(rules, state, player, move, envelope)),
+            events=tuple(events.events(rules, state, after, move, squares[-1])),
+            remarks=(*pardons, *events.remarks(rules, state, player, move, envelope)),
         )
 
     def _cannot_allow(self, obstacle: Problem) -> Problem:

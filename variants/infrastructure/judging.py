@@ -18,7 +18,7 @@ def deadline_problems(rules: Ruleset, sector: Sector, envelope: Envelope, span: 
 
 
 def has_turn(rules: Ruleset, sector: Sector, player: Player) -> bool:
-    return player.moves < rules["turns.moves"] and player.name not in sector.waiting
+    return player.moves < rules.value("turns.moves", int) and player.name not in sector.waiting
 
 
 def movers(rules: Ruleset, sector: Sector) -> list[Player]:
@@ -31,7 +31,7 @@ def turn_problems(rules: Ruleset, sector: Sector, player: Player, span: Span | N
         return
     others = [other.name for other in movers(rules, sector)]
     hint = f"{listed(others, 'or')} may move now." if others else "Nobody has a legal move, so the game is over."
-    if player.moves >= rules["turns.moves"]:
+    if player.moves >= rules.value("turns.moves", int):
         yield rules.problem("IN2", f"{player.name} has used all {rules['turns.moves']} moves.", hint, span)
     else:
         since = sector.waiting[::-1].index(player.name)

@@ -63,7 +63,7 @@ def with_setting(rules: Ruleset, sector: Sector, words: Words) -> Sector:
     if what == "achievement":
         return evolve(sector, achievement=Achievement(rest.one_of(Achievement, "an achievement")))
     if what == "waiting":
-        if len(names := rest.find("[^,;]+")) > rules["turns.between"]:
+        if len(names := rest.find("[^,;]+")) > rules.value("turns.between", int):
             raise rest.unreadable(f"Only those who made the last {rules['turns.between']} moves are waiting.")
         return evolve(sector, waiting=tuple(sector.named(name).name for name in names))
     player = sector.named(rest.part(0, -len(parts[-1].text)))

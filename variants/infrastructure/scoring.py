@@ -21,7 +21,11 @@ def builders(sector: Sector) -> set[str]:
 
 
 def scorers(rules: Ruleset, sector: Sector) -> list[str]:
-    large = [network for network in networks(sector) if len(network & sector.bases.keys()) >= rules["scoring.bases"]]
+    large = [
+        network
+        for network in networks(sector)
+        if len(network & sector.bases.keys()) >= rules.value("scoring.bases", int)
+    ]
     built = builders(sector)
     return [p.name for p in sector.players if p.name in built and any(p.base in network for network in large)]
 

@@ -83,7 +83,7 @@ def _entrant(rules: Ruleset, sector: Sector, entry: Words) -> Player:
     if not sector.is_free(base):
         what = f"{sector.bases[base].name}'s base" if base in sector.bases else "Space Debris"
         raise labels[0].unreadable(f"{sector.grid.name(base)} is {what}.", f"Give {name} another square.")
-    tiers = (*rules["tiers.free"], *rules["tiers.handicapped"])
+    tiers = (*rules.value("tiers.free", tuple), *rules.value("tiers.handicapped", tuple))
     return Player(name, base, labels[1].one_of(tiers, "a tier") if labels[1:] else tiers[0])
 
 
@@ -102,7 +102,7 @@ def with_players(rules: Ruleset, sector: Sector, words: Words) -> Sector:
 def made_up_team(rules: Ruleset, grid: Grid, given: Sequence[str]) -> list[str]:
     """These players, with a base for each that lacks one, and enough teammates to keep the turns going."""
     names = {name_key(entry.partition("(")[0]) for entry in given}
-    size = max(rules["turns.between"] + 1, rules["scoring.bases"]) if given else len(_SPARE_NAMES)
+    size = max(rules.value("turns.between", int) + 1, rules.value("scoring.bases", int)) if given else len(_SPARE_NAMES)
     team = [*given, *[name for name in _SPARE_NAMES if name_key(name) not in names][: max(0, size - len(given))]]
     bases = {entry: re.search(r"\(\s*([^(),]*[0-9])", entry[:200]) for entry in team}
     taken: list[Square] = []

@@ -13,7 +13,7 @@ def _by_station(entries: tuple[str, ...]) -> dict[str, str]:
 
 def abbreviations(table: Table) -> dict[str, str]:
     """The Stations that may be Homes, in the list's order, each with its two letters."""
-    return _by_station(table.rules["pachisi.homes"])
+    return _by_station(table.rules.value("pachisi.homes", tuple))
 
 
 def _check_listed(table: Table, station: str) -> None:
@@ -36,9 +36,9 @@ def check_action(turn: Turn, action: Action) -> None:
         return
     _check_listed(turn, station := action["station"])
     available = {name: _room(turn, name) for name in abbreviations(turn) if name not in blocked(turn)}
-    apart = turn.figure("pachisi.apart")
+    apart = turn.figure("pachisi.apart", int)
     while apart > max(available.values(), default=0):
-        apart -= turn.figure("pachisi.apart-falls-by")
+        apart -= turn.figure("pachisi.apart-falls-by", int)
     if (room := _room(turn, station)) < apart:
         hint = f"Choose {listed((name for name, its_room in available.items() if its_room >= apart), 'or')}."
         raise turn.illegal("2.10.7", f"A Home must be {apart} places from the others, and {station} is {room}.", hint)

@@ -18,7 +18,7 @@ class Hand(NamedTuple):
 def pieces_for(table: Table, player: str, players: int) -> list[Piece]:
     if not table.get(Hand).pieces:
         fewer = sum(players >= table.figure(f"pieces.{step}-players") for step in ("few", "more", "many"))
-        table.put(Hand(max(1, table.figure("pieces.most") - fewer)))
+        table.put(Hand(max(1, table.figure("pieces.most", int) - fewer)))
     return [Piece(f"{player}-{number}", player) for number in range(1, table.get(Hand).pieces + 1)]
 
 
@@ -30,7 +30,7 @@ def read_name(table: Table, text: str) -> Author | None:
     owners = table.players or ([new_name(found[1])] if isinstance(table, Turn) else [])
     for owner in owners:
         if name_key(owner) == name_key(found[1]):
-            each = table.get(Hand).pieces or table.figure("pieces.most")
+            each = table.get(Hand).pieces or table.figure("pieces.most", int)
             if not 1 <= int(found[2]) <= each:
                 raise table.illegal("2.10.9", f"There is no {text}: each Player has {counted(each, 'Piece')}.")
             return Author(owner, f"{owner}-{int(found[2])}")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nomic.plugin import ActionRow, Cost, Discount, Ruleset, Table, Turn, Variant, hookimpl
+from nomic.plugin import ActionRow, Cost, Discount, Ruleset, Table, Tokens, Turn, Variant, hookimpl
 
 from . import crash, driveback
 
@@ -13,7 +13,7 @@ VARIANT = Variant.bundled("ruttsborough-58", crash, driveback)
 def discount(rules: Ruleset, row: ActionRow) -> Discount | None:
     """2.4.3: Bad Guys Have All The Fun."""
     if row.cost.tokens["Re"] and rules.clauses[row.rule].ruleset == "vanilla":
-        return Discount("2.4.3", Cost(rules["ruttsborough.discount"]))
+        return Discount("2.4.3", Cost(rules.value("ruttsborough.discount", Tokens)))
     return None
 
 
@@ -26,4 +26,4 @@ def waives(table: Table, rule: str, subject: Any) -> bool:
 @hookimpl
 def enrol(table: Table, player: str) -> None:
     """2.4.7: Fighting For Our Wealth."""
-    table.gain(player, table.figure("ruttsborough.wealth"), "2.4.7")
+    table.gain(player, table.figure("ruttsborough.wealth", Tokens), "2.4.7")

@@ -59,7 +59,7 @@ def _drive(turn: Turn, piece: Piece, start: Place, distance: int) -> bool:
                 raise turn.illegal("2.4.6/terms", f"{piece.name} would stop at {ends}.", span=choice.span)
     place, full = stops[0]
     turn.displace(piece.name, place, "2.4.6", "is driven to")
-    turn.free_the_still(piece.name)
+    turn.free_direction_at_lv_zero(piece.name)
     return full
 
 

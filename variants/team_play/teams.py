@@ -65,7 +65,7 @@ def check_players(table: Table, joiner: str | None) -> None:
 
 
 def _check_start(table: Table) -> None:
-    sizes, needed = _sizes(table), table.figure("teams.players")
+    sizes, needed = _sizes(table), table.figure("teams.players", int)
     hint = "If everyone agrees to start anyway, put @agreed above @players."
     if len(sizes) < 2:
         raise table.illegal("2.6.1", "There must be more than one Team.")

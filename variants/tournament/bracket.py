@@ -53,7 +53,7 @@ class Tournament(NamedTuple):
     def declare(folder: Path, name: str, seed: int, players: Sequence[str], variants: Sequence[str]) -> "Tournament":
         """Sign the Players up. Nothing is written unless any two of them could play."""
         pair = nomic.new_game(("A", "B"), [*variants, "tournament-play"], title=f"{name} R1-1")
-        if len(players) < (needed := pair.state.rules["tournament.entrants"]):
+        if len(players) < (needed := pair.state.rules.value("tournament.entrants", int)):
             raise pair.state.rules.illegal("2.7.1", f"A Tournament needs {needed} Players; this has {len(players)}.")
         names = people(nomic.new_game(players).state)
         if len(names) != len(players):

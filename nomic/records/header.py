@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from nomic.game.plugins import variant_ids
-from nomic.game.referees import referee_for
-from nomic.game.standing import EDITION, Standing
-from nomic.game.titles import title_above
+from nomic.discovery.installed import variant_ids
+from nomic.engine.editions import LATEST_EDITION
 from nomic.model.names import quoted
 from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.records import Entry, Record
+from nomic.records.so_far import GameSoFar
+from nomic.records.titles import title_above
 
 
 class Header(NamedTuple):
     """`implied` is the directives that the record leaves out, or None for a fragment. Entries start at `skip`."""
 
-    standing: Standing
+    so_far: GameSoFar
     implied: list[str] | None
     skip: int
 
@@ -26,19 +26,20 @@ def read_header(record: Record, folder: Path | None) -> Header:
     skip, title = title_above(record)
     variants: Entry | None = None
     ids: tuple[str, ...] = ()
+    edition: int | None = None
     for entry in sorted(_leading(record, skip), key=lambda entry: entry.name != "edition"):
         try:
             if entry.name == "edition":
-                _check_edition(entry.value)
+                edition = _edition(entry.value, edition)
             elif entry.name == "variants":
                 variants, ids = entry, variant_ids([*ids, *re.split("[,;]", entry.value)])
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
     try:
-        referee = referee_for(ids)
-        standing = Standing(referee, ids, referee.start(), title, folder=folder)
+        so_far = GameSoFar.at_start(ids, edition or 1, title, folder)
     except Refusal as refusal:
         raise (record.locate(refusal, variants) if variants else refusal) from None
+    referee = so_far.referee
     directives = [entry for entry in _leading(record, skip) if entry.kind == "directive"]
     if not any(entry.name == "players" for entry in directives):
         directives = [entry for entry in record.entries(referee.continues) if entry.kind == "directive"]
@@ -46,7 +47,7 @@ def read_header(record: Record, folder: Path | None) -> Header:
         if late:
             raise record.locate(unreadable("@players must come before the first Play or @set."), late)
     plays = (entry.text for entry in record.entries(referee.continues) if entry.kind == "play" and entry.start >= skip)
-    return Header(standing, referee.opening(plays, directives), skip)
+    return Header(so_far, referee.opening(plays, directives), skip)
 
 
 def _leading(record: Record, skip: int) -> Iterator[Entry]:
@@ -58,9 +59,12 @@ def _leading(record: Record, skip: int) -> Iterator[Entry]:
             yield entry
 
 
-def _check_edition(value: str) -> None:
+def _edition(value: str, named_above: int | None) -> int:
     if not re.fullmatch("[1-9][0-9]{0,8}", value):
-        raise unreadable(f"{quoted(value)} is not an edition.", f"Write @edition {EDITION}.")
-    if int(value) > EDITION:
-        message = f"This record is of edition {value}, and this referee reads up to edition {EDITION}."
+        raise unreadable(f"{quoted(value)} is not an edition.", f"Write @edition {LATEST_EDITION}.")
+    if int(value) > LATEST_EDITION:
+        message = f"This record is of edition {value}, and this referee reads up to edition {LATEST_EDITION}."
         raise unreadable(message, "Upgrade mornington-nomic.")
+    if named_above not in (None, int(value)):
+        raise unreadable(f"This record is already of edition {named_above}.", "Keep one @edition line.")
+    return int(value)

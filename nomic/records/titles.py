@@ -3,10 +3,10 @@
 import re
 from itertools import islice, takewhile
 
-from nomic.game.standing import HEADER
 from nomic.model.names import fold_space, name_key
 from nomic.model.verdict import unreadable
 from nomic.notation.records import Entry, Record
+from nomic.records.so_far import HEADER
 
 _MOST_ENTRIES = 20
 _NEARLY_A_DIRECTIVE = re.compile(

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
+from nomic.crescent.language import Language
 from nomic.engine.referee import Directive
 from nomic.engine.turn import Turn
-from nomic.game.language import Language
 from nomic.model import limits
 from nomic.model.names import name_key
 from nomic.model.verdict import Refusal, unreadable
@@ -17,7 +17,7 @@ from nomic.notation.matching import fits
 _MOST_NAMES = 20 * limits.PLAYERS
 
 
-def implied_players(
+def unlisted_players(
     plays: Iterator[str], directives: Sequence[Directive], language: Language, anyone: Turn
 ) -> list[str] | None:
     """The order is that of first appearance in a Play, then in a `@set`. `anyone` is a Turn that takes any name."""

@@ -5,14 +5,14 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
+from nomic.crescent.citations import explained
 from nomic.engine import hookspecs
-from nomic.engine.drafts import cheapest, drafts_for, likely_obstacles, speeds_and_changes
 from nomic.engine.options import actions_after, moves_after, played
-from nomic.engine.prices import lost_and_gained, price_of, token_changes
+from nomic.engine.play_cost import lost_and_gained, play_cost, token_changes
 from nomic.engine.terrain import Barrier, Blocked
 from nomic.engine.turn import Turn
 from nomic.engine.variant import BrokenPlugin
-from nomic.game.explaining import explained
+from nomic.engine.way_finding import cheapest, drafts_for, likely_obstacles, speeds_and_changes
 from nomic.model.advice import Prospect
 from nomic.model.play import Move, Play
 from nomic.model.state import State
@@ -20,10 +20,10 @@ from nomic.model.verdict import Envelope, Option, Refusal, unreadable
 from nomic.notation.plays import is_signed, write_play
 
 if TYPE_CHECKING:
-    from nomic.game.crescent import Crescent
+    from nomic.crescent.referee import Crescent
 
 
-class Offers:
+class Options:
     def __init__(self, referee: "Crescent", state: State, envelope: Envelope) -> None:
         self.referee, self.state, self.envelope = referee, state, envelope
         self.vocabulary = referee.language.actions(state.rules)
@@ -91,7 +91,7 @@ class Offers:
                     return
             raise likely_obstacles(blank, draft, move, self.vocabulary)
 
-        return self._option(min(self._continued(after, longer, insist=True), key=price_of))
+        return self._option(min(self._continued(after, longer, insist=True), key=play_cost))
 
     def prospects(self, player: str) -> Iterator[Prospect]:
         for author in self._authors([player]):

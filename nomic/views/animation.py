@@ -17,7 +17,7 @@ class Frame(NamedTuple):
     action: list[tuple[int, int]]
 
 
-class Film(NamedTuple):
+class Animation(NamedTuple):
     """`markup` shows the last Scene. Part `n` has the id `pn`, and the class `off` while it is hidden."""
 
     markup: str
@@ -28,7 +28,7 @@ class Film(NamedTuple):
     owners: dict[str, Owner]
 
 
-def film_of(scenes: Sequence[Scene]) -> Film:
+def animation_of(scenes: Sequence[Scene]) -> Animation:
     named = (name for scene in scenes for name in owners_in(scene))
     owners = owners_in(Scene((), players=tuple(dict.fromkeys(named))))
     numbers: dict[tuple[Layer, str], int] = {}
@@ -44,7 +44,7 @@ def film_of(scenes: Sequence[Scene]) -> Film:
         (layer, element("g", markup, id=f"p{number}", class_=None if number in showing else "off"))
         for (layer, markup), number in numbers.items()
     ]
-    return Film(layered(parts), round(width), round(height), frames, key_to(scenes, owners), owners)
+    return Animation(layered(parts), round(width), round(height), frames, key_to(scenes, owners), owners)
 
 
 def _changed(before: Scene, scene: Scene) -> list[str]:

@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from nomic.game.header import read_header
-from nomic.game.replaying import run_record
-from nomic.game.standing import ENVELOPE
 from nomic.model.verdict import unreadable
 from nomic.notation.records import Entry, Record
+from nomic.records.header import read_header
+from nomic.records.replay import run_record
+from nomic.records.so_far import ENVELOPE
 
 
 class Undone(NamedTuple):
@@ -26,7 +26,7 @@ def without_last_play(text: str, folder: Path) -> Undone:
     envelope: list[Entry] = []
     taken: list[Entry] = []
     later: list[str] = []
-    for entry in record.entries(header.standing.referee.continues):
+    for entry in record.entries(header.so_far.referee.continues):
         if entry.kind == "play" and entry.start >= header.skip:
             taken, later = [*envelope, entry], []
         elif entry.kind == "directive":

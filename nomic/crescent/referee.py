@@ -6,6 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
+from nomic.crescent.citations import explained, house_rules_remark
+from nomic.crescent.language import Language
+from nomic.crescent.other_variants import whose_directive, whose_play
+from nomic.crescent.scene import network
+from nomic.crescent.unlisted_players import unlisted_players
 from nomic.engine import hookspecs, phases
 from nomic.engine.amending import amend
 from nomic.engine.form import check_form
@@ -16,11 +21,6 @@ from nomic.engine.rulesets import combine
 from nomic.engine.table import Table
 from nomic.engine.turn import Turn
 from nomic.engine.variant import BrokenPlugin, Plugin
-from nomic.game.absent import whose_directive, whose_play
-from nomic.game.drawing import network
-from nomic.game.explaining import explained, house_rules_remark
-from nomic.game.implied import implied_players
-from nomic.game.language import Language
 from nomic.model.advice import Prospect
 from nomic.model.board import Place
 from nomic.model.clock import GameTime
@@ -34,7 +34,7 @@ from nomic.notation.actions import read_action
 from nomic.notation.plays import read_play, write_play
 
 if TYPE_CHECKING:
-    from nomic.game.offers import Offers
+    from nomic.crescent.options import Options
 
 Others = Callable[[], Iterator[tuple[Plugin, Referee[Any]]]]
 
@@ -42,8 +42,8 @@ Others = Callable[[], Iterator[tuple[Plugin, Referee[Any]]]]
 class Crescent(Referee[State]):
     """`others` gives the Variants that are not in play, to say whose an unreadable Play is."""
 
-    def __init__(self, plugins: Sequence[Plugin], others: Others) -> None:
-        super().__init__(combine([plugin.text for plugin in plugins]))
+    def __init__(self, plugins: Sequence[Plugin], edition: int, others: Others) -> None:
+        super().__init__(combine([plugin.text for plugin in plugins], edition))
         self.hooks = Hooks(plugins)
         self.language = Language(plugins, self.hooks, self.rules)
         self._others = others
@@ -53,7 +53,7 @@ class Crescent(Referee[State]):
 
     def turn(self, state: State, envelope: Envelope) -> Turn:
         turn = Turn.of(state, self.hooks, envelope)
-        turn.units, turn.explains = self.language.units, envelope.explain
+        turn.action_code, turn.explains = self.language.action_code, envelope.explain
         return turn
 
     def read(self, turn: Turn, text: str, draft: bool = False) -> Play:
@@ -91,7 +91,7 @@ class Crescent(Referee[State]):
 
     def start(self) -> State:
         board = load_map(*self.hooks.each(hookspecs.map_change, self.rules))
-        return State(self.rules, board, GameTime.parse(self.rules["start.time"]))
+        return State(self.rules, board, GameTime.parse(self.rules.value("start.time", str)))
 
     def set_up(self, players: Sequence[str]) -> list[str]:
         return super().set_up(self.hooks.first(hookspecs.seating, players) or players)
@@ -101,7 +101,7 @@ class Crescent(Referee[State]):
         return list(self.hooks.first(hookspecs.make_up_players, players) or players)
 
     def opening(self, plays: Iterator[str], directives: Sequence[Directive]) -> list[str] | None:
-        return implied_players(plays, directives, self.language, self.turn(self.start(), Envelope()))
+        return unlisted_players(plays, directives, self.language, self.turn(self.start(), Envelope()))
 
     def direct(self, state: State, directive: Directive, envelope: Envelope) -> State:
         table, words = self.table(state, envelope), directive.words
@@ -125,8 +125,8 @@ class Crescent(Referee[State]):
         table.rules = amend(state.rules, key, value, read_kind)
         self.language.actions(table.rules)
         if not state.players and key.strip().lower() == "start.time":
-            table.time = GameTime.parse(table.rules["start.time"])
-        table.time = table.time.later(0, table.rules["clock.dawn"])
+            table.time = GameTime.parse(table.rules.value("start.time", str))
+        table.time = table.time.later(0, table.rules.value("clock.dawn", int))
         self.hooks.run(hookspecs.settle, table)
         return table.freeze()
 
@@ -142,7 +142,7 @@ class Crescent(Referee[State]):
             check_form(turn)
             for action in turn.play.actions[len(turn.judged) :][:1]:
                 turn.span = action.span
-                turn.units[action.id].perform(turn, **action.slots)
+                turn.action_code[action.id].perform(turn, **action.slots)
         except Refusal as refusal:
             raise explained(refusal, turn) from None
         return self._verdict(turn, Outcome.WELL_FORMED)
@@ -185,7 +185,7 @@ class Crescent(Referee[State]):
             lines = [to.line] if to.line else state.board.usual_lines(to.station)
             table.place_piece(piece, Place(to.station, was.line if was and was.line in lines else lines[0]))
             table.update(player, started=True)
-        minutes = table.figure("move.minutes")
+        minutes = table.figure("move.minutes", int)
         phases.pass_turn(table, player, before, minutes)
         broke = f"rule {problem.rule}" if problem.rule else "being unreadable"
         remark = f"The Referee let this stand, despite {broke}: {problem.message}"
@@ -204,17 +204,17 @@ class Crescent(Referee[State]):
         return table.freeze()
 
     def buzzing_window(self, state: State) -> int:
-        return int(state.rules["buzzing.plays"])
+        return state.rules.value("buzzing.plays", int)
 
     def needs_posting_times(self, state: State) -> bool:
         return any(self.hooks.each(hookspecs.needs_posting_times, state.rules))
 
     # Options
 
-    def _offers(self, state: State, envelope: Envelope) -> "Offers":
-        from nomic.game.offers import Offers
+    def _offers(self, state: State, envelope: Envelope) -> "Options":
+        from nomic.crescent.options import Options
 
-        return Offers(self, state, envelope)
+        return Options(self, state, envelope)
 
     def moves(self, state: State, after: str, envelope: Envelope) -> Iterable[Option]:
         return self._offers(state, envelope).moves(after)

@@ -25,7 +25,7 @@ node_for = cache(Node)
 Exits = list[tuple[Node, int, int]]
 
 
-class Ground:
+class OpenSteps:
     def __init__(self, board: Map, terrain: tuple[Terrain, ...]) -> None:
         self.board = board
         self.blocked = {feature.station for feature in terrain if isinstance(feature, Blocked)}
@@ -40,7 +40,7 @@ class Ground:
         # Away from Blocks and Homes the way is as in any game with these barriers, and that is already known.
         self.beside_blocks = {name for station in self.blocked for name in board.neighbours(station)}
         unblocked = tuple(feature for feature in terrain if not isinstance(feature, Blocked))
-        self.unblocked: Ground | None = ground_for(board, unblocked) if self.blocked else None
+        self.unblocked: OpenSteps | None = open_steps(board, unblocked) if self.blocked else None
         self.setting_off, self.on_the_way = _Exits(self, at_start=True), _Exits(self, at_start=False)
 
     def rebounds_at(self, place: Place, at_start: bool) -> bool:
@@ -70,7 +70,7 @@ class Ground:
 class _Exits(dict[Node, Exits]):
     """Worked out on demand."""
 
-    def __init__(self, ground: Ground, at_start: bool) -> None:
+    def __init__(self, ground: OpenSteps, at_start: bool) -> None:
         self._ground, self._at_start = ground, at_start
 
     def __missing__(self, node: Node) -> Exits:
@@ -78,4 +78,4 @@ class _Exits(dict[Node, Exits]):
 
 
 # The terrain is the same for a Player Turn after Turn, until someone Blocks or declares something.
-ground_for = lru_cache(maxsize=32)(Ground)
+open_steps = lru_cache(maxsize=32)(OpenSteps)

@@ -10,7 +10,7 @@ from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.matching import fits
 
 if TYPE_CHECKING:
-    from nomic.game.crescent import Crescent
+    from nomic.crescent.referee import Crescent
 
 
 def whose_play(referee: "Crescent", rules: Ruleset, text: str, refusal: Refusal) -> Refusal:

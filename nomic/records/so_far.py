@@ -9,25 +9,25 @@ from attrs import evolve, frozen
 
 from nomic.engine.amending import amendments_in
 from nomic.engine.referee import Referee
-from nomic.game.files import read_beside
 from nomic.model import limits
 from nomic.model.names import fold_space, plain_marks, quoted
 from nomic.model.verdict import Envelope, Refusal, Verdict, unreadable
 from nomic.notation.dates import read_moment
 from nomic.notation.records import Entry
+from nomic.referees import referee_for
+from nomic.storage.files import read_beside
 
-EDITION = 1
 HEADER = ("edition", "variants", "players", "time")
 ENVELOPE = ("posted", "by", "allow")
 OWN = ("edition", "game", "variants", "turns", "last-posted", "ruleset", "amend", *ENVELOPE)
 
 
 @frozen
-class Standing:
-    """Where a game stands. `played` counts its Turns, and `folder` is where `@ruleset` may read."""
+class GameSoFar:
+    """A game as far as it has been read. `played` counts its Turns, and `folder` is where `@ruleset` may read."""
 
-    referee: Referee[Any]
     variants: tuple[str, ...]
+    edition: int
     state: Any
     title: str = ""
     played: int = 0
@@ -38,26 +38,25 @@ class Standing:
     # True when another directive has followed `@posted`, so that the time may have been that directive's.
     posted_is_old: bool = False
 
-    def after_play(self, text: str) -> tuple["Standing", Verdict]:
+    @staticmethod
+    def at_start(variants: tuple[str, ...], edition: int, title: str = "", folder: Path | None = None) -> "GameSoFar":
+        return GameSoFar(variants, edition, referee_for(variants, edition).start(), title, folder=folder)
+
+    @property
+    def referee(self) -> Referee[Any]:
+        """It is looked up, not held, so that this is a plain value: equal to another, and fit to be pickled."""
+        return referee_for(self.variants, self.edition)
+
+    def after_play(self, text: str) -> tuple["GameSoFar", Verdict]:
         """Raises a Refusal if the Play does not stand."""
         check_size(text)
         state, verdict = self.referee.judge(self.state, text, self.envelope)
         return self.moved_on(state), verdict
 
-    def moved_on(self, state: Any) -> "Standing":
-        return Standing(
-            self.referee,
-            self.variants,
-            state,
-            self.title,
-            self.played + 1,
-            _SEALED,
-            self.folder,
-            True,
-            self.last_posted,
-        )
+    def moved_on(self, state: Any) -> "GameSoFar":
+        return evolve(self, state=state, played=self.played + 1, envelope=Envelope(), begun=True, posted_is_old=False)
 
-    def after_directive(self, entry: Entry) -> "Standing":
+    def after_directive(self, entry: Entry) -> "GameSoFar":
         check_size(entry.text)
         name, value = entry.name, entry.value
         if name in HEADER and self.begun:
@@ -113,9 +112,6 @@ class Standing:
             problems = (evolve(p, message=f"{where}: {p.message}", span=None) for p in refusal.problems)
             raise Refusal(refusal.outcome, *problems) from None
         return state
-
-
-_SEALED = Envelope()
 
 
 def check_size(text: str) -> None:

@@ -5,11 +5,11 @@ from itertools import pairwise
 from typing import Any
 
 from nomic.engine import hookspecs
+from nomic.engine.declarations import ActionCode, DirectiveCode
 from nomic.engine.form import barred_by
 from nomic.engine.hooks import Hooks
 from nomic.engine.payment import discounted
 from nomic.engine.table import Table
-from nomic.engine.units import ActionUnit, DirectiveUnit
 from nomic.engine.variant import Plugin, broken
 from nomic.model.names import fold_space, plain_marks, quoted
 from nomic.model.phrase import Gap, Phrase, Slot, Vocabulary
@@ -26,8 +26,8 @@ def _enacted(rules: Ruleset) -> tuple[tuple[str, str], ...]:
 
 class Language:
     def __init__(self, plugins: Sequence[Plugin], hooks: Hooks, rules: Ruleset) -> None:
-        self.slots: dict[str, Slot] = {}
-        self.units: dict[str, ActionUnit] = {}
+        self.slots: dict[str, Slot[Any]] = {}
+        self.action_code: dict[str, ActionCode] = {}
         self.directive_code: dict[str, Callable[..., None]] = {}
         self._phrases = [phrase for plugin in plugins for phrase in plugin.phrases]
         for plugin in plugins:
@@ -45,16 +45,16 @@ class Language:
 
         for slot in plugin.declared(Slot):
             self.slots.setdefault(slot.name, slot._replace(read=guard(slot.read), write=guard(slot.write)))
-        for unit in plugin.declared(ActionUnit):
+        for unit in plugin.declared(ActionCode):
             guarded = unit._replace(perform=guard(unit.perform), options=guard(unit.options), price=guard(unit.price))
             for id in unit.ids:
-                self.units.setdefault(id, guarded)
-        for directive in plugin.declared(DirectiveUnit):
+                self.action_code.setdefault(id, guarded)
+        for directive in plugin.declared(DirectiveCode):
             for pattern in directive.patterns:
                 self.directive_code.setdefault(pattern, guard(directive.perform))
 
     def _validate(self, plugin: Plugin, rules: Ruleset) -> None:
-        directives = [Phrase.parse(each, each) for unit in plugin.declared(DirectiveUnit) for each in unit.patterns]
+        directives = [Phrase.parse(each, each) for unit in plugin.declared(DirectiveCode) for each in unit.patterns]
         worded = {phrase.id for phrase in self._phrases}
         faults = [
             *(
@@ -71,7 +71,7 @@ class Language:
             ),
             *(
                 f"the Action {id} has no row"
-                for unit in plugin.declared(ActionUnit)
+                for unit in plugin.declared(ActionCode)
                 for id in unit.ids
                 if id not in rules.actions
             ),

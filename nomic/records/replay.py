@@ -6,13 +6,13 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from nomic.game.header import Header, read_header
-from nomic.game.referees import with_one_more
-from nomic.game.standing import ENVELOPE, Standing, check_size, refused
 from nomic.model import limits
 from nomic.model.names import name_key
 from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record
+from nomic.records.header import Header, read_header
+from nomic.records.so_far import ENVELOPE, GameSoFar, check_size, refused
+from nomic.referees import with_one_more
 
 # An audit of something that is no record at all stops after so many refusals.
 _MOST_REFUSALS = 1000
@@ -25,7 +25,7 @@ class Run:
     `text` is the record as far as it stood. A fragment has no position.
     """
 
-    standing: Standing | None
+    so_far: GameSoFar | None
     rulings: tuple[Verdict, ...]
     text: str = ""
     fragment: bool = False
@@ -33,7 +33,7 @@ class Run:
     @property
     def turns(self) -> tuple[Verdict, ...]:
         """The Verdicts on the Plays that the game got past."""
-        played = self.standing.played if self.standing else 0
+        played = self.so_far.played if self.so_far else 0
         return tuple(ruling for ruling in self.rulings if 0 < ruling.number <= played)
 
 
@@ -44,7 +44,7 @@ def run_record(
     keep_going: bool = False,
     until: int | None = None,
     progress: Callable[[float], None] | None = None,
-    before_play: Callable[[Standing], None] | None = None,
+    before_play: Callable[[GameSoFar], None] | None = None,
 ) -> Run:
     """With `until`, stop before the Play that follows that Turn. `progress` is told the fraction done."""
     try:
@@ -59,13 +59,15 @@ def run_record(
     return _Replayer(record, header, keep_going, before_play).run(text, until, progress)
 
 
-def form_verdict(standing: Standing, text: str, assume: bool) -> Verdict:
+def form_verdict(so_far: GameSoFar, text: str, assume: bool) -> Verdict:
     """Judge a Play with no position. With `assume`, try each installed Variant if Vanilla will not have it."""
     check_size(text)
     try:
-        return standing.referee.check_form(standing.state, text)
+        return so_far.referee.check_form(so_far.state, text)
     except Refusal as refusal:
-        for plugin, other in with_one_more(()) if assume and refusal.outcome is not Outcome.REFEREE else ():
+        for plugin, other in (
+            with_one_more((), so_far.edition) if assume and refusal.outcome is not Outcome.REFEREE else ()
+        ):
             try:
                 return evolve(other.check_form(other.start(), text), assumed_variants=(plugin.id,))
             except Refusal:
@@ -75,11 +77,11 @@ def form_verdict(standing: Standing, text: str, assume: bool) -> Verdict:
 
 class _Replayer:
     def __init__(
-        self, record: Record, header: Header, keep_going: bool, before_play: Callable[[Standing], None] | None
+        self, record: Record, header: Header, keep_going: bool, before_play: Callable[[GameSoFar], None] | None
     ) -> None:
         self.before_play = before_play
         self.record, self.header, self.keep_going = record, header, keep_going
-        self.standing = header.standing
+        self.so_far = header.so_far
         self.implied = header.implied or []
         self.rulings: list[Verdict] = []
         self.refusals = 0
@@ -88,12 +90,12 @@ class _Replayer:
     def run(self, original: str, until: int | None, progress: Callable[[float], None] | None) -> Run:
         record, end = self.record, None
         envelope: list[Entry] = []
-        for entry in record.entries(self.standing.referee.continues):
+        for entry in record.entries(self.so_far.referee.continues):
             if entry.start < self.header.skip:
                 continue
-            if entry.kind == "play" and until is not None and self.standing.played >= until:
+            if entry.kind == "play" and until is not None and self.so_far.played >= until:
                 self._imply(entry)
-                self.standing, end = evolve(self.standing, envelope=Envelope()), entry
+                self.so_far, end = evolve(self.so_far, envelope=Envelope()), entry
                 break
             if not self._take(entry) and not self._goes_on_after(entry):
                 end = entry
@@ -107,11 +109,11 @@ class _Replayer:
         else:
             self._imply(Entry("stray", "", 1, 0))
         text = original if end is None else self._up_to(end, envelope)
-        return Run(self.standing, self._buzzed(), text, self.header.implied is None)
+        return Run(self.so_far, self._buzzed(), text, self.header.implied is None)
 
     def _goes_on_after(self, refused: Entry) -> bool:
         """An audit cannot go on without Players."""
-        unseated = bool(self.implied) or (refused.name == "players" and not self.standing.begun)
+        unseated = bool(self.implied) or (refused.name == "players" and not self.so_far.begun)
         return self.keep_going and not unseated and self.refusals < _MOST_REFUSALS
 
     def _up_to(self, end: Entry, envelope: list[Entry]) -> str:
@@ -126,7 +128,7 @@ class _Replayer:
         """Apply the directives that the record leaves out, if that is still to do."""
         try:
             for line in self.implied:
-                self.standing = self.standing.after_directive(Entry("directive", line, before.line, before.start))
+                self.so_far = self.so_far.after_directive(Entry("directive", line, before.line, before.start))
         except Refusal as refusal:
             whole = Refusal(refusal.outcome, *(evolve(problem, span=None) for problem in refusal.problems))
             self.rulings.append(refused(self.record.locate(whole, before), before.text, before.line))
@@ -142,32 +144,32 @@ class _Replayer:
             if entry.kind == "play":
                 self._play(entry)
             elif entry.kind == "directive":
-                self.standing = self.standing.after_directive(entry)
+                self.so_far = self.so_far.after_directive(entry)
             else:
                 hint = 'A Play starts with a name and a colon, a directive with "@" and a comment with "#".'
                 hint += " If this is the rest of a wrapped line, join it to the one above."
                 raise unreadable("This line is not part of a Play or a directive.", hint)
         except Refusal as refusal:
-            standing, number = self.standing, self.standing.played + 1 if entry.kind == "play" else 0
+            so_far, number = self.so_far, self.so_far.played + 1 if entry.kind == "play" else 0
             self.rulings.append(refused(self.record.locate(refusal, entry), entry.text, entry.line, number))
             self.refusals += 1
             if number and self.keep_going:
-                self.standing = standing.moved_on(standing.referee.skip(standing.state, entry.text, standing.envelope))
+                self.so_far = so_far.moved_on(so_far.referee.skip(so_far.state, entry.text, so_far.envelope))
             return False
         return True
 
     def _play(self, entry: Entry) -> None:
-        standing = self.standing
+        so_far = self.so_far
         if self.before_play:
-            self.before_play(standing)
+            self.before_play(so_far)
         if self.record.has_margins:
             self._check_not_a_quotation(entry)
         if self.header.implied is None:
-            verdict = form_verdict(standing, entry.text, assume=not standing.variants)
-            self.standing = standing.moved_on(standing.state)
+            verdict = form_verdict(so_far, entry.text, assume=not so_far.variants)
+            self.so_far = so_far.moved_on(so_far.state)
         else:
-            self.standing, verdict = standing.after_play(entry.text)
-        self.rulings.append(numbered(verdict, standing, entry))
+            self.so_far, verdict = so_far.after_play(entry.text)
+        self.rulings.append(numbered(verdict, so_far, entry))
 
     def _check_not_a_quotation(self, entry: Entry) -> None:
         """A quoted line under the same Play unquoted is most likely a copy, and must not quietly be a new Turn."""
@@ -181,11 +183,11 @@ class _Replayer:
 
     def _buzzed(self) -> tuple[Verdict, ...]:
         """Say of each illegal Play whether it could still be challenged."""
-        rulings, referee = self.rulings, self.standing.referee
+        rulings, referee = self.rulings, self.so_far.referee
         if (
             self.refusals
             and self.header.implied is not None
-            and (window := referee.buzzing_window(self.standing.state)) is not None
+            and (window := referee.buzzing_window(self.so_far.state)) is not None
         ):
             plays = [entry.line for entry in self.record.entries(referee.continues) if entry.kind == "play"]
             recent = plays[len(plays) - min(window, len(plays)) :]
@@ -193,11 +195,6 @@ class _Replayer:
         return tuple(rulings)
 
 
-def numbered(verdict: Verdict, before: Standing, entry: Entry) -> Verdict:
+def numbered(verdict: Verdict, before: GameSoFar, entry: Entry) -> Verdict:
     """A Referee's Verdict, with what the record knows of the Play."""
-    # Spelt out, because `evolve` takes three times as long, and every Play comes this way.
-    return Verdict(
-        verdict.outcome, verdict.player, verdict.reading, verdict.route, verdict.minutes, verdict.notes, verdict.events,
-        verdict.remarks, verdict.problems, verdict.assumed_variants,
-        allowed=before.envelope.allowed, number=before.played + 1, line=entry.line, text=entry.text,
-    )  # fmt: skip
+    return evolve(verdict, allowed=before.envelope.allowed, number=before.played + 1, line=entry.line, text=entry.text)

@@ -25,7 +25,7 @@ def _as_amended(problem: Problem, turn: Turn) -> Problem:
     """A rule whose figure has been amended is no longer the original's."""
     rules = turn.rules
     amended = [key for key in turn.consulted if key in rules.amendments]
-    return rules.no_surer_than(
+    return rules.with_weakest_provenance(
         problem, [key for key in amended if rules.clauses[rules.figures[key].rule].number == problem.rule]
     )
 

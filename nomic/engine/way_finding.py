@@ -8,7 +8,7 @@ from attrs import evolve
 
 from nomic.engine.options import actions_after, moves_after, played
 from nomic.engine.phases import before_move, from_move
-from nomic.engine.prices import price_of
+from nomic.engine.play_cost import play_cost
 from nomic.engine.turn import Turn
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.phrase import Vocabulary
@@ -79,7 +79,7 @@ def cheapest(blank: Turn, drafts: Iterable[Play], move: Move) -> Turn | None:
     for draft in drafts:
         with suppress(Refusal):
             found += moves_after(blank, draft, to=move.to)
-    return min(found, key=price_of, default=None)
+    return min(found, key=play_cost, default=None)
 
 
 def likely_obstacles(blank: Turn, draft: Play, move: Move, vocabulary: Vocabulary) -> Refusal:

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from nomic.game.document import END, HEADING, POSITION, TURNS, document
-from nomic.game.replaying import Run, run_record
-from nomic.game.standing import Standing, refused
 from nomic.model import limits
 from nomic.model.names import fold_space, plain_marks
 from nomic.model.verdict import Outcome, Problem, Refusal
 from nomic.notation.margins import plain_line_ends, without_margin
+from nomic.records.gsd import END, HEADING, POSITION, TURNS, document
+from nomic.records.replay import Run, run_record
+from nomic.records.so_far import GameSoFar, refused
 from nomic.views.plain import plain_document
 
 _MARGIN = r"(?:[^\S\n]|>)*+"
@@ -61,10 +61,10 @@ def run_document(text: str) -> Run:
         directives = _as_directives(lines[position + 1 : -1])
         body = "".join(f"{line}\n" for line in directives if line)
         run = run_record("\n" * (first + position) + "\n".join(directives))
-        if run.rulings or not run.standing:
+        if run.rulings or not run.so_far:
             stray = _fault("The Position may hold only directives.", first + position, POSITION)
             return Run(None, tuple(ruling for ruling in run.rulings if not ruling) or (refused(stray),))
-        _compare(lines[:turns], first, run.standing)
+        _compare(lines[:turns], first, run.so_far)
     except Refusal as refusal:
         return Run(None, (refused(refusal),))
     earlier = "".join(f"# {line}\n" for line in lines[turns + 1 : position] if line.strip("- "))
@@ -118,9 +118,9 @@ def _gist(text: str) -> str:
     return re.sub(r"[-+]{2,}|\s", "", unicodedata.normalize("NFC", plain_marks(text)))
 
 
-def _compare(given: Sequence[str], first: int, standing: Standing) -> None:
+def _compare(given: Sequence[str], first: int, so_far: GameSoFar) -> None:
     """Refuse at the first line whose words are not those that the Position gives."""
-    due = plain_document(document(standing, (), with_position=False)).split("\n")
+    due = plain_document(document(so_far, (), with_position=False)).split("\n")
     owners = [line for line in due for _ in _gist(line)]
     expected, at = "".join(map(_gist, due)), 0
     for number, line in enumerate([*given, "\0"], first):

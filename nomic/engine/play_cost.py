@@ -15,7 +15,7 @@ def lost_and_gained(changes: Sequence[tuple[int, ...]]) -> tuple[Tokens, Tokens]
     return gained - sum(map(Tokens, changes), Tokens()), gained
 
 
-def price_of(turn: Turn) -> tuple[int, int, int]:
+def play_cost(turn: Turn) -> tuple[int, int, int]:
     """What a Play costs, with Plastic counted as Bronze; then how long it takes, and how much it says."""
     lost, _ = lost_and_gained(token_changes(turn))
     worth = lost.total + sum(

@@ -1,0 +1,1 @@
+"""Plugin discovery: from entry points to loaded Plugins, and what is wrong with one."""

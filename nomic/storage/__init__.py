@@ -1,0 +1,1 @@
+"""The one door to the disk: encodings, locks and atomic writes."""
