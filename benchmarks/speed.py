@@ -1,6 +1,6 @@
 """Our speed beside python-chess and diplomacy, as ratios in one run: `python benchmarks/speed.py [PART...]`.
 
-It needs `pip install -e ".[bench]"`. The parts are replay, cold, search, scale and profile; the default is all.
+It needs `pip install -e ".[bench]"`. The parts are replay, cold, search, scale, enacting and profile; or all.
 The two sides of each ratio are timed alternately, and each figure is the median of many rounds.
 """
 
@@ -24,8 +24,9 @@ from diplomacy import Game as Diplomacy
 
 import nomic
 from nomic.bots import autoplay, planned_play, random_play
+from nomic.crescent.referee import Crescent
 from nomic.model.names import name_key
-from nomic.notation.matching import fits
+from nomic.referees import referee_for
 
 Work = Callable[[], object]
 CHANGES = "[Line Change] " * 3
@@ -113,8 +114,10 @@ def bot_games() -> list[nomic.Game]:
 
 def replay_bot_games() -> None:
     """The Actions and names that were read in making the games, or in the last round, are forgotten first."""
-    for remembering in (fits, name_key):
-        remembering.cache_clear()
+    name_key.cache_clear()
+    referee = referee_for(("long-game",))
+    assert isinstance(referee, Crescent)
+    referee.language.actions(referee.rules).fitted.clear()
     for game in bot_games():
         nomic.loads(game.record())
 
@@ -124,7 +127,7 @@ def replay() -> None:
     orders = sum(len(orders) for phase in phases for orders in phase.values())
     pushes, ours, theirs = timings(replay_chess, replay_bot_games, partial(replay_diplomacy, phases), rounds=31)
     detail = f"{median(ours) / plays * 1e6:.0f} us"
-    report("Replay, for each Play", in_pushes(ours, pushes) / plays, "push_san", 20, 10, detail)
+    report("Replay, for each Play", in_pushes(ours, pushes) / plays, "push_san", 30, 17, detail)
     print(f"{'':34} {ratio(ours, theirs) * orders / plays:8.1f} x a diplomacy order    {'':11} aim 1")
 
 
@@ -231,6 +234,15 @@ def scale() -> None:
         report("100,000 Turns, peak memory", max(peaks), "1 MB", 300, 100, "")
 
 
+def enacting() -> None:
+    def enact(count: int) -> Work:
+        lines = "".join(f"@amend tea-{number}.phrase = Tea {number}\n" for number in range(count))
+        return partial(nomic.loads, f"@players Rushton, Garden\n{lines}Rushton : [Tea 7] [Home: Oval] Oval\n")
+
+    few, many = timings(enact(100), enact(1000), rounds=9)
+    report("Enacting 1,000 Actions", ratio(many, few), "100 Actions", 20, 10, f"{median(many) * 1e3:.0f} ms")
+
+
 def shares(title: str, work: Work, stages: dict[str, tuple[str, ...]]) -> None:
     """Where the time goes, by cProfile. Each stage is some functions, with all that they call."""
     work()
@@ -253,6 +265,6 @@ def profile() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (replay, cold, search, scale, profile)}
+    parts = {part.__name__: part for part in (replay, cold, search, scale, enacting, profile)}
     for name in sys.argv[1:] or parts:
         parts[name]()

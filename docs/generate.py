@@ -1,10 +1,15 @@
-"""Write the pages that are made from the rulesets and the hook specs: `python docs/generate.py`."""
+"""Write the pages that are made from the rulesets and the docstrings: `python docs/generate.py`."""
 
 import inspect
+import re
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
+import nomic.plugin
+import nomic.vanilla
 from nomic.game.rulebook import installed_variants, rulebook
 from nomic.plugin import hookspecs
 from nomic.views.rules import ACTION_COLUMNS, ACTION_KEY, action_row, clause_text, figure_text
@@ -55,9 +60,70 @@ def hooks_page() -> Iterator[str]:
             yield f"\n## {name}\n\n`{name}{signature}`\n\n{inspect.getdoc(hook)}"
 
 
+# Their docstrings say that these are the engine's own.
+_UNPROMISED = ("of", "freeze", "consulted", "action_code", "explains")
+_SUBJECT = "str | Action | Place | tuple[str, ...] | None"
+
+
+def _signature(name: str, function: Any) -> str:
+    text = re.sub(
+        r"\bself, (/, )?|\(self(?=\))|'|\b(?:[a-z_]+\.)+(?=[A-Za-z])|~", _kept, str(inspect.signature(function))
+    )
+    return f"{name}{text}".replace(_SUBJECT, "Subject")
+
+
+def _kept(found: re.Match[str]) -> str:
+    return "(" if found[0].startswith("(") else ""
+
+
+def _member(name: str, member: Any) -> str:
+    function = getattr(member, "__func__", None) or getattr(member, "fget", None) or getattr(member, "func", member)
+    shown = name if isinstance(member, property | cached_property) else _signature(name, function)
+    if function.__name__ != name:
+        return f"- `{name}`: an older name for `{function.__name__}`."
+    if not function.__doc__:
+        raise ValueError(f"{function.__qualname__} is public, and has no docstring")
+    return f"- `{shown}`: {' '.join(function.__doc__.split())}"
+
+
+def _class(name: str, kind: type) -> Iterator[str]:
+    if not kind.__doc__ or kind.__doc__.startswith(f"{name}("):
+        raise ValueError(f"{name} is public, and has no docstring")
+    yield f"\n### {name}\n\n{inspect.cleandoc(kind.__doc__)}\n"
+    if fields := [field for field in inspect.get_annotations(kind) if field[0] != "_" and field not in _UNPROMISED]:
+        yield f"Fields: {', '.join(f'`{field}`' for field in fields)}.\n"
+    for member, value in vars(kind).items():
+        is_code = inspect.isfunction(value) or isinstance(value, property | cached_property | staticmethod)
+        if is_code and member[0] != "_" and member not in _UNPROMISED and getattr(value, "__name__", "") != "_refuse":
+            yield _member(member, value)
+
+
+def _names(module: ModuleType) -> Iterator[str]:
+    values = {name: getattr(module, name) for name in module.__all__}
+    yield ""
+    yield from (_member(name, value) for name, value in values.items() if inspect.isfunction(inspect.unwrap(value)))
+    for name in sorted(values, key=lambda name: name not in ("Table", "Turn", "Map")):
+        if inspect.isclass(values[name]):
+            yield from _class(name, values[name])
+
+
+def reference_page() -> Iterator[str]:
+    yield f"# Plugin API reference\n\n{_MADE.format('the docstrings')}\n"
+    yield "[Writing a Variant](plugins.md) is the guide, and the [hooks](hooks.md) have a page of their own."
+    for module in (nomic.plugin, nomic.vanilla):
+        yield f"\n## {module.__name__}\n\n{inspect.getdoc(module)}"
+        yield from _names(module)
+    yield "\n## Clauses that cannot be lifted\n"
+    for id in ("vanilla", *(variant["id"] for variant in installed_variants())):
+        rules = [rule for rule in rulebook(variants=[id])["rules"] if rule["ruleset"] == id]
+        if fixed := [clause["clause"] for rule in rules for clause in rule["clauses"] if clause["fixed"]]:
+            yield f"- {id}: {', '.join(fixed)}"
+
+
 def pages() -> dict[Path, str]:
     folder = Path(__file__).parent
-    return {folder / "rules.md": "\n".join(rules_page()) + "\n", folder / "hooks.md": "\n".join(hooks_page()) + "\n"}
+    made = {"rules.md": rules_page, "hooks.md": hooks_page, "plugin-api.md": reference_page}
+    return {folder / name: re.sub(r"\n{3,}", "\n\n", "\n".join(page())) + "\n" for name, page in made.items()}
 
 
 if __name__ == "__main__":

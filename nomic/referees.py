@@ -1,5 +1,7 @@
 """The Referee for a set of Variants, in one edition."""
 
+import os
+import sys
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from threading import RLock
@@ -8,15 +10,18 @@ from typing import Any, cast
 from nomic.crescent.referee import Crescent
 from nomic.discovery import installed
 from nomic.engine import hookspecs
+from nomic.engine.answers import REFEREE_ANSWERS
 from nomic.engine.editions import LATEST_EDITION
+from nomic.engine.faults import blamed_on, broken
 from nomic.engine.hooks import Hooks
 from nomic.engine.referee import Referee
 from nomic.engine.rulesets import combine
-from nomic.engine.variant import Plugin, broken
+from nomic.engine.variant import Plugin
 from nomic.model.verdict import Refusal
 
 # Threads take turns to import plugins, or one could see another's half-imported package.
 _building = RLock()
+_METHODS = [name for name in vars(Referee) if not name.startswith("_")]
 
 
 def referee_for(ids: tuple[str, ...], edition: int = LATEST_EDITION) -> Referee[Any]:
@@ -31,12 +36,20 @@ def built_referee(ids: tuple[str, ...], edition: int) -> Referee[Any]:
         if other := _other_game(plugin, variants, edition):
             return other
     try:
-        return Crescent([installed.vanilla(), *variants], edition, partial(with_one_more, ids, edition))
-    except (ValueError, KeyError) as error:
+        referee = Crescent([installed.vanilla(), *variants], edition, partial(with_one_more, ids, edition))
+    except (ValueError, KeyError, TypeError) as error:
         if len(ids) > 1:
             for id in ids:
                 referee_for((id,), edition)
         raise broken(", ".join(ids), error) from error
+    if os.environ.get("NOMIC_TRACE"):
+        referee.hooks.manager.trace.root.setwriter(sys.stderr.write)
+        referee.hooks.manager.enable_tracing()
+    # A plugin can do harm that shows only later, in the engine: by blocking a Station that does not exist, say.
+    if strangers := [plugin for plugin in variants if not plugin.is_bundled]:
+        for name in _METHODS:
+            setattr(referee, name, blamed_on(strangers, getattr(referee, name), theirs=False))
+    return referee
 
 
 def _other_game(plugin: Plugin, variants: list[Plugin], edition: int) -> Referee[Any] | None:
@@ -53,16 +66,17 @@ class _Guarded:
     """A plugin's own Referee, whose faults are reported under the plugin's name."""
 
     def __init__(self, referee: Referee[Any], plugin: Plugin) -> None:
-        for name in dir(referee):
-            if not name.startswith("_") and (name == "rules" or hasattr(Referee, name)):
-                member = getattr(referee, name)
-                setattr(self, name, plugin.guard(member) if callable(member) else member)
+        self.rules = referee.rules
+        for name in _METHODS:
+            setattr(self, name, plugin.guard(getattr(referee, name), REFEREE_ANSWERS.get(name)))
 
 
 def with_one_more(ids: tuple[str, ...], edition: int) -> Iterator[tuple[Plugin, Referee[Any]]]:
     """Each other installed Variant, with a Referee that has it: together with `ids` if they agree, else alone."""
     for plugin in installed.working():
-        for together in () if plugin.id in ids else (tuple(sorted((*ids, plugin.id))), (plugin.id,)):
+        if plugin.id in ids:
+            continue
+        for together in (tuple(sorted((*ids, plugin.id))), (plugin.id,)):
             try:
                 referee = referee_for(together, edition)
             except Refusal:

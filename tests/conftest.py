@@ -44,7 +44,7 @@ def run(capsys, monkeypatch, tmp_path):
 
 def forget_plugins():
     invalidate_caches()
-    for cached in (installed.entry_points, installed.load, referees.built_referee):
+    for cached in (installed.claimants, installed.load, referees.built_referee):
         cached.cache_clear()
 
 

@@ -62,13 +62,21 @@ def test_breach(clause, text):
     assert clause in cited_by(record(text)), nomic.replay(record(text)).verdict.problems
 
 
+@cache
+def breaking_records():
+    """Each clause that some record breaks, with those records."""
+    cases = [case["game"] for case in conformance_cases() if case["verdict"] != "legal"]
+    found = {}
+    for text in [*(record(text) for _, text in BREACHES), *cases]:
+        for clause in cited_by(text):
+            found.setdefault(clause, []).append(text)
+    return found
+
+
 def test_every_clause_that_can_be_broken_is():
-    records = [record(text) for _, text in BREACHES] + [
-        c["game"] for c in conformance_cases() if c["verdict"] != "legal"
-    ]
     breakable = {clause_of(ref) for ref in refs_that_refuse()}
     assert len(breakable) > 60
-    assert breakable - ELSEWHERE - {clause for text in records for clause in cited_by(text)} == set()
+    assert breakable - ELSEWHERE - breaking_records().keys() == set()
 
 
 def test_no_code_cites_a_rule_that_is_not_there():

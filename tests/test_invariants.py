@@ -61,14 +61,15 @@ class Vanilla(RuleBasedStateMachine):
                 ledger[event.holder] = ledger.get(event.holder, Tokens()) + Tokens(event.tokens)
         assert {k: v for k, v in ledger.items() if v} == {k: v for k, v in holdings(self.game.state).items() if v}
 
-    @rule(
-        name=st.sampled_from(NAMES),
-        play=st.sampled_from(["[LV+3] [Gold to Blue] Epping", "Pass [Knip] [Bridges Up] [Knip]"]),
-    )
-    def refused_play(self, name, play):
-        before = nomic.loads(self.game.record())
-        if not self.game.check(f"{name} : {play}"):
-            assert self.game == before
+    @precondition(lambda self: self.game.to_play)
+    @rule(data=st.data())
+    def refused_play(self, data):
+        """A Play that is refused at its very end, after much has been done to the Table, leaves nothing behind."""
+        good = data.draw(st.sampled_from(self.game.legal_moves())).play
+        was, due = self.game.gsd(), self.game.check(good)
+        refusal = self.game.check(f"{good} [Discarding Railcard] [Giving 9999 Gold Tokens to Rushton]")
+        assert refusal.outcome == "illegal"
+        assert (self.game.gsd(), self.game.check(good)) == (was, due)
 
     @invariant()
     def nothing_is_negative(self):

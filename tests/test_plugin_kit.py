@@ -55,6 +55,20 @@ def test_the_example_variant_installs_and_plays(site, tmp_path):
         (PLAIN + "@hookimpl\ndef check_play(tern): pass", "tern"),
         (PLAIN + "@hookimpl\ndef check_play(turn): 1 / 0", "ZeroDivisionError"),
         (PLAIN + "@hookimpl\ndef terrain(turn): yield {}['x']", "KeyError"),
+        (PLAIN + "@hookimpl\ndef check_play(turn):\n  1 / 0", "plugin_odd.py, line 15"),
+        (PLAIN + "import sys\n@hookimpl\ndef check_play(turn): sys.exit()", "SystemExit"),
+        (PLAIN + "@hookimpl\ndef terrain(turn): return 42", "should give a list of Blocked"),
+        (PLAIN + "@hookimpl\ndef special_moves(turn): return ['Oval']", "plugin_odd.py, line 13"),
+        (PLAIN + "@hookimpl\ndef read_name(): return 'Rushton'", "should give Author"),
+        (PLAIN + "@hookimpl\ndef terrain(turn): yield Blocked('Narnia', 'X1', '')", "Narnia"),
+        (PLAIN + "@hookimpl\ndef start_turn(turn): turn.update(turn.mover, lv='fast')", "TypeError"),
+        (PLAIN + "@hookimpl(wrapper=True)\ndef terrain(): yield; return 7", "gave 7"),
+        (PLAIN + "@hookimpl(wrapper=True)\ndef check_play(): yield; 1 / 0", "plugin_odd.py, line 14"),
+        (PLAIN + "@hookimpl(wrapper=True)\ndef check_play(): pass", "generator"),
+        (
+            PLAIN + "@hookimpl\ndef map_change(): return MapChange(links=(('Morden', 'Chatelet'),))",
+            "'Chatelet', which is not on the Map), at",
+        ),
         (PLAIN + "@hookimpl\ndef check_play(turn): raise turn.illegal('X2', 'no such rule')", "X2"),
     ],
 )
@@ -66,6 +80,36 @@ def test_a_broken_plugin_is_named_and_harms_no_other_game(install, run, source, 
     assert verdict("@variants short-game", BALHAM, "Rushton : Clapham South")
     assert "No Station" in nomic.check("Rushton : Narnia").problems[0].message
     assert run("variants").status == 0
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        (HEAD % ("suspends = ['1.10.99']", ""), "suspends 1.10.99, which is no clause"),
+        (HEAD % ("changes = ['1.10.99']", ""), "changes 1.10.99, which is no clause"),
+        (PLAIN + "@action('home')\ndef home(turn): pass", "code for the Action home, which vanilla has declared"),
+        (PLAIN + "@slot('station')\ndef station(table, text): pass", "the slot station"),
+        (PLAIN + "@directive('set mc open')\ndef opened(table): pass", "the directive @set mc open"),
+        (HEAD % ("[hop]\nrule = 'X1'\nphase = 'pre'", "hop: Knip"), "is read as knip"),
+        (HEAD % ("", "hop, high: high"), "a choice to hop"),
+        (HEAD % ("[peak]\nrule = 'X1'\nfrom = 'dawn'", ""), "replaces peak.from"),
+        (PLAIN + "@hookimpl\ndef map_change(): return MapChange(lines=('M1',))", "adds the Line M1"),
+        (PLAIN + "@hookimpl\ndef map_change(): return MapChange(finished=('NT',))", "finishes the Line NT"),
+    ],
+)
+def test_what_has_no_effect_is_reported_and_the_plugin_still_loads(install, run, source, said):
+    install("odd", source)
+    assert verdict("@variants odd", BALHAM, "Rushton : Clapham South")
+    for shown in (run("variants").out, run("rules", "--variant", "odd").out):
+        assert "The plugin odd " in shown
+        assert said in shown
+
+
+def test_a_second_package_with_our_id_is_reported_and_passed_over(install, run):
+    install("short-game", PLAIN.replace('"odd"', '"short-game"'))
+    assert str(game("@variants short-game", TWO).state.rules["opening-mc.cost"]) == "1 Gold"
+    for shown in (run("variants").out, run("rules", "--variant", "short-game").out):
+        assert "plugin_short_game also has the id short-game" in shown
 
 
 def test_two_replacements_of_one_figure_conflict(install):

@@ -65,7 +65,7 @@ class _Commands(click.Group):
 
 def _plugin_command(name: str) -> click.Command | None:
     from nomic.discovery.installed import entry_points
-    from nomic.engine.variant import broken
+    from nomic.engine.faults import broken
 
     if not (point := entry_points("nomic.commands").get(name)):
         return None

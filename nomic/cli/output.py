@@ -81,6 +81,10 @@ def say(text: str, style: str = "") -> None:
     print_lines([[(text, style)]])
 
 
+def print_warnings(warnings: Iterable[str]) -> None:
+    print_lines([("warning  ", "referee"), (warning, "")] for warning in warnings)
+
+
 def print_document(
     sections: Iterable[Section], colours: Mapping[str, str] | None = None, rich: bool | None = None
 ) -> None:

@@ -33,7 +33,8 @@ def command(
         book = narrowed(book if file or variants else _with_its_variant(book, query), query)
     if as_json:
         output.print_json(book)
-    elif actions or keys:
+        return
+    if actions or keys:
         tables = views.action_table(book["actions"]) if actions else []
         output.print_document(tables + [views.key_list(book["keys"])] * keys)
     elif query:
@@ -43,6 +44,7 @@ def command(
         if book["actions"]:
             more += " `--actions` lists the Actions, and `--keys` the figures that @amend takes."
         output.print_document([views.rule_list(book["rules"]), Section("", [(more,)])])
+    output.print_warnings(warning["message"] for warning in book["warnings"])
 
 
 def _with_its_variant(book: dict[str, Any], query: str) -> dict[str, Any]:

@@ -24,3 +24,4 @@ def command(as_json: bool) -> None:
             (variant["id"], variant["section"], variant["fault"] or f"{variant['name']}. {variant['summary']}{limit}")
         )
     output.print_document([Section("", rows, ("Id", "Section", "Variant"))])
+    output.print_warnings(warning for variant in variants for warning in variant["warnings"])

@@ -2,9 +2,10 @@
 
 from attrs import evolve
 
+from nomic.engine.faults import BrokenPlugin
 from nomic.engine.turn import Turn
-from nomic.engine.variant import BrokenPlugin
 from nomic.model.names import listed
+from nomic.model.rules import Clause, Ruleset
 from nomic.model.verdict import Problem, Refusal
 
 
@@ -30,14 +31,28 @@ def _as_amended(problem: Problem, turn: Turn) -> Problem:
     )
 
 
+def _changing(rules: Ruleset) -> list[Clause]:
+    return [clause for clause in rules.clauses.values() if clause.changes or clause.suspends]
+
+
+def _though_suspended(problem: Problem, turn: Turn) -> Problem:
+    """A refusal under a clause that some Variant suspends owns up to it."""
+    for clause in turn.rules.derived(_changing):
+        if problem.clause in clause.suspends:
+            remark = f"Rule {clause.number} of {clause.ruleset} suspends this clause, but this cannot be lifted."
+            return evolve(problem, hint=f"{problem.hint} {remark}".strip())
+    return problem
+
+
 def explained(refusal: Refusal, turn: Turn) -> Refusal:
     """The refusal, citing as well each Variant's rule that changes one which it cites."""
     if isinstance(refusal, BrokenPlugin):
         return refusal
     problems = [_as_amended(problem, turn) for problem in refusal.problems]
     for problem in refusal.problems:
-        for clause in turn.rules.clauses.values() if len(turn.rules.headings) > 1 else ():
+        for clause in turn.rules.derived(_changing):
             if problem.clause in clause.changes and all(clause.number != other.rule for other in problems):
                 problems.append(turn.rules.problem(clause.ref, clause.text, span=problem.span))
+    problems = [_though_suspended(problem, turn) for problem in problems]
     problems[0] = evolve(problems[0], hint=" ".join(filter(None, (problems[0].hint, *house_rules_remark(turn)))))
     return Refusal(refusal.outcome, *problems)

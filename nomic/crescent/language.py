@@ -1,16 +1,18 @@
 """All that a set of plugins can read and do: their phrases, slots, Actions and directives, brought together."""
 
-from collections.abc import Callable, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, pairwise
 from typing import Any
 
 from nomic.engine import hookspecs
+from nomic.engine.answers import OPTIONS, PRICE
 from nomic.engine.declarations import ActionCode, DirectiveCode
+from nomic.engine.faults import Answer, broken
 from nomic.engine.form import barred_by
 from nomic.engine.hooks import Hooks
 from nomic.engine.payment import discounted
 from nomic.engine.table import Table
-from nomic.engine.variant import Plugin, broken
+from nomic.engine.variant import Plugin
 from nomic.model.names import fold_space, plain_marks, quoted
 from nomic.model.phrase import Gap, Phrase, Slot, Vocabulary
 from nomic.model.rules import Ruleset
@@ -18,10 +20,6 @@ from nomic.model.verdict import unreadable
 from nomic.notation.matching import words_of
 
 _NAME_SLOTS = ("player", "piece", "pieces")
-
-
-def _enacted(rules: Ruleset) -> tuple[tuple[str, str], ...]:
-    return tuple((key, pattern) for key, pattern in rules.amendments.items() if key.endswith(".phrase"))
 
 
 class Language:
@@ -37,24 +35,26 @@ class Language:
                 self._validate(plugin, rules)
         self.directives = Vocabulary((Phrase.parse(each, each) for each in self.directive_code), self.slots)
         self._fallback = lambda table, text: hooks.first(hookspecs.read_action, table, text)
-        self._vocabularies: dict[tuple[tuple[str, str], ...], Vocabulary] = {}
+        self._unamended = Vocabulary(self._phrases, self.slots, self._fallback)
 
     def _collect(self, plugin: Plugin) -> None:
-        def guard(function: Any) -> Any:
-            return function and plugin.guard(function)
+        def guard(function: Any, answer: Answer | None = None) -> Any:
+            return function and plugin.guard(function, answer)
 
         for slot in plugin.declared(Slot):
             self.slots.setdefault(slot.name, slot._replace(read=guard(slot.read), write=guard(slot.write)))
-        for unit in plugin.declared(ActionCode):
-            guarded = unit._replace(perform=guard(unit.perform), options=guard(unit.options), price=guard(unit.price))
-            for id in unit.ids:
+        for code in plugin.declared(ActionCode):
+            guarded = code._replace(
+                perform=guard(code.perform), options=guard(code.options, OPTIONS), price=guard(code.price, PRICE)
+            )
+            for id in code.ids:
                 self.action_code.setdefault(id, guarded)
         for directive in plugin.declared(DirectiveCode):
             for pattern in directive.patterns:
                 self.directive_code.setdefault(pattern, guard(directive.perform))
 
     def _validate(self, plugin: Plugin, rules: Ruleset) -> None:
-        directives = [Phrase.parse(each, each) for unit in plugin.declared(DirectiveCode) for each in unit.patterns]
+        directives = [Phrase.parse(each, each) for code in plugin.declared(DirectiveCode) for each in code.patterns]
         worded = {phrase.id for phrase in self._phrases}
         faults = [
             *(
@@ -71,8 +71,8 @@ class Language:
             ),
             *(
                 f"the Action {id} has no row"
-                for unit in plugin.declared(ActionCode)
-                for id in unit.ids
+                for code in plugin.declared(ActionCode)
+                for id in code.ids
                 if id not in rules.actions
             ),
         ]
@@ -81,16 +81,16 @@ class Language:
 
     def actions(self, rules: Ruleset) -> Vocabulary:
         """The phrases of the Actions, with any that house rules have enacted."""
-        enacted = rules.derived(_enacted) if rules.amendments else ()
-        if enacted not in self._vocabularies:
-            phrases = list(self._phrases)
-            for key, pattern in enacted:
-                new = Phrase.parse(key.removesuffix(".phrase"), pattern.replace("&", "and"))
-                if taken := next((old for old in phrases if not old.of and old.parts == new.parts), None):
-                    raise unreadable(f"{quoted(pattern)} is already the phrase of {taken.id}.")
-                phrases.append(new)
-            self._vocabularies[enacted] = Vocabulary(phrases, self.slots, self._fallback)
-        return self._vocabularies[enacted]
+        return rules.derived(self._with_enacted) if rules._enacted else self._unamended
+
+    def _with_enacted(self, rules: Ruleset) -> Vocabulary:
+        return Vocabulary([*self._phrases, *rules._enacted.values()], self.slots, self._fallback)
+
+    def check_enacted(self, new: Phrase, earlier: Iterable[Phrase]) -> None:
+        """Refuse a house rule's phrase that is already some other Action's."""
+        for old in chain(self._unamended.phrases, earlier):
+            if old.parts == new.parts and old.id != new.id:
+                raise unreadable(f"{quoted(new.pattern)} is already the phrase of {old.id}.")
 
     def read(self, table: Table, slot: str, text: str) -> Any:
         return self.slots[slot].read(table, fold_space(plain_marks(text)))

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
 
 from nomic.crescent.citations import explained
+from nomic.crescent.reading import Reader
 from nomic.engine import hookspecs
+from nomic.engine.faults import BrokenPlugin
 from nomic.engine.options import actions_after, moves_after, played
 from nomic.engine.play_cost import lost_and_gained, play_cost, token_changes
 from nomic.engine.terrain import Barrier, Blocked
-from nomic.engine.turn import Turn
-from nomic.engine.variant import BrokenPlugin
+from nomic.engine.turn import Turn, terrain_for
 from nomic.engine.way_finding import cheapest, drafts_for, likely_obstacles, speeds_and_changes
 from nomic.model.advice import Prospect
 from nomic.model.play import Move, Play
@@ -19,17 +19,14 @@ from nomic.model.state import State
 from nomic.model.verdict import Envelope, Option, Refusal, unreadable
 from nomic.notation.plays import is_signed, write_play
 
-if TYPE_CHECKING:
-    from nomic.crescent.referee import Crescent
-
 
 class Options:
-    def __init__(self, referee: "Crescent", state: State, envelope: Envelope) -> None:
-        self.referee, self.state, self.envelope = referee, state, envelope
-        self.vocabulary = referee.language.actions(state.rules)
+    def __init__(self, reader: Reader, state: State, envelope: Envelope) -> None:
+        self.reader, self.state, self.envelope = reader, state, envelope
+        self.vocabulary = reader.language.actions(state.rules)
 
     def _authors(self, players: Iterable[str]) -> list[str]:
-        table = self.referee.table(self.state)
+        table = self.reader.table(self.state)
         return [piece.name if piece.owner else player for player in players for piece in table.pieces_of(player)]
 
     def _continued(
@@ -40,9 +37,9 @@ class Options:
         drafts = [after] if is_signed(after) else [f"{name} : {after}" for name in self._authors(movers)]
         refusals = []
         for text in drafts:
-            blank = self.referee.turn(self.state, self.envelope)
+            blank = self.reader.turn(self.state, self.envelope)
             try:
-                yield from longer(blank, self.referee.read(blank, text, draft=True))
+                yield from longer(blank, self.reader.play(blank, text, draft=True))
             except BrokenPlugin:
                 raise
             except Refusal as refusal:
@@ -81,7 +78,7 @@ class Options:
 
     def way_to(self, destination: str, after: str) -> Option:
         """The cheapest Play to a Station. With none, the refusal is that of the nearest miss."""
-        move = Move(self.referee.language.read(self.referee.table(self.state), "spot", destination))
+        move = Move(self.reader.language.read(self.reader.table(self.state), "spot", destination))
 
         def longer(blank: Turn, draft: Play) -> Iterator[Turn]:
             played(blank, _unmoved(draft))
@@ -95,12 +92,12 @@ class Options:
 
     def prospects(self, player: str) -> Iterator[Prospect]:
         for author in self._authors([player]):
-            blank = self.referee.turn(self.state, self.envelope)
+            blank = self.reader.turn(self.state, self.envelope)
             with suppress(Refusal):
-                turn = played(blank, self.referee.read(blank, f"{author} :", draft=True))
+                turn = played(blank, self.reader.play(blank, f"{author} :", draft=True))
                 advice = turn.hooks.each(hookspecs.advise, turn)
                 aim = max((each for each in reversed(advice) if each.goals is not None), key=lambda each: each.urgent)
-                terrain = turn.hooks.gather(hookspecs.terrain, turn)
+                terrain = terrain_for(turn)
                 yield Prospect(
                     author,
                     turn.heading if turn.player.started else None,

@@ -4,33 +4,29 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from attrs import evolve
-
 from nomic.crescent.citations import explained, house_rules_remark
 from nomic.crescent.language import Language
-from nomic.crescent.other_variants import whose_directive, whose_play
+from nomic.crescent.reading import Reader
 from nomic.crescent.scene import network
 from nomic.crescent.unlisted_players import unlisted_players
 from nomic.engine import hookspecs, phases
 from nomic.engine.amending import amend
+from nomic.engine.faults import BrokenPlugin, broken
 from nomic.engine.form import check_form
 from nomic.engine.hooks import Hooks
 from nomic.engine.maps import load_map
 from nomic.engine.referee import Directive, Referee
 from nomic.engine.rulesets import combine
-from nomic.engine.table import Table
 from nomic.engine.turn import Turn
-from nomic.engine.variant import BrokenPlugin, Plugin
+from nomic.engine.variant import Plugin
 from nomic.model.advice import Prospect
-from nomic.model.board import Place
+from nomic.model.board import Map, Place
 from nomic.model.clock import GameTime
-from nomic.model.play import Move, Play
 from nomic.model.rules import Heading, Ruleset
 from nomic.model.scene import Scene, Trail
 from nomic.model.section import Section
 from nomic.model.state import State
-from nomic.model.verdict import Envelope, Option, Outcome, Problem, Refusal, Span, Verdict, unreadable
-from nomic.notation.actions import read_action
+from nomic.model.verdict import Envelope, Option, Outcome, Problem, Refusal, Verdict, unreadable
 from nomic.notation.plays import read_play, write_play
 
 if TYPE_CHECKING:
@@ -44,54 +40,31 @@ class Crescent(Referee[State]):
 
     def __init__(self, plugins: Sequence[Plugin], edition: int, others: Others) -> None:
         super().__init__(combine([plugin.text for plugin in plugins], edition))
-        self.hooks = Hooks(plugins)
+        self.plugins, self.hooks = plugins, Hooks(plugins)
         self.language = Language(plugins, self.hooks, self.rules)
-        self._others = others
 
-    def table(self, state: State, envelope: Envelope | None = None) -> Table:
-        return Table.of(state, self.hooks, envelope or Envelope())
+        def not_in_play() -> Iterator[tuple[Heading, Reader]]:
+            return ((plugin.text.heading, other.reader) for plugin, other in others() if isinstance(other, Crescent))
 
-    def turn(self, state: State, envelope: Envelope) -> Turn:
-        turn = Turn.of(state, self.hooks, envelope)
-        turn.action_code, turn.explains = self.language.action_code, envelope.explain
-        return turn
+        start = State(self.rules, self._board(), GameTime.parse(self.rules.value("start.time", str)))
+        self.reader = Reader(self.language, self.hooks, start, not_in_play)
+        self.table, self.turn = self.reader.table, self.reader.turn
 
-    def read(self, turn: Turn, text: str, draft: bool = False) -> Play:
-        vocabulary = self.language.actions(turn.rules)
+    def _board(self) -> Map:
+        """The Map with every plugin's changes. A link to no Station is the fault of whoever asked for it."""
+        changes = self.hooks.each(hookspecs.map_change, self.rules)
         try:
-            turn.play = read_play(text, vocabulary, turn, draft=draft)
-        except Refusal as refusal:
-            if isinstance(refusal, BrokenPlugin):
-                raise
-            unknown = refusal.outcome is Outcome.UNREADABLE
-            turn.play = self._as_far_as_lost(
-                turn, text, whose_play(self, turn.rules, text, refusal) if unknown else refusal
-            )
-        turn.mover, turn.piece, _ = turn.play.author
-        return turn.play
-
-    def _as_far_as_lost(self, turn: Turn, text: str, refusal: Refusal) -> Play:
-        """What comes after a lost Action cannot make a Play illegal. With none before it, the refusal stands."""
-        start, _ = refusal.problems[0].span or (0, 0)
-        if refusal.outcome is Outcome.ILLEGAL and (end := text.rfind("]", 0, start) + 1):
-            with suppress(Refusal):
-                play = read_play(text[:end], self.language.actions(turn.rules), turn, draft=True)
-                if any(turn.row(action).lost for action in play.actions):
-                    return evolve(play, move=play.move or Move())
-        raise refusal from None
-
-    def read_loosely(self, text: str, rules: Ruleset) -> Play:
-        """Read a Play with no game, taking any name for a Player's."""
-        return read_play(text, self.language.actions(rules), self.turn(self.start(), Envelope()))
-
-    def absent_variants(self) -> Iterator[tuple[Heading, "Crescent"]]:
-        return ((plugin.text.heading, other) for plugin, other in self._others() if isinstance(other, Crescent))
+            return load_map(*changes)
+        except (KeyError, TypeError, ValueError) as error:
+            changers = [p for p in self.plugins if Hooks([p]).each(hookspecs.map_change, self.rules)]
+            what = ValueError(f"it links {error}, which is not on the Map") if isinstance(error, KeyError) else error
+            culprit = next((plugin for plugin in changers if not plugin.is_bundled), changers[0])
+            raise broken(culprit.id, what, culprit.place_of("map_change")) from error
 
     # The record
 
     def start(self) -> State:
-        board = load_map(*self.hooks.each(hookspecs.map_change, self.rules))
-        return State(self.rules, board, GameTime.parse(self.rules.value("start.time", str)))
+        return self.reader.start
 
     def set_up(self, players: Sequence[str]) -> list[str]:
         return super().set_up(self.hooks.first(hookspecs.seating, players) or players)
@@ -104,11 +77,8 @@ class Crescent(Referee[State]):
         return unlisted_players(plays, directives, self.language, self.turn(self.start(), Envelope()))
 
     def direct(self, state: State, directive: Directive, envelope: Envelope) -> State:
-        table, words = self.table(state, envelope), directive.words
-        try:
-            order = read_action(words, Span(0, len(words) + 1), self.language.directives, table, "@{}")
-        except Refusal as refusal:
-            raise whose_directive(self, words, refusal) from None
+        table = self.table(state, envelope)
+        order = self.reader.directive(table, directive.words)
         self.language.directive_code[order.id](table, **order.slots)
         for name in table.players.keys() - state.players.keys():
             self.language.check_name(name)
@@ -123,7 +93,9 @@ class Crescent(Referee[State]):
             return value if isinstance(value, tuple) else str(value)
 
         table.rules = amend(state.rules, key, value, read_kind)
-        self.language.actions(table.rules)
+        if table.rules._enacted is not state.rules._enacted:
+            id = "".join(key.split()).lower().removesuffix(".phrase")
+            self.language.check_enacted(table.rules._enacted[id], state.rules._enacted.values())
         if not state.players and key.strip().lower() == "start.time":
             table.time = GameTime.parse(table.rules.value("start.time", str))
         table.time = table.time.later(0, table.rules.value("clock.dawn", int))
@@ -137,7 +109,7 @@ class Crescent(Referee[State]):
 
     def check_form(self, state: State, text: str) -> Verdict:
         turn = self.turn(state, Envelope())
-        self.read(turn, text)
+        self.reader.play(turn, text)
         try:
             check_form(turn)
             for action in turn.play.actions[len(turn.judged) :][:1]:
@@ -152,7 +124,7 @@ class Crescent(Referee[State]):
             raise unreadable("This game has no Players.", "@players comes first.")
         turn = self.turn(state, envelope)
         try:
-            move = self.read(turn, text).move
+            move = self.reader.play(turn, text).move
             assert move
             phases.before_move(turn)
             turn = phases.from_move(turn, move)
@@ -211,25 +183,25 @@ class Crescent(Referee[State]):
 
     # Options
 
-    def _offers(self, state: State, envelope: Envelope) -> "Options":
+    def _options(self, state: State, envelope: Envelope) -> "Options":
         from nomic.crescent.options import Options
 
-        return Options(self, state, envelope)
+        return Options(self.reader, state, envelope)
 
     def moves(self, state: State, after: str, envelope: Envelope) -> Iterable[Option]:
-        return self._offers(state, envelope).moves(after)
+        return self._options(state, envelope).moves(after)
 
     def actions(self, state: State, after: str, ids: Sequence[str], envelope: Envelope) -> Iterable[Option]:
-        return self._offers(state, envelope).actions(after, ids)
+        return self._options(state, envelope).actions(after, ids)
 
     def every_move(self, state: State, envelope: Envelope) -> Iterable[Option]:
-        return self._offers(state, envelope).every_move()
+        return self._options(state, envelope).every_move()
 
     def way_to(self, state: State, destination: str, after: str, envelope: Envelope) -> Option:
-        return self._offers(state, envelope).way_to(destination, after)
+        return self._options(state, envelope).way_to(destination, after)
 
     def prospects(self, state: State, player: str, envelope: Envelope) -> Iterable[Prospect]:
-        return self._offers(state, envelope).prospects(player)
+        return self._options(state, envelope).prospects(player)
 
     # Showing
 

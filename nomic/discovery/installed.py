@@ -6,8 +6,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from nomic.engine.faults import BrokenPlugin, broken, place_in
 from nomic.engine.rulesets import read_ruleset
-from nomic.engine.variant import BrokenPlugin, Plugin, Variant, broken
+from nomic.engine.variant import Plugin, Variant
 from nomic.model.names import did_you_mean, name_key, quoted
 from nomic.model.verdict import unreadable
 from nomic.notation.matching import read_phrases
@@ -17,10 +18,21 @@ if TYPE_CHECKING:
 
 
 @cache
-def entry_points(group: str) -> dict[str, "EntryPoint"]:
+def claimants(group: str) -> dict[str, list["EntryPoint"]]:
+    """The entry points under each name. The one that is used comes first: ours, or else the last found."""
     from importlib import metadata
 
-    return {point.name: point for point in sorted(metadata.entry_points(group=group), key=lambda point: point.name)}
+    found: dict[str, list[EntryPoint]] = {}
+    for point in metadata.entry_points(group=group):
+        found.setdefault(point.name, []).insert(0, point)
+    return {
+        name: sorted(points, key=lambda point: not point.value.startswith("nomic_variants."))
+        for name, points in sorted(found.items())
+    }
+
+
+def entry_points(group: str) -> dict[str, "EntryPoint"]:
+    return {name: points[0] for name, points in claimants(group).items()}
 
 
 def _plugin(module: ModuleType, trusted: bool) -> Plugin:
@@ -35,12 +47,14 @@ def vanilla() -> Plugin:
 
 @cache
 def load(id: str) -> Plugin:
+    if not (point := entry_points("nomic.variants").get(id)):
+        raise unreadable(f"The Variant {quoted(id)} is not installed.")
     try:
-        plugin = _plugin(entry_points("nomic.variants")[id].load(), trusted=False)
+        plugin = _plugin(point.load(), trusted=False)
         if plugin.id != id:
             raise ValueError(f"its ruleset has the id {plugin.id!r}")
     except (Exception, SystemExit) as error:
-        raise broken(id, error) from error
+        raise broken(id, error, place_in(error, [point.module])) from error
     return plugin
 
 

@@ -5,11 +5,10 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from attrs import evolve
-
 from nomic.model import limits
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import did_you_mean, fold_space, listed, quoted
+from nomic.model.phrase import Phrase
 from nomic.model.rules import ACTION_COLUMNS, PROVENANCES, Figure, Ruleset
 from nomic.model.tokens import Cost, Tokens, token_kind
 from nomic.model.verdict import Refusal, unreadable
@@ -46,11 +45,15 @@ def amend(rules: Ruleset, key: str, text: str, read_kind: ReadKind) -> Ruleset:
     value = _value(rules, was, text, read_kind)
     figure = first._replace(value=value, provenance="house", evidence="", ruleset=HOUSE, replaces=first)
     amendments = rules.amendments.without(f"{key}.provenance").without(f"{key}.evidence")
+    if figure.kind == "action-ids":
+        # In a GSD it must come after any Action that it names has been enacted.
+        amendments = amendments.without(key)
     return _with(rules, figure, amendments.set(key, figure.written))
 
 
 def _with(rules: Ruleset, figure: Figure, amendments: FrozenMap[str, str]) -> Ruleset:
-    return evolve(rules, figures={**rules.figures, figure.key: figure}, amendments=amendments)
+    figures = {**rules.figures, figure.key: figure}
+    return rules._amended(figure.key.rpartition(".")[0], figures=figures, amendments=amendments)
 
 
 def amendable_keys(rules: Ruleset) -> list[str]:
@@ -61,8 +64,8 @@ def amendable_keys(rules: Ruleset) -> list[str]:
 def _is_fixed(rules: Ruleset, key: str) -> bool:
     """Names, the Map and the wiring of the table cannot be amended: Plays, Pieces and code refer to them."""
     subject, _, last = key.rpartition(".")
-    shapes_the_map = key in rules.figures and rules.figures[key].kind == "map"
-    return shapes_the_map or subject == "default-action" or last in ("name", "phrase", "lost")
+    wired = key in rules.figures and rules.figures[key].kind in ("map", "wiring")
+    return wired or subject == "default-action" or last in ("name", "phrase", "lost")
 
 
 def _figure(rules: Ruleset, key: str) -> Figure:
@@ -114,11 +117,23 @@ def _value(rules: Ruleset, figure: Figure, text: str, read_kind: ReadKind) -> An
             return text
         case "token-kinds":
             return tuple(map(token_kind, items))
+        case "action-ids":
+            _check_action_ids(rules, figure, items)
+            return tuple(items)
         case "words":
             return tuple(items)
         case "text":
             return text if items else ""
     return read_kind(figure.kind, text)
+
+
+def _check_action_ids(rules: Ruleset, figure: Figure, ids: list[str]) -> None:
+    """The ruleset's own list may name another Variant's Action, and so may its amendment."""
+    known = [*rules.actions, *(figure.replaces or figure).value]
+    for id in ids:
+        if id not in known and not rules._is_lifted("1.7.1/lists"):
+            hint = f"{did_you_mean(id, known)} `nomic rules --keys` has each Action's id."
+            raise unreadable(f"No Action has the id {quoted(id)}.", hint.strip())
 
 
 def _enact(rules: Ruleset, id: str, phrase: str) -> Ruleset:
@@ -127,7 +142,7 @@ def _enact(rules: Ruleset, id: str, phrase: str) -> Ruleset:
     phrase = phrase.removeprefix("[").removesuffix("]").strip()
     if not re.fullmatch(r"[a-z][a-z0-9-]{0,39}", id) or id == "rule":
         raise unreadable(f"{quoted(id)} cannot be an Action's id.", "Use letters and hyphens: tea-break.phrase.")
-    if key not in rules.figures and any(other.startswith(f"{id}.") for other in rules.figures):
+    if key not in rules.figures and id in rules._subjects:
         raise unreadable(f"The id {id} is taken.", "Enact the new phrase under an id of its own.")
     words = re.sub(r"\{(?:player|station)\}", "_", phrase)
     twice = phrase.count("{player}") > 1 or phrase.count("{station}") > 1
@@ -138,7 +153,8 @@ def _enact(rules: Ruleset, id: str, phrase: str) -> Ruleset:
     for name, value, kind in (("phase", "neutral", "phase"), ("rule", "1.7.1", "rule")):
         figures.setdefault(f"{id}.{name}", Figure(f"{id}.{name}", value, kind, "1.7.1", "house", "", HOUSE))
     figures[key] = Figure(key, phrase, "text", "1.7.1", "house", "", HOUSE)
-    return evolve(rules, figures=figures, amendments=rules.amendments.set(key, phrase))
+    enacted = rules._enacted.set(id, Phrase.parse(id, phrase.replace("&", "and")))
+    return rules._amended(id, figures=figures, amendments=rules.amendments.set(key, phrase), enacted=enacted)
 
 
 def _amend_clause(rules: Ruleset, key: str, text: str) -> Ruleset:
@@ -152,7 +168,8 @@ def _amend_clause(rules: Ruleset, key: str, text: str) -> Ruleset:
         # New words are a house ruling until someone vouches for them.
         changes |= {"provenance": "house", "evidence": ""}
         amendments = amendments.without(f"rule.{ref}.provenance").without(f"rule.{ref}.evidence")
-    return evolve(rules, clauses={**rules.clauses, ref: rules.clauses[ref]._replace(**changes)}, amendments=amendments)
+    clauses = {**rules.clauses, ref: rules.clauses[ref]._replace(**changes)}
+    return rules._amended("", clauses=clauses, amendments=amendments)
 
 
 def amendments_in(toml: str) -> list[tuple[str, str]]:

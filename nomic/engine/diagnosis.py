@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from nomic.engine import hookspecs
+from nomic.engine.form import barred_by
 from nomic.engine.hooks import joined
 from nomic.engine.routes import Course, Route, changes_by_distance, find_routes
 from nomic.engine.terrain import Barrier, Blocked, Halt
@@ -113,8 +114,12 @@ def _not_reached(turn: Turn, course: Course, to: Spot) -> str:
 def _out_of_reach(turn: Turn, course: Course, to: Spot) -> list[Problem]:
     """Would another LV do it, or more Line Changes, or both?"""
     start, lv, problem = course.start.station, course.distance, turn.rules.problem
-    most = max(course.changes, min(turn.rules.actions["line-change"].repeats, _MOST_CHANGES_TRIED))
-    needed = changes_by_distance(turn.board, course._replace(distance=max(lv, _FASTEST_TRIED), changes=most))
+    changing = turn.rules.actions[turn.rules.value("steering.change", str)]
+    can_change = not barred_by(turn, changing)
+    most = max(course.changes, min(changing.repeats, _MOST_CHANGES_TRIED) if can_change else 0)
+    turning = turn.applies("1.5.a/turning")
+    freer = course._replace(distance=max(lv, _FASTEST_TRIED), changes=most, turning_meets_blocks=turning)
+    needed = changes_by_distance(turn.board, freer)
     speeds = sorted(needed, key=lambda speed: (needed[speed] > course.changes, abs(speed - lv)))
     if not speeds:
         hint = f"{to.station} is {counted(turn.board.distances(start)[to.station], 'Station')} away at the least."
@@ -129,9 +134,10 @@ def _out_of_reach(turn: Turn, course: Course, to: Spot) -> list[Problem]:
         change = problem(
             "1.5.11", why, f"Add {' '.join(['[Line Change]'] * (needed[lv] - course.changes))} before the Move."
         )
-        lv_would_do = speeds[0] != lv and abs(speeds[0] - lv) <= turn.rules.actions["lv-up"].most
+        step = max(turn.rules.actions[id].most for id in turn.rules.value("steering.speeds", tuple))
+        lv_would_do = speeds[0] != lv and abs(speeds[0] - lv) <= step
         return [problem("1.5.0", message, hint), change] if lv_would_do else [change, problem("1.5.0", message)]
-    if to.line and _best(turn, course._replace(to=Spot(to.station))):
+    if can_change and to.line and _best(turn, course._replace(to=Spot(to.station))):
         last = f"The Move reaches {to.station}, but not on {to.line}, and no change is made at the last Station."
         return [problem("1.5.11", last, "Write the Line that it arrives on."), problem("1.5.0", message, hint)]
     return [problem("1.5.0", message, hint)]

@@ -53,8 +53,10 @@ def _check_exists(turn: Turn, row: ActionRow) -> None:
 
 def barred_by(table: Table, row: ActionRow) -> str | None:
     """What takes an Action out of the game, if anything does."""
-    barred = table.hooks.first(hookspecs.bars_action, table, row) or table.rules.suspended.get(row.rule)
-    return barred or (f"{row.id}.repealed" if row.repealed else None)
+    for rule in table.hooks.each(hookspecs.bars_action, table, row):
+        if rule and table.applies(rule):
+            return rule
+    return table.rules.suspended.get(row.rule) or (f"{row.id}.repealed" if row.repealed else None)
 
 
 def _if_amended(turn: Turn, key: str) -> list[str]:
@@ -65,7 +67,7 @@ def _check_phase(turn: Turn, row: ActionRow, after_move: bool) -> None:
     if row.phase == ("pre" if after_move else "post"):
         message = f"This is a {row.phase.title()}-Move Action."
         hint = f"Write it {'before' if after_move else 'after'} the Move."
-        raise turn.illegal("1.3.a", message, hint, figures=_if_amended(turn, f"{row.id}.phase"))
+        turn.forbid("1.3.a", message, hint, figures=_if_amended(turn, f"{row.id}.phase"))
 
 
 def _check_repeats(turn: Turn, action: Action, row: ActionRow, earlier: tuple[Action, ...]) -> None:
@@ -91,11 +93,11 @@ def _check_figures(turn: Turn, action: Action, row: ActionRow) -> None:
     number = action.slots.get("number")
     if number is not None and not row.least <= number <= row.most:
         bound = f"{row.id}.{'least' if number < row.least else 'most'}"
-        raise turn.illegal(bound, f"The figure must be from {row.least} to {row.most}; this is {number}.")
+        turn.forbid(bound, f"The figure must be from {row.least} to {row.most}; this is {number}.")
     made = set()
     for choice in action.choices:
         # A choice that names a Player may be made once for each.
         key = (choice.id, choice.slots.get("player"), choice.slots.get("piece"))
         if key in made:
-            raise turn.illegal("1.7.1/choices", "This choice has been made already.", span=choice.span)
+            turn.forbid("1.7.1/choices", "This choice has been made already.", span=choice.span)
         made.add(key)

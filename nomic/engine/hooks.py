@@ -1,109 +1,168 @@
-"""A typed way to call the hooks: `hooks.gather(hookspecs.terrain, turn)`."""
+"""A typed way to have pluggy call the hooks: `hooks.gather(hookspecs.terrain, turn)`."""
 
-from collections.abc import Callable, Iterable
-from types import ModuleType
+from collections.abc import Callable, Generator, Iterable, Sequence
+from functools import wraps
+from inspect import isroutine
 from typing import Any, ParamSpec, TypeVar
 
 import pluggy
 
 from nomic.engine import hookspecs
-from nomic.engine.variant import Plugin, broken
+from nomic.engine.answers import HOOK_ANSWERS, all_answers
+from nomic.engine.faults import BrokenPlugin, blamed_on, broken
+from nomic.engine.variant import Plugin
 from nomic.model.verdict import Outcome, Problem, Refusal
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
-def _with_all_arguments(impl: pluggy.HookImpl, names: tuple[str, ...]) -> Callable[..., Any]:
-    if impl.argnames == names:
-        return impl.function
-    function, wanted = impl.function, [names.index(name) for name in impl.argnames]
-    if impl.argnames == names[: len(wanted)]:
-        return lambda *args: function(*args[: len(wanted)])
-    return lambda *args: function(*[args[index] for index in wanted])
-
-
 class Forbidden(Refusal):
     """A refusal whose clause has been found to apply."""
 
 
-class _Impls:
-    """A module's hook implementations alone, since pluggy is slow to look over anything else."""
+class Hooks:
+    """The hooks of one set of plugins. `manager` is pluggy's. A hook with no implementation is not called."""
 
-    def __init__(self, module: ModuleType) -> None:
-        vars(self).update({name: value for name, value in vars(module).items() if hasattr(value, "nomic_impl")})
+    def __init__(self, plugins: Sequence[Plugin]) -> None:
+        self.manager = pluggy.PluginManager("nomic")
+        self.manager.add_hookspecs(hookspecs)
+        wrapped_by: dict[str, list[Plugin]] = {}
+        # pluggy calls the last registered first.
+        for plugin in reversed(plugins):
+            for name in self._register(plugin):
+                wrapped_by.setdefault(name, []).append(plugin)
+        for name in wrapped_by.keys() & vars(hookspecs):
+            if _is_check(name):
+                self.manager.register(_raising_for_wrappers(name), f"refusals of {name}")
+        self._callers: dict[object, tuple[Callable[..., Any], tuple[str, ...]]] = {}
+        for name, caller in vars(self.manager.hook).items():
+            if caller.spec and caller.get_hookimpls():
+                call = _through_wrappers(caller, wrapped_by[name]) if name in wrapped_by else caller
+                self._callers[caller.spec.function] = call, caller.spec.argnames
+
+    def _register(self, plugin: Plugin) -> set[str]:
+        """Register a plugin's implementations, last first, and give the names of the hooks that it wraps."""
+        wrapped = set()
+        try:
+            for key, function in reversed(plugin.implementations):
+                name = hook_name(key, function)
+                if function.nomic_impl.get("wrapper") or function.nomic_impl.get("hookwrapper"):
+                    wrapped.add(name)
+                elif isroutine(function):
+                    function = plugin.guard(function, HOOK_ANSWERS.get(name))
+                    function = _returning_refusal(function) if _is_check(name) else function
+                self.manager.register(_Holder(key.rpartition(".")[2], function), f"{plugin.id}: {key}")
+            self.manager.check_pending()
+        except (pluggy.PluginValidationError, ValueError) as error:
+            raise broken(plugin.id, error) from error
+        return wrapped
+
+    def _call(self, hook: object, args: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        if found := self._callers.get(hook):
+            named.update(zip(found[1], args, strict=False))
+            return found[0](**named)
+        return None
+
+    def run(self, hook: Callable[P, None], *args: P.args, **named: P.kwargs) -> None:
+        """Call a hook that gives no answer."""
+        answers = self._call(hook, args, named)
+        if answers and _is_check(hook.__name__):
+            _raise_refusals(answers, named)
+
+    def check(self, hook: Callable[P, None], *args: P.args, **named: P.kwargs) -> None:
+        """Hear every plugin, and refuse with all their Problems. An illegality outranks a doubt."""
+        _raise_refusals(self._call(hook, args, named), named)
+
+    def first(self, hook: Callable[P, T | None], *args: P.args, **named: P.kwargs) -> T | None:
+        """The first answer, if there is any."""
+        answers = self.each(hook, *args, **named)
+        return answers[0] if answers else None
+
+    def each(self, hook: Callable[P, T | None], *args: P.args, **named: P.kwargs) -> list[T]:
+        """Every answer. A hook of which only the first answer counts has one at most."""
+        answers = self._call(hook, args, named)
+        if answers is None:
+            return []
+        return [answers] if hook in _FIRST_COUNTS else answers
+
+    def gather(self, hook: Callable[P, Iterable[T]], *args: P.args, **named: P.kwargs) -> list[T]:
+        """All the items of every answer."""
+        return [item for answer in self._call(hook, args, named) or () for item in answer or ()]
+
+
+_FIRST_COUNTS = {hook for hook in vars(hookspecs).values() if getattr(hook, "nomic_spec", {}).get("firstresult")}
+
+
+class _Holder:
+    """One implementation alone, since pluggy is slow to look over anything else."""
+
+    def __init__(self, name: str, function: object) -> None:
+        setattr(self, name, function)
 
     def __dir__(self) -> list[str]:
         return list(vars(self))
 
 
-def _registered(manager: pluggy.PluginManager, plugin: Plugin) -> list[str]:
-    """Register each of a plugin's modules, and give their names."""
-    names = [module.__name__ for module in plugin.modules]
-    try:
-        for module in plugin.modules:
-            manager.register(_Impls(module), module.__name__)
-        manager.check_pending()
-        for name, caller in vars(manager.hook).items():
-            if any(impl.wrapper or impl.hookwrapper for impl in caller.get_hookimpls()):
-                raise ValueError(f"{name} is a hook wrapper, and those are not supported")
-    except (pluggy.PluginValidationError, ValueError) as error:
-        raise broken(plugin.id, error) from error
-    return names
+def hook_name(key: str, function: Any) -> str:
+    """The hook that a marked function implements. `key` is its module and name."""
+    return str(function.nomic_impl.get("specname") or key.rpartition(".")[2])
 
 
-class Hooks:
-    """The hooks of one set of plugins.
+def _is_check(name: str) -> bool:
+    return name.startswith("check_")
 
-    pluggy finds and validates the implementations. They are called here, in the plugins' order, because a Play needs
-    some thirty calls and because every plugin's refusal is wanted, not only the first.
-    """
 
-    def __init__(self, plugins: Iterable[Plugin]) -> None:
-        manager = pluggy.PluginManager("nomic")
-        manager.add_hookspecs(hookspecs)
-        owners = {name: plugin for plugin in plugins for name in _registered(manager, plugin)}
-        self._calls: dict[object, list[Callable[..., Any]]] = {}
-        for name, caller in vars(manager.hook).items():
-            self._calls[getattr(hookspecs, name)] = [
-                owners[impl.plugin_name].guard(_with_all_arguments(impl, caller.spec.argnames))
-                for impl in caller.get_hookimpls()
-            ]
+def _returning_refusal(function: Callable[..., object]) -> Callable[..., Refusal | None]:
+    """To pluggy an exception ends the call, so a `check_` hook's refusal is handed back as its answer instead."""
 
-    def run(self, hook: Callable[P, None], *args: P.args, **_: P.kwargs) -> None:
-        for call in self._calls[hook]:
-            call(*args)
-
-    def check(self, hook: Callable[P, None], *args: P.args, **_: P.kwargs) -> None:
-        """Hear every plugin, and refuse with all their Problems. An illegality outranks a doubt."""
-        refusals: list[Refusal] = []
-        for call in self._calls[hook]:
-            try:
-                call(*args)
-            except Refusal as refusal:
-                refusals.append(refusal)
-        if refusals:
-            raise joined(refusals)
-
-    def first(self, hook: Callable[P, T | None], *args: P.args, **_: P.kwargs) -> T | None:
-        for call in self._calls[hook]:
-            answer: T | None = call(*args)
-            if answer is not None:
-                return answer
+    @wraps(function)
+    def returning(*args: Any) -> Refusal | None:
+        try:
+            function(*args)
+        except BrokenPlugin:
+            raise
+        except Refusal as refusal:
+            return refusal
         return None
 
-    def each(self, hook: Callable[P, T | None], *args: P.args, **_: P.kwargs) -> list[T]:
-        answers: list[T] = []
-        for call in self._calls[hook]:
-            if (answer := call(*args)) is not None:
-                answers.append(answer)
-        return answers
+    return returning
 
-    def gather(self, hook: Callable[P, Iterable[T]], *args: P.args, **_: P.kwargs) -> list[T]:
-        items: list[T] = []
-        for call in self._calls[hook]:
-            items += call(*args) or ()
-        return items
+
+def _raise_refusals(answers: Any, arguments: dict[str, Any]) -> None:
+    """Raise the refusals among a `check_` hook's answers, but for those whose clauses are lifted."""
+    if answers:
+        table = arguments.get("turn") or arguments["table"]
+        if standing := [each for each in answers if isinstance(each, Refusal) and not _is_lifted(each, table)]:
+            raise joined(standing)
+
+
+def _is_lifted(refusal: Refusal, table: Any) -> bool:
+    if isinstance(refusal, Forbidden):
+        return False
+    return all(problem.clause and not table.applies(problem.clause) for problem in refusal.problems)
+
+
+def _raising_for_wrappers(name: str) -> _Holder:
+    """The innermost wrapper of a `check_` hook. A plugin's wrapper thus meets a refusal as an exception."""
+
+    def on_turn(turn: Any) -> Generator[None, Any, list[Any]]:
+        _raise_refusals((yield), {"turn": turn})
+        return []
+
+    def on_table(table: Any) -> Generator[None, Any, list[Any]]:
+        return (yield from on_turn(table))
+
+    function = on_table if getattr(hookspecs, name) is hookspecs.check_players else on_turn
+    return _Holder(name, hookspecs.hookimpl(wrapper=True, trylast=True)(function))
+
+
+def _through_wrappers(caller: pluggy.HookCaller, wrappers: list[Plugin]) -> Callable[..., Any]:
+    """The call of a hook that has wrappers. What goes wrong in them, or comes out wrong, is laid at their door."""
+    answer = HOOK_ANSWERS.get(caller.name)
+    if not (caller.spec and caller.spec.function in _FIRST_COUNTS):
+        answer = all_answers(answer)
+    return blamed_on(wrappers, caller, answer)
 
 
 def joined(refusals: list[Refusal]) -> Refusal:
@@ -111,6 +170,7 @@ def joined(refusals: list[Refusal]) -> Refusal:
     gravest = min((r.outcome for r in refusals), key=(Outcome.UNREADABLE, Outcome.ILLEGAL, Outcome.REFEREE).index)
     problems: dict[str, Problem] = {}
     for refusal in refusals:
-        for problem in refusal.problems if refusal.outcome == gravest else ():
-            problems.setdefault(problem.clause or problem.message, problem)
+        if refusal.outcome == gravest:
+            for problem in refusal.problems:
+                problems.setdefault(problem.clause or problem.message, problem)
     return Refusal(gravest, *problems.values())

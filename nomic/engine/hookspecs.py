@@ -1,7 +1,12 @@
 """The hooks. These docstrings are the plugin manual: docs/hooks.md is made from them.
 
-Vanilla is called first, then the Variants in the order of their ids, whatever order a record lists them in.
-An implementation may leave out arguments that it does not need.
+pluggy makes every call. Vanilla is called first, then the Variants in the order of their ids, whatever order a record
+lists them in. An implementation may leave out arguments that it does not need, and `tryfirst`, `trylast`, `wrapper`,
+`hookwrapper`, `optionalhook` and `specname` work as pluggy documents them.
+
+Every implementation of a `check_` hook is heard, even after one has refused. A wrapper meets all their refusals as one
+`Refusal`, raised at its `yield`. For any other hook it is given the list of answers, or the answer itself where only
+the first counts.
 """
 
 from __future__ import annotations
@@ -32,7 +37,7 @@ hookimpl = pluggy.HookimplMarker("nomic")
 # Setting up
 
 
-@hookspec
+@hookspec(firstresult=True)
 def referee(rules: Ruleset) -> Referee[Any] | None:
     """Replace Mornington Crescent with another game. No other hook is then called."""
 
@@ -42,17 +47,17 @@ def map_change(rules: Ruleset) -> MapChange | None:
     """Add Lines or links to the Map."""
 
 
-@hookspec
+@hookspec(firstresult=True)
 def pieces_for(table: Table, player: str, players: int) -> list[Piece] | None:
     """The Pieces that a Player brings to a game of so many `players`. The first answer counts."""
 
 
-@hookspec
+@hookspec(firstresult=True)
 def seating(players: Sequence[str]) -> Sequence[str] | None:
     """The order in which `nomic new` lists these Players. Each name is as it was given, with any label."""
 
 
-@hookspec
+@hookspec(firstresult=True)
 def make_up_players(players: Sequence[str]) -> Sequence[str] | None:
     """For a game between bots: these Players, with whatever more of them or labels your rules need."""
 
@@ -70,22 +75,22 @@ def check_players(table: Table, joiner: str | None) -> None:
 # Reading and writing
 
 
-@hookspec
+@hookspec(firstresult=True)
 def read_name(table: Table, text: str) -> Author | None:
     """Read the name of a Player or Piece your own way, or refuse it. The first answer counts."""
 
 
-@hookspec
+@hookspec(firstresult=True)
 def read_station(turn: Turn, text: str, line: str | None) -> str | None:
     """Read a Station's name in a Play your own way, or refuse it. `line` is any Line Code that came with it."""
 
 
-@hookspec
+@hookspec(firstresult=True)
 def write_station(table: Table, station: str) -> str | None:
     """Spell a Station for a Play that the referee offers, so that `read_station` takes it."""
 
 
-@hookspec
+@hookspec(firstresult=True)
 def read_action(table: Table, text: str) -> Action | None:
     """Read an Action that fits no phrase."""
 
@@ -136,7 +141,7 @@ def after_payment(turn: Turn, action: Action) -> None:
     """An Action has been paid for with `turn.paid`, and is about to take effect."""
 
 
-@hookspec
+@hookspec(firstresult=True)
 def replace_action(turn: Turn, action: Action) -> bool | None:
     """Carry out someone else's Action your own way, and return True."""
 
@@ -210,9 +215,9 @@ def settle(table: Table) -> None:
 
 @hookspec
 def waives(table: Table, rule: str, subject: Subject) -> bool | None:
-    """Return True to set a clause aside this once. `subject` is the Player, Action or Station concerned.
+    """Return True to set a clause aside this once. `subject` is what it concerns, or None.
 
-    To set one aside for good, list it under `suspends` in your ruleset.
+    To set one aside for good, list it under `suspends` in your ruleset. A `fixed` clause is never asked about.
     """
 
 
@@ -287,6 +292,6 @@ def describe(table: Table, data: dict[str, Any]) -> None:
     """Add to the `state` object of the JSON."""
 
 
-@hookspec
+@hookspec(firstresult=True)
 def rule_status(table: Table, rule: str) -> str | None:
     """Say how a rule stands in this game, if it is not simply in force: `repealed`, say."""

@@ -38,6 +38,19 @@ def _track(route: dict[str, Any], line: dict[str, Any]) -> Track:
     return Track(stations + stations[:2] if route.get("ring") else stations, tuple(route.get("bound", line["bound"])))
 
 
+class _BundledMap(Map):
+    """It is pickled as the changes that make it."""
+
+    changes: tuple[MapChange, ...] = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_map, self.changes
+
+
+def optional_lines() -> list[str]:
+    return [line["code"] for line in _network()["line"] if line.get("optional")]
+
+
 @lru_cache(maxsize=32)
 def load_map(*changes: MapChange) -> Map:
     added = {code for change in changes for code in change.lines}
@@ -55,4 +68,6 @@ def load_map(*changes: MapChange) -> Map:
         for line in _network()["line"]
         if not line.get("optional") or line["code"] in added
     ]
-    return Map(_stations(), lines, _network()["walks"], [link for change in changes for link in change.links])
+    board = _BundledMap(_stations(), lines, _network()["walks"], [link for change in changes for link in change.links])
+    board.changes = changes
+    return board

@@ -1,33 +1,47 @@
 """Which routes the Move of a Play may take."""
 
+from attrs import evolve
+
 from nomic.engine import hookspecs
 from nomic.engine.diagnosis import why_no_route
 from nomic.engine.hooks import joined
 from nomic.engine.routes import Course, Route, SearchTooLarge, find_routes
 from nomic.engine.terrain import SpecialMove
-from nomic.engine.turn import Turn
+from nomic.engine.turn import Turn, terrain_for
 from nomic.model.board import Place
 from nomic.model.play import Move, Spot
 
 
 def special_moves(turn: Turn) -> list[SpecialMove]:
-    specials = turn.hooks.gather(hookspecs.special_moves, turn)
-    return [*specials, turn.granted] if turn.granted else specials
+    """Where its clause is lifted, a Special Move that was demanded is only offered, and an offered one is gone."""
+    specials = []
+    for special in turn.hooks.gather(hookspecs.special_moves, turn):
+        if turn.applies(special.rule):
+            specials.append(special)
+        elif not special.optional:
+            specials.append(special._replace(optional=True))
+    if turn.granted:
+        specials.append(turn.granted if turn.applies("1.5.0/special") else turn.granted._replace(optional=True))
+    return specials
 
 
 def course_from(
     turn: Turn, start: Place, to: Spot | None, via: tuple[str, ...] = (), needs: tuple[str, ...] = ()
 ) -> Course:
-    terrain = tuple(turn.hooks.gather(hookspecs.terrain, turn))
-    return Course(start, turn.player.lv, turn.changes, terrain, to, via, needs)
+    turning_meets_blocks = bool(turn.changes) and turn.applies("1.5.a/turning")
+    return Course(start, turn.player.lv, turn.changes, terrain_for(turn), to, via, needs, turning_meets_blocks)
 
 
 def routes_for(turn: Turn, move: Move) -> list[Route | None]:
     """The routes to try the rest of the Turn on, best first. A Pass has just None."""
     turn.hooks.check(hookspecs.check_move, turn)
+    if move.timeout:
+        return [None]
+    if move.via and not turn.applies("1.5.b/via"):
+        move = evolve(move, via=())
     specials = special_moves(turn)
     binding = [special for special in specials if not special.optional]
-    for special in [] if move.timeout else binding:
+    for special in binding:
         if not move.to or move.to.station not in special.stations:
             refusal = turn.illegal(special.rule, f"The Move must go to {special.why}.")
             if special is turn.granted and not move.to:
@@ -37,15 +51,17 @@ def routes_for(turn: Turn, move: Move) -> list[Route | None]:
         return [None]
     if binding:
         return [_leap(turn, move, move.to, binding[0])]
+    offered = next((special for special in specials if move.to.station in special.stations), None)
     if not (start := turn.heading):
+        if offered:
+            return [_leap(turn, move, move.to, offered)]
         raise turn.illegal("1.5.0", f"{turn.piece or turn.mover} is not on the Map, so has no normal Move.")
     course = course_from(turn, start, move.to, move.via, needs_of(turn))
     try:
         if routes := _meeting_most_needs(turn, course):
             return list(routes)
-        for special in specials:
-            if move.to.station in special.stations:
-                return [_leap(turn, move, move.to, special)]
+        if offered:
+            return [_leap(turn, move, move.to, offered)]
         if not turn.explains:
             raise turn.illegal("1.5.0", "No route leads there.")
         raise why_no_route(turn, course._replace(needs=()), move.to)
@@ -60,8 +76,8 @@ def needs_of(turn: Turn) -> tuple[str, ...]:
     """The Stations that the rest of the Play needs the Move to pass through."""
     needs = []
     for action in turn.judged[len(turn.play.before) :]:
-        if (unit := turn.action_code.get(action.id)) and unit.passes:
-            needs.append(action[unit.passes])
+        if (code := turn.action_code.get(action.id)) and code.passes:
+            needs.append(action[code.passes])
     return (*needs, *turn.hooks.gather(hookspecs.waypoints, turn))
 
 

@@ -26,8 +26,8 @@ Exits = list[tuple[Node, int, int]]
 
 
 class OpenSteps:
-    def __init__(self, board: Map, terrain: tuple[Terrain, ...]) -> None:
-        self.board = board
+    def __init__(self, board: Map, terrain: tuple[Terrain, ...], turning_meets_blocks: bool) -> None:
+        self.board, self.turning_meets_blocks = board, turning_meets_blocks
         self.blocked = {feature.station for feature in terrain if isinstance(feature, Blocked)}
         barriers = [feature for feature in terrain if isinstance(feature, Barrier)]
         self.barred = frozenset[Place]().union(*(barrier.steps for barrier in barriers))
@@ -40,7 +40,7 @@ class OpenSteps:
         # Away from Blocks and Homes the way is as in any game with these barriers, and that is already known.
         self.beside_blocks = {name for station in self.blocked for name in board.neighbours(station)}
         unblocked = tuple(feature for feature in terrain if not isinstance(feature, Blocked))
-        self.unblocked: OpenSteps | None = open_steps(board, unblocked) if self.blocked else None
+        self.unblocked: OpenSteps | None = open_steps(board, unblocked, False) if self.blocked else None
         self.setting_off, self.on_the_way = _Exits(self, at_start=True), _Exits(self, at_start=False)
 
     def rebounds_at(self, place: Place, at_start: bool) -> bool:
@@ -52,6 +52,13 @@ class OpenSteps:
         wrong_way = self.board.wrong_way
         return any(name in self.blocked and Place(name, place.line, place.station) not in wrong_way for name in ahead)
 
+    def turns_into_a_block(self, start: Place) -> bool:
+        """Whether a Piece that turns round by a Line Change, before it sets off, then meets a Block."""
+        _, onward, back, _, buffers = self.board.ways(start)
+        if not self.turning_meets_blocks or buffers or (onward and self.reversing.issuperset(onward)):
+            return False
+        return any(step.station in self.blocked and step not in self.board.wrong_way for step in back)
+
     def exits(self, node: Node, at_start: bool) -> Exits:
         if self.unblocked and node.station not in self.beside_blocks:
             return (self.unblocked.setting_off if at_start else self.unblocked.on_the_way)[node]
@@ -59,9 +66,13 @@ class OpenSteps:
         if at_start and (buffers or (onward and self.reversing.issuperset(onward))):
             onward, back = back, ()
         rebounds = back if back and not self.halts and self.rebounds_at(node.place, at_start) else ()
+        groups = [(onward, 0, 0), (rebounds, 1, 0), (changes + back if at_start else changes, 0, 1)]
+        if at_start and not self.halts and self.turns_into_a_block(node.place):
+            turned = Place(node.station, node.line, towards=back[0].station)
+            groups.append((self.board.ways(turned).back, 1, 1))
         return [
             (node_for(step), rebound, change)
-            for steps, rebound, change in ((onward, 0, 0), (rebounds, 1, 0), (changes + back * at_start, 0, 1))
+            for steps, rebound, change in groups
             for step in steps
             if step.station not in self.blocked and step not in self.barred
         ]

@@ -102,9 +102,9 @@ def actions_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: Iterabl
 
 def _candidates(turn: Turn, id: str, vocabulary: Vocabulary) -> list[Action]:
     """What the Action's own `options` suggest, or else every value of the slots that have few."""
-    unit, row = turn.action_code.get(id), turn.rules.actions[id]
-    if unit and unit.options:
-        return [o if isinstance(o, Action) else Action(id, FrozenMap(o)) for o in unit.options(turn)]
+    code, row = turn.action_code.get(id), turn.rules.actions[id]
+    if code and code.options:
+        return [o if isinstance(o, Action) else Action(id, FrozenMap(o)) for o in code.options(turn)]
     values: dict[str, Iterable[Any]] = {
         "number": range(row.least, min(row.most, row.least + 20) + 1),
         "player": turn.players,

@@ -15,16 +15,19 @@ _METALS = ("Br", "Si", "Go")
 
 def discounted(table: Table, row: ActionRow, cost: Cost) -> tuple[Cost, list[Discount]]:
     """A cost less the Variants' discounts, unless a house rule has set it; and those discounts."""
-    amended = f"{row.id}.cost" in table.rules.amendments
-    discounts = [] if amended else table.hooks.each(hookspecs.discount, table.rules, row, cost)
+    if f"{row.id}.cost" in table.rules.amendments:
+        return cost, []
+    discounts = [
+        each for each in table.hooks.each(hookspecs.discount, table.rules, row, cost) if table.applies(each[0])
+    ]
     for _, off in discounts:
         cost = Cost(cost.tokens.less(off.tokens), max(0, cost.plastic - off.plastic), max(0, cost.any - off.any))
     return cost, discounts
 
 
 def _price(turn: Turn, action: Action, row: ActionRow) -> Cost:
-    unit = turn.action_code.get(action.id)
-    return unit.price(turn, row.cost, **action.slots) if unit and unit.price else row.cost
+    code = turn.action_code.get(action.id)
+    return code.price(turn, row.cost, **action.slots) if code and code.price else row.cost
 
 
 def pay_for(turn: Turn, action: Action, row: ActionRow) -> Tokens:

@@ -82,8 +82,8 @@ def perform(turn: Turn, action: Action) -> None:
 
 
 def _take_effect(turn: Turn, action: Action) -> None:
-    if not turn.hooks.first(hookspecs.replace_action, turn, action) and (unit := turn.action_code.get(action.id)):
-        unit.perform(turn, **action.slots)
+    if not turn.hooks.first(hookspecs.replace_action, turn, action) and (code := turn.action_code.get(action.id)):
+        code.perform(turn, **action.slots)
 
 
 def _make_move(turn: Turn, route: Route | None) -> None:

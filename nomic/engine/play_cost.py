@@ -19,7 +19,7 @@ def play_cost(turn: Turn) -> tuple[int, int, int]:
     """What a Play costs, with Plastic counted as Bronze; then how long it takes, and how much it says."""
     lost, _ = lost_and_gained(token_changes(turn))
     worth = lost.total + sum(
-        lost[kind] * (turn.rules[f"worth.{name}"] - 1) for kind, name in (("Si", "silver"), ("Go", "gold"))
+        lost[kind] * (turn.rules.value(f"worth.{name}", int) - 1) for kind, name in (("Si", "silver"), ("Go", "gold"))
     )
     eaten = len(turn.before.players[turn.mover].possessions) > len(turn.player.possessions)
     return worth + eaten, turn.minutes, len(turn.play.actions)

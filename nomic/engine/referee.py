@@ -109,9 +109,11 @@ class Referee(ABC, Generic[S]):
         return state
 
     def amend(self, state: S, key: str, value: str) -> S:
+        """The state after `@amend key = value`."""
         raise unreadable(f"{self.rules.headings[0].name} takes no house rules.")
 
     def rules_in(self, state: S) -> Ruleset:
+        """The rules in force in this state, house rules included."""
         return self.rules
 
     def status(self, state: S, rule: str) -> str | None:

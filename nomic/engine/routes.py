@@ -22,6 +22,7 @@ class Course(NamedTuple):
     to: Spot | None = None
     via: tuple[str, ...] = ()
     needs: tuple[str, ...] = ()
+    turning_meets_blocks: bool = False
 
 
 class Route(NamedTuple):
@@ -56,7 +57,7 @@ _Bound = tuple[Mapping[str, int] | None, int, set[str] | None]
 
 def find_routes(board: Map, course: Course) -> list[Route]:
     """The best route for each way of arriving, best first."""
-    ways = open_steps(board, course.terrain)
+    ways = open_steps(board, course.terrain, course.turning_meets_blocks)
     if only := _without_choice(ways, course):
         return [only]
     search, routes = _Search(ways, course), []
@@ -91,7 +92,7 @@ def _without_choice(ways: OpenSteps, course: Course) -> Route | None:
 
 def changes_by_distance(board: Map, course: Course) -> dict[int, int]:
     """Each distance, up to the course's, at which a Move could reach its destination, with the fewest changes."""
-    search, fewest = _Search(open_steps(board, course.terrain), course), {}
+    search, fewest = _Search(open_steps(board, course.terrain, course.turning_meets_blocks), course), {}
     for distance, layer in enumerate(search.layers()):
         if distance and (changes := [route.changes for route in search.arrivals(layer, at_start=False)]):
             fewest[distance] = min(changes)
@@ -197,6 +198,9 @@ class _Search:
 
     def arrivals(self, layer: _Layer, at_start: bool) -> list[Route]:
         to, ways, goal = self.course.to, self.ways, (len(self.course.via), sum(self.bits.values()))
+        if at_start and self.course.changes and ways.halts and ways.turns_into_a_block(self.course.start):
+            turned = Place(*self.course.start[:2], towards=self.board.ways(self.course.start).back[0].station)
+            layer = {**layer, (1, (0, 0, False)): {node_for(turned): (0, (), ())}}
         return [
             Route(rebounds, changes, stations + node.stations, lines + node.lines, node.place)
             for (changes, progress), nodes in layer.items()

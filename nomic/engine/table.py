@@ -103,7 +103,7 @@ class Table:
         """
         rules = self.rules
         ref = rules._clause_of(rule)
-        if ref in rules.suspended or ref in rules._later:
+        if rules._is_lifted(ref):
             return False
         if ref in rules.clauses and rules.clauses[ref].fixed:
             return True
@@ -137,32 +137,40 @@ class Table:
     # What is said
 
     def log(self, text: str, rule: str, holder: str = "", tokens: Tokens | None = None) -> None:
+        """Add an Event to the verdict. Give `holder` and `tokens` if someone's Tokens changed by so much."""
         self.events += (_event(text, rule, holder, () if tokens is None else tokens.counts),)
 
     def remark(self, text: str) -> None:
+        """Add a remark to the verdict, once."""
         if text not in self.remarks:
             self.remarks += (text,)
 
     # Slices
 
     def get(self, kind: type[Slice]) -> Slice:
+        """The game's slice of that class, or a blank one."""
         return slice_in(self.slices, kind)
 
     def put(self, value: object) -> None:
+        """Keep a value as the game's slice of its class."""
         self.slices = with_slice(self.slices, value)
 
     def put_on_player(self, player: str, value: object) -> None:
+        """Keep a value as the Player's slice of its class."""
         self.update(player, slices=with_slice(self.players[player].slices, value))
 
     def put_on_piece(self, piece: str, value: object) -> None:
+        """Keep a value as the Piece's slice of its class."""
         self._update_piece(piece, slices=with_slice(self.pieces[piece].slices, value))
 
     # Players
 
     def update(self, player: str, /, **changes: Any) -> None:
+        """Set fields of a Player, with no Event: `update(name, charge=0)`."""
         self.players = {**self.players, player: changed(self.players[player], changes)}
 
     def gain(self, player: str, tokens: Tokens, rule: str, how: str = "gains") -> None:
+        """Give a Player Tokens. `how` is the Event's verb."""
         if tokens:
             self.update(player, tokens=self.players[player].tokens + tokens)
             self.log(f"{player} {how} {tokens}", rule, player, tokens)
@@ -189,12 +197,15 @@ class Table:
     # Pieces
 
     def pieces_of(self, player: str) -> list[Piece]:
+        """The Pieces that a Player may move, a shared one included."""
         return [piece for piece in self.pieces.values() if piece.owner in (player, None)]
 
     def pieces_at(self, station: str) -> list[Piece]:
+        """The Pieces at a Station, on any Line."""
         return [piece for piece in self.pieces.values() if piece.place and piece.place.station == station]
 
     def place_piece(self, piece: str, place: Place | None) -> None:
+        """Put a Piece somewhere, or off the Map, with no Event."""
         self._update_piece(piece, place=place, free_for=frozenset())
 
     def displace(self, piece: str, place: Place | None, rule: str, how: str) -> None:

@@ -9,7 +9,7 @@ from nomic.engine import hookspecs
 from nomic.engine.declarations import ActionCode
 from nomic.engine.routes import Route
 from nomic.engine.table import Table
-from nomic.engine.terrain import Blocked, SpecialMove
+from nomic.engine.terrain import Blocked, SpecialMove, Terrain, Transfer
 from nomic.model.board import Place, Station
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import listed
@@ -49,6 +49,7 @@ class Turn(Table):
 
     @property
     def player(self) -> Player:
+        """The mover, as e now stands."""
         return self.players[self.mover]
 
     @property
@@ -72,6 +73,7 @@ class Turn(Table):
         return self.place
 
     def station(self, rule: str) -> Station:
+        """The Station where the Piece is, with its `zones`, `quadrant` and so on. Off the Map, it refuses under `rule`."""
         return self.board.stations[self.here(rule).station]
 
     def moved_to(self, rule: str) -> Place:
@@ -86,6 +88,7 @@ class Turn(Table):
         return self.route.passed if self.route else ()
 
     def row(self, action: Action) -> ActionRow:
+        """An Action's row of the table."""
         return self.rules.actions[action.id]
 
     def played(self, action_id: str) -> list[Action]:
@@ -103,6 +106,7 @@ class Turn(Table):
         self.granted = special
 
     def spend(self, tokens: Tokens, rule: str) -> None:
+        """Take Tokens from the mover as a cost, which Knip, Spoon and their like may refuse."""
         if tokens:
             self.hooks.check(hookspecs.check_spending, self, tokens)
             self.lose(self.mover, tokens, rule, "spends")
@@ -117,7 +121,19 @@ class Turn(Table):
 
     def check_leap(self, place: Place) -> None:
         """Refuse a Special Move or a Strile that may not end here."""
-        for feature in self.hooks.gather(hookspecs.terrain, self):
+        for feature in terrain_for(self):
             if isinstance(feature, Blocked) and feature.station == place.station:
                 raise self.illegal(feature.rule, feature.why, feature.hint)
         self.hooks.check(hookspecs.check_arrival, self, place, True)
+
+
+def terrain_for(turn: Turn) -> tuple[Terrain, ...]:
+    """What lies in the way of this Turn's Move, but for what a lifted clause would have put there."""
+    return tuple(
+        [
+            feature
+            for feature in turn.hooks.gather(hookspecs.terrain, turn)
+            if isinstance(feature, Transfer)
+            or turn.applies(feature.rule, feature.subject if isinstance(feature, Blocked) else None)
+        ]
+    )

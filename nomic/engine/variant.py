@@ -1,13 +1,13 @@
 """What a plugin declares, and the plugin as the engine holds it."""
 
 from collections.abc import Callable, Iterator
-from types import GeneratorType, ModuleType
+from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
+from nomic.engine.faults import Answer, blamed_on, definition
 from nomic.model.bundled import bundled
 from nomic.model.phrase import Phrase
 from nomic.model.rules import Clause, Figure, Heading
-from nomic.model.verdict import Refusal, unreadable
 
 T = TypeVar("T")
 
@@ -41,38 +41,32 @@ class Text(NamedTuple):
     figures: dict[str, Figure]
 
 
-class BrokenPlugin(Refusal):
-    """A fault in a plugin, not in the Play."""
-
-
-def broken(id: str, error: BaseException) -> BrokenPlugin:
-    what = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
-    refusal = unreadable(f"The plugin {id} is broken ({what}).", "Mend it, or play without it.")
-    return BrokenPlugin(refusal.outcome, *refusal.problems)
-
-
 class Plugin:
-    """A loaded plugin. Faults in one that is not `trusted` are reported under its name."""
+    """A loaded plugin. Faults in one that is not `trusted` are reported under its name.
+
+    `implementations` has its hook implementations in their order, each under its module and name.
+    """
 
     def __init__(self, text: Text, phrases: list[Phrase], modules: tuple[ModuleType, ...], trusted: bool) -> None:
         self.id = text.heading.id
         self.text, self.phrases, self.modules, self.trusted = text, phrases, modules, trusted
+        self.implementations: list[tuple[str, Any]] = [
+            (f"{module.__name__}.{name}", vars(module)[name])
+            for module in modules
+            for name in sorted(name for name, value in vars(module).items() if hasattr(value, "nomic_impl"))
+        ]
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.modules[0].__name__.partition(".")[0] in ("nomic", "nomic_variants")
+
+    def place_of(self, hook: str) -> str:
+        """The file and line at which it implements a hook."""
+        return next((definition(code) for key, code in self.implementations if key.endswith(f".{hook}")), "")
 
     def declared(self, kind: type[T]) -> Iterator[T]:
         """The Actions, directives or slots that its modules declare."""
         return (value for module in self.modules for value in vars(module).values() if isinstance(value, kind))
 
-    def guard(self, function: Callable[..., T]) -> Callable[..., T]:
-        if self.trusted:
-            return function
-
-        def guarded(*args: Any, **kwargs: Any) -> Any:
-            try:
-                result = function(*args, **kwargs)
-                return list(result) if isinstance(result, GeneratorType) else result
-            except Refusal:
-                raise
-            except Exception as error:
-                raise broken(self.id, error) from error
-
-        return guarded
+    def guard(self, function: Callable[..., T], answer: Answer | None = None) -> Callable[..., T]:
+        return function if self.trusted else blamed_on([self], function, answer)

@@ -6,19 +6,16 @@ from itertools import combinations
 
 from attrs import evolve
 
+from nomic.engine import hookspecs
 from nomic.engine.options import actions_after, moves_after, played
 from nomic.engine.phases import before_move, from_move
 from nomic.engine.play_cost import play_cost
-from nomic.engine.turn import Turn
-from nomic.model.frozen_map import FrozenMap
+from nomic.engine.terrain import Blocked
+from nomic.engine.turn import Turn, terrain_for
 from nomic.model.phrase import Vocabulary
 from nomic.model.play import Action, Move, Play
 from nomic.model.verdict import Refusal
 
-_SPEEDS = ("lv-up", "lv-down")
-_STEERING = (*_SPEEDS, "lv-zero", "line-change")
-# Actions that clear the way rather than change how the Piece goes. Token Running may pay for the rest.
-_CLEARING = ("token-running", "sidestep", "bridges-down", "opening-mc", "purchasing", "rent")
 _MOST_CLEARING = 6
 
 
@@ -32,23 +29,44 @@ def speeds_and_changes(blank: Turn, draft: Play, vocabulary: Vocabulary) -> Iter
     if turn.granted or not (turn.place and turn.player.started):
         yield draft
         return
-    speeds = [draft, *(each.play for each in actions_after(blank, draft, vocabulary, _SPEEDS) if each.player.lv)]
-    for _ in range(min(turn.rules.actions["line-change"].repeats, 5) + 1):
+    faster_or_slower = actions_after(blank, draft, vocabulary, turn.rules.value("steering.speeds", tuple))
+    speeds = [draft, *(each.play for each in faster_or_slower if each.player.lv)]
+    change = turn.rules.value("steering.change", str)
+    for _ in range(min(turn.rules.actions[change].repeats, 5) + 1):
         yield from speeds
-        speeds = [each.play for speed in speeds for each in actions_after(blank, speed, vocabulary, ["line-change"])]
+        speeds = [each.play for speed in speeds for each in actions_after(blank, speed, vocabulary, [change])]
 
 
-def _clearing(blank: Turn, draft: Play, move: Move) -> list[Action]:
-    """Those that might matter, legal or not as yet. Rent is tried for the Homes nearest the destination."""
+def _clearing(blank: Turn, draft: Play, move: Move, vocabulary: Vocabulary) -> list[Action]:
+    """Those that might matter, legal as things stand or after the first of them, which may pay for the rest.
+
+    Of an Action with a slot, only what takes an obstacle away is tried, and the three nearest the destination at most.
+    """
+    assert move.to
+    distance, found = blank.board.distances(move.to.station), dict[Action, None]()
+    starts = [draft]
+    for id in blank.rules.value("steering.clearing", tuple):
+        cleared: dict[Action, int] = {}
+        for start in starts:
+            obstacles = set(terrain_for(played(blank, start)))
+            for turn in actions_after(blank, start, vocabulary, [id]):
+                gone = obstacles - set(terrain_for(turn))
+                if gone or not turn.done[-1].slots:
+                    far = [distance[each.station] for each in gone if isinstance(each, Blocked)]
+                    cleared[turn.done[-1]] = min(far, default=0)
+        if cleared and not found:
+            starts.append(_with(draft, next(iter(cleared))))
+        found |= dict.fromkeys(sorted(cleared, key=cleared.__getitem__)[:3])
+    return list(found)[:_MOST_CLEARING]
+
+
+def _first_moves(blank: Turn, draft: Play, move: Move) -> list[Play]:
+    """The draft with each opening that names the Move's Station, for a Player who has not started."""
     turn = played(blank, draft)
-    distance = turn.board.distances(move.to.station) if move.to else {}
-    owners = sorted((distance[p.home], name) for name, p in turn.players.items() if p.home and name != turn.mover)
-    slots = {"purchasing": [{"possession": "Hard Hat"}], "rent": [{"player": name} for _, name in owners[:3]]}
-    actions = [Action(id, FrozenMap(each)) for id in _CLEARING for each in slots.get(id, [{}])]
-    funded = [draft, *filter(lambda each: _stands(blank, each), [_with(draft, actions[0])])]
-    return [action for action in actions if any(_stands(blank, _with(each, action)) for each in funded)][
-        :_MOST_CLEARING
-    ]
+    if turn.player.started or not move.to:
+        return []
+    openings = turn.hooks.gather(hookspecs.openings, turn)
+    return [_with(draft, *each) for each in openings if each[-1].slots.get("station") == move.to.station]
 
 
 def _stands(blank: Turn, draft: Play) -> bool:
@@ -62,11 +80,13 @@ def _stands(blank: Turn, draft: Play) -> bool:
 def drafts_for(blank: Turn, draft: Play, move: Move, vocabulary: Vocabulary) -> Iterator[list[Play]]:
     """Batches of drafts that might reach the Move's Station: with one Action at most to clear the way, then more."""
     assert move.to
-    others = [id for id, row in blank.rules.actions.items() if row.phase == "pre" and id not in _STEERING + _CLEARING]
+    rules = blank.rules
+    steering = (*rules.value("steering.speeds", tuple), *rules.value("steering.clearing", tuple))
+    steering += (rules.value("steering.stop", str), rules.value("steering.change", str))
+    others = [id for id, row in rules.actions.items() if row.phase == "pre" and id not in steering]
     starts = [draft, *(turn.play for turn in actions_after(blank, draft, vocabulary, others))]
-    if not played(blank, draft).player.started:
-        starts.append(_with(draft, Action("declare-home", FrozenMap(station=move.to.station))))
-    clearing = _clearing(blank, draft, move)
+    starts += _first_moves(blank, draft, move)
+    clearing = _clearing(blank, draft, move, vocabulary)
     for sizes in ((0, 1), (2,), (3,)):
         cleared = [_with(start, *some) for size in sizes for some in combinations(clearing, size) for start in starts]
         yield [
@@ -86,8 +106,8 @@ def likely_obstacles(blank: Turn, draft: Play, move: Move, vocabulary: Vocabular
     """Why no Play gets there: what is in the way at some LV that would do, or else that it is too far."""
     assert move.to
     drafts = list(speeds_and_changes(blank, draft, vocabulary))
-    if not played(blank, draft).player.started and not draft.before:
-        drafts = [_with(draft, Action("declare-home", FrozenMap(station=move.to.station)))]
+    if not draft.before:
+        drafts = _first_moves(blank, draft, move) or drafts
     refusals = []
     for each in [drafts[0], *drafts[:-8:-1]]:
         turn = blank.fork()

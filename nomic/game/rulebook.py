@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from nomic.crescent.referee import Crescent
 from nomic.discovery import installed
+from nomic.discovery.no_effect import other_packages, without_effect
 from nomic.engine.amending import HOUSE, amendable_keys
+from nomic.engine.referee import Referee
 from nomic.game.game import Game
 from nomic.model.rules import Clause, Figure, Ruleset
-from nomic.model.verdict import Refusal
+from nomic.model.verdict import Envelope, Refusal
 from nomic.referees import referee_for
 
 
@@ -24,7 +27,19 @@ def rulebook(game: Game | None = None, variants: Iterable[str] = ()) -> dict[str
         "rules": [_rule(rules, number, figures, referee.status(state, number)) for number in numbers],
         "actions": referee.action_table(state),
         "keys": [_figure(rules, figure) for figure in figures],
+        "warnings": _warnings(referee),
     }
+
+
+def _warnings(referee: Referee[Any]) -> list[dict[str, str]]:
+    """What the plugins in play ask for in vain."""
+    ids = [heading.id for heading in referee.rules.headings if heading.id != "vanilla"]
+    found = [(id, message) for id in ids for message in other_packages(id)]
+    if isinstance(referee, Crescent):
+        turn = referee.turn(referee.start(), Envelope())
+        for plugin in referee.plugins[1:]:
+            found += [(plugin.id, message) for message in without_effect(plugin, referee.plugins, turn)]
+    return [{"plugin": id, "message": message} for id, message in found]
 
 
 def _in_order(number: str) -> list[tuple[int, str]]:
@@ -50,6 +65,7 @@ def _clause(rules: Ruleset, clause: Clause) -> dict[str, Any]:
         "provenance": clause.provenance,
         "evidence": clause.evidence,
         "text": clause.text,
+        "fixed": clause.fixed,
         "suspended_by": rules.clauses[suspender].number if suspender else None,
     }
 
@@ -66,7 +82,8 @@ def _rule(rules: Ruleset, number: str, figures: list[Figure], status: str | None
     clauses = [clause for clause in rules.clauses.values() if clause.number == number]
     refs = {clause.ref for clause in clauses}
     own = [f for f in figures if (f.rule in refs or (f.replaces and f.replaces.rule in refs)) and _is_notable(rules, f)]
-    changers = [clause.number for clause in rules.clauses.values() if refs & {*clause.suspends, *clause.changes}]
+    lifted = refs & rules.suspended.keys()
+    changers = [c.number for c in rules.clauses.values() if lifted & {*c.suspends} or refs & {*c.changes}]
     changers += [HOUSE if f.ruleset == HOUSE else rules.clauses[f.rule].number for f in own if f.replaces]
     usual = "lost" if main.provenance == "lost" else "suspended" if number in rules.suspended else "in force"
     return {
@@ -90,11 +107,12 @@ def installed_variants() -> list[dict[str, Any]]:
     for id in installed.entry_points("nomic.variants"):
         try:
             own = installed.load(id).text.heading
-            referee_for((id,))
+            warnings = [warning["message"] for warning in _warnings(referee_for((id,)))]
         except Refusal as refusal:
             fault = refusal.problems[0].message
-            found.append({"id": id, "name": id, "section": "", "summary": "", "conflicts": [], "fault": fault})
+            unknown = {"id": id, "name": id, "section": "", "summary": "", "conflicts": []}
+            found.append({**unknown, "fault": fault, "warnings": list(other_packages(id))})
             continue
         conflicts = sorted({*own.conflicts, *(other.id for other in headings if id in other.conflicts)})
-        found.append({**own._asdict(), "conflicts": conflicts, "fault": None})
+        found.append({**own._asdict(), "conflicts": conflicts, "fault": None, "warnings": warnings})
     return sorted(found, key=lambda row: (not row["section"], _in_order(row["section"]), row["id"]))

@@ -69,7 +69,11 @@ def steps_along(stations: Iterable[str], line: str) -> frozenset[Place]:
 
 
 class Map:
-    """A network. `links` join Termini as if they were adjacent; `walks` may be crossed only on foot."""
+    """A network. `links` join Termini as if they were adjacent; `walks` may be crossed only on foot.
+
+    `stations` maps each name to its `zones`, `quadrant`, `current`, `bank`, `british_rail`, `lat` and `lon`, and
+    `lines` each code to its `name`, `colour` and `tracks`. Methods take a Station by its name and a Line by its code.
+    """
 
     def __init__(
         self,
@@ -125,9 +129,11 @@ class Map:
                 self._pass_through(neighbour, terminus, far, line)
 
     def lines_at(self, station: str) -> list[str]:
+        """The codes of every Line that serves a Station, Construction Lines included."""
         return sorted(self._sides[station])
 
     def serves(self, line: str, station: str) -> bool:
+        """Whether the Line with this code stops at a Station."""
         return line in self._sides[station]
 
     def open_lines(self, station: str) -> list[str]:
@@ -140,6 +146,7 @@ class Map:
 
     def under_construction(self, station: str, line: str) -> bool:
         # The stretch starts from a Station of the finished Line.
+        """Whether the Line is still being built at this Station."""
         return station in self.lines[line].construction[1:]
 
     def neighbours(self, station: str, line: str | None = None) -> list[str]:
@@ -148,13 +155,16 @@ class Map:
         return sorted(by_line[line] if line else {name for sides in by_line.values() for name in sides})
 
     def ends_at(self, line: str, station: str) -> bool:
+        """Whether the Line's track stops at a Station that it serves."""
         return len(set(self._sides[station][line].values())) == 1
 
     def is_terminus(self, station: str) -> bool:
+        """Whether every Line that serves the Station ends there."""
         return station in self.termini
 
     @cached_property
     def termini(self) -> frozenset[str]:
+        """The names of all the Termini."""
         return frozenset(
             station
             for station, lines in self._sides.items()
@@ -162,6 +172,7 @@ class Map:
         )
 
     def ways(self, place: Place) -> Ways:
+        """The next steps from a Place: `onward`, `back` and by `changes`, with `buffers` true at the end of the Line."""
         try:
             return self._ways[place]
         except KeyError:
@@ -218,10 +229,12 @@ class Map:
 
     @cached_property
     def construction(self) -> frozenset[Place]:
+        """The steps of the stretches that are being built."""
         return frozenset(step for line in self.lines.values() for step in steps_along(line.construction, line.code))
 
     @cached_property
     def river_crossings(self) -> frozenset[Place]:
+        """The steps that cross the Thames."""
         return frozenset(
             step
             for line in self.lines.values()

@@ -22,6 +22,7 @@ class GameTime:
 
     @staticmethod
     def parse(text: str) -> "GameTime":
+        """Read a time such as `Mon 0900`, or refuse it."""
         found = re.fullmatch(r"([a-z]{3,})[.,]?\s*([01]?[0-9]|2[0-3])[:.]?([0-5][0-9])", text.strip().lower())
         for day, name in enumerate(_DAY_NAMES):
             if found and name.startswith(found[1]):
@@ -30,10 +31,12 @@ class GameTime:
 
     @property
     def day(self) -> str:
+        """`Mon` to `Sun`."""
         return DAYS[self.minutes // _DAY]
 
     @property
     def hhmm(self) -> int:
+        """The time of day as a number: 930 for 0930."""
         hour, minute = divmod(self.minutes % _DAY, 60)
         return hour * 100 + minute
 

@@ -12,10 +12,16 @@ class FrozenMap(dict[K, V]):
     __slots__ = ()
 
     def set(self, key: K, value: V) -> "FrozenMap[K, V]":
+        """A copy in which the key has this value."""
         return FrozenMap({**self, key: value})
 
     def without(self, key: K) -> "FrozenMap[K, V]":
-        return FrozenMap({k: v for k, v in self.items() if k != key}) if key in self else self
+        """A copy that lacks the key."""
+        if key not in self:
+            return self
+        rest = dict(self)
+        del rest[key]
+        return FrozenMap(rest)
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))

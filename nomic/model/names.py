@@ -21,6 +21,7 @@ def plain_marks(text: str) -> str:
 
 
 def fold_space(text: str) -> str:
+    """The text on one line, with single spaces."""
     return " ".join(text.split())
 
 
@@ -46,6 +47,7 @@ def nearest(text: str, names: Iterable[str], most: int = 3) -> list[str]:
 
 
 def did_you_mean(text: str, names: Iterable[str]) -> str:
+    """A question that offers the nearest of these names, or nothing if none is near."""
     close = nearest(text, names)
     return f"Did you mean {listed(close, 'or')}?" if close else ""
 
@@ -59,6 +61,7 @@ def listed(items: Iterable[object], joint: str = "and", most: int = 8) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """`1 Station`, `2 Stations`."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 

@@ -64,6 +64,8 @@ class Vocabulary:
     ) -> None:
         self.slots = slots
         self.fallback = fallback
+        # Texts that have been fitted to these phrases. `notation.matching` fills it, and keeps it small.
+        self.fitted: dict[str, Any] = {}
         self.wordings: dict[str, list[Phrase]] = {}
         self.choices: list[Phrase] = []
         self.phrases: list[Phrase] = []

@@ -46,6 +46,7 @@ class Action:
         return self.slots[slot]
 
     def choice(self, id: str) -> "Action | None":
+        """The first of its choices that has this id."""
         for choice in self.choices:
             if choice.id == id:
                 return choice

@@ -162,6 +162,7 @@ class Ruleset:
         return frozenset(key.partition(".")[0] for key in self.figures)
 
     def figure(self, key: str) -> Figure:
+        """The figure with this key, with its rule and provenance. `value` gives just its value."""
         action, _, name = key.rpartition(".")
         return self.column(action, name) if action in self.actions else self.figures[key]
 
@@ -201,6 +202,10 @@ class Ruleset:
         """Each clause that does not apply, with the clause that says so."""
         return suspensions(self.clauses)
 
+    def _is_lifted(self, ref: str) -> bool:
+        """Whether a clause is suspended, or is not yet in this edition."""
+        return ref in self.suspended or ref in self._later
+
     def _clause_of(self, ref: str) -> str:
         """The clause that a ref cites: itself, or that of the figure with this key."""
         if ref in self.clauses or not (ref in self.figures or ref.rpartition(".")[0] in self.actions):
@@ -223,6 +228,7 @@ class Ruleset:
     no_surer_than = with_weakest_provenance
 
     def illegal(self, ref: str, message: str, hint: str = "", span: Span | None = None) -> Refusal:
+        """The `illegal` verdict under a clause or figure, to raise."""
         return Refusal(Outcome.ILLEGAL, self.problem(ref, message, hint, span))
 
     def undecided(self, ref: str, message: str, hint: str = "", span: Span | None = None) -> Refusal:

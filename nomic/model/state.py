@@ -47,6 +47,7 @@ class Player(NamedTuple):
     slices: FrozenMap[type, Any] = FrozenMap()
 
     def get(self, kind: type[Slice]) -> Slice:
+        """This Player's slice of that class."""
         return slice_in(self.slices, kind)
 
 
@@ -60,6 +61,7 @@ class Piece(NamedTuple):
     slices: FrozenMap[type, Any] = FrozenMap()
 
     def get(self, kind: type[Slice]) -> Slice:
+        """This Piece's slice of that class."""
         return slice_in(self.slices, kind)
 
 
@@ -96,4 +98,5 @@ class State:
     slices: FrozenMap[type, Any] = FrozenMap()
 
     def get(self, kind: type[Slice]) -> Slice:
+        """The game's slice of that class."""
         return slice_in(self.slices, kind)

@@ -52,12 +52,14 @@ class Tokens:
 
     @staticmethod
     def of(kind: str, number: int = 1) -> "Tokens":
+        """So many of the kind with this code: `Tokens.of('Go', 3)`."""
         counts = [0] * len(_INDEX)
         counts[_INDEX[kind]] = number
         return Tokens(tuple(counts))
 
     @staticmethod
     def parse(text: str) -> "Tokens":
+        """Read an amount such as `3 Go 2 Red` or `none`, or refuse it."""
         return sum((Tokens.of(token_kind(word), number) for number, word in _amounts(text)), Tokens())
 
     def __getitem__(self, kind: str) -> int:
@@ -80,9 +82,11 @@ class Tokens:
 
     @property
     def total(self) -> int:
+        """How many there are of all kinds."""
         return sum(self.counts)
 
     def covers(self, other: "Tokens") -> bool:
+        """Whether there are at least as many of each kind."""
         return all(map(ge, self.counts, other.counts))
 
     def less(self, other: "Tokens") -> "Tokens":
@@ -90,9 +94,11 @@ class Tokens:
         return Tokens(tuple(max(0, count) for count in (self - other).counts))
 
     def held(self) -> list[tuple[str, int]]:
+        """The code and number of each kind that there is."""
         return [pair for pair in zip(TOKEN_NAMES, self.counts, strict=True) if pair[1]]
 
     def codes(self) -> str:
+        """As `parse` and `@set` take it."""
         return " ".join(f"{number} {kind}" for kind, number in self.held()) or "none"
 
 
@@ -106,6 +112,7 @@ class Cost:
 
     @staticmethod
     def parse(text: str) -> "Cost":
+        """Read a cost such as `3 Go 10 Plastic`, or refuse it."""
         tokens, loose = Tokens(), {"plastic": 0, "any": 0}
         for number, word in _amounts(text):
             if word.lower() in loose:
@@ -126,5 +133,6 @@ class Cost:
         return listed(filter(None, parts)) or "nothing"
 
     def codes(self) -> str:
+        """As `parse` and `@amend` take it."""
         amounts = [*self.tokens.held(), ("Plastic", self.plastic), ("Any", self.any)]
         return " ".join(f"{number} {kind}" for kind, number in amounts if number) or "none"

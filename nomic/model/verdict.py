@@ -8,6 +8,8 @@ from attrs import evolve, frozen
 
 
 class Outcome(StrEnum):
+    """The five verdicts."""
+
     LEGAL = "legal"
     WELL_FORMED = "well-formed"
     ILLEGAL = "illegal"
@@ -64,6 +66,7 @@ class Refusal(Exception):
 
 
 def unreadable(message: str, hint: str = "", span: Span | None = None) -> Refusal:
+    """The `unreadable` verdict, to raise. It cites no rule."""
     return Refusal(Outcome.UNREADABLE, Problem(message, hint, span=span))
 
 

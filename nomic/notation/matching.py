@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nomic.model.phrase import Gap, Phrase, Vocabulary
 
+_MOST_REMEMBERED = 1024
 _WORD = re.compile(r"\w+|\S")
 
 
@@ -86,9 +87,17 @@ def _fit_with_choices(phrase: Phrase, text: str, choices: list[Phrase]) -> Fit |
     return fit._replace(choices=tuple(taken)) if fit else None
 
 
-@lru_cache(maxsize=4096)
 def fits(vocabulary: Vocabulary, text: str) -> tuple[Fit, ...]:
     """Every phrase that the text fits, those with the most fixed words first."""
+    found: tuple[Fit, ...] | None = vocabulary.fitted.get(text)
+    if found is None:
+        if len(vocabulary.fitted) >= _MOST_REMEMBERED:
+            vocabulary.fitted.clear()
+        found = vocabulary.fitted[text] = _fits(vocabulary, text)
+    return found
+
+
+def _fits(vocabulary: Vocabulary, text: str) -> tuple[Fit, ...]:
     words = frozenset(words_of(text))
     candidates = [phrase for phrase in vocabulary.phrases if phrase.words <= words]
     found = [_fit_with_choices(p, text, vocabulary.choices_of(p.id) if "," in words else []) for p in candidates]

@@ -1,4 +1,7 @@
-"""Section 1, the first plugin: one module a chapter. What is exported here, Variants may use."""
+"""Section 1, the first plugin: one module a chapter. What is exported here, Variants may use.
+
+`MC` and `DRONE` are names, and `HAT_KINDS` the kinds of Station. `read_stations.read(table, text)` reads Stations.
+"""
 
 from importlib import import_module
 
@@ -20,8 +23,11 @@ from nomic.vanilla.timeouts import last_posted
 from nomic.vanilla.velocity import speed_limit
 from nomic.vanilla.winning import MC, mc_is_open, win
 
-# Hooks are called in this order. The Position of a GSD is written in it too, so that the Players come before
-# what they carry, the Drone wakes before the Turn is given to it, and no Round ends while the order is restored.
+# Hooks are called in this order. It sets the order of Events, of Problems and of the GSD's lines. It matters that:
+# - document is first in `describe`, since it makes the objects to which others add;
+# - players is first in `position`, since every other directive names a Player;
+# - possessions, drone and order come so in `position` and `settle`: the Stick wakes the Drone before its Turn is set;
+# - order precedes rounds in `position`, so that no Round ends while the Turn is being restored.
 _CHAPTERS = """
     names places amounts document players possessions drone order rounds winning timeouts placing homes moves
     velocity eating hats spoon tokens charge stacks striles bridges circle knip cascade loop blocks shunting

@@ -6,10 +6,11 @@ from typing import Any
 from attrs import evolve
 
 from nomic.plugin import Blocked, Cost, State, Table, Tokens, Turn, action, directive, hookimpl, listed
-from nomic.vanilla.rounds import Effect, begin, effects, until
+from nomic.vanilla.rounds import Effect, begin, effects, renew, until
 
 
 def block_on(station: str) -> Effect:
+    """The effect that is a Block on this Station."""
     return Effect("blocking", station)
 
 
@@ -31,10 +32,10 @@ def _adjacent(turn: Turn) -> Iterator[dict[str, Any]]:
 def blocking(turn: Turn, station: str) -> None:
     here = turn.here("1.9.1").station
     if station not in (near := turn.board.neighbours(here)):
-        raise turn.illegal("1.9.1", f"{station} is not adjacent to {here}.", f"Block {listed(near, 'or')}.")
+        turn.forbid("1.9.1", f"{station} is not adjacent to {here}.", f"Block {listed(near, 'or')}.")
     if station in blocked(turn):
-        raise turn.illegal("1.9.1/again", f"{station} is Blocked already, {until(turn, block_on(station))}.")
-    begin(turn, block_on(station), turn.mover)
+        turn.forbid("1.9.1/again", f"{station} is Blocked already, {until(turn, block_on(station))}.")
+    renew(turn, block_on(station))
     turn.log(f"{station} is Blocked", "1.9.1")
 
 

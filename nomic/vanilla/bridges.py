@@ -18,7 +18,7 @@ def _word(table: Table) -> str:
 def work_bridges(turn: Turn) -> None:
     bridges = Bridges(up=bool(turn.action and turn.action.id == "bridges-up"))
     if turn.get(Bridges) == bridges:
-        raise turn.illegal("1.8", f"The Bridges are {_word(turn)} already.")
+        turn.forbid("1.8", f"The Bridges are {_word(turn)} already.")
     turn.put(bridges)
     turn.log(f"The Bridges are {_word(turn)}", "1.8.b")
 

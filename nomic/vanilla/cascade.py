@@ -13,14 +13,14 @@ class Cascade(NamedTuple):
 
 def _check_moved_to(turn: Turn, key: str) -> None:
     station = turn.moved_to("1.8.2").station
-    if not name_holds(station, turn.figure(key)):
-        raise turn.illegal(key, f"This follows a Move to a {listed(turn.figure(key), 'or')}, and {station} is not one.")
+    if not name_holds(station, turn.figure(key, tuple)):
+        turn.forbid(key, f"This follows a Move to a {listed(turn.figure(key, tuple), 'or')}, and {station} is not one.")
 
 
 @action("cascade")
 def cascade(turn: Turn) -> None:
     if turn.get(Cascade).running:
-        raise turn.illegal("1.8", "The Cascade is running already.")
+        turn.forbid("1.8", "The Cascade is running already.")
     _check_moved_to(turn, "cascade.words")
     turn.put(Cascade(running=True))
     turn.log("The Parks and Greens Cascade begins", "1.8.2")
@@ -29,7 +29,7 @@ def cascade(turn: Turn) -> None:
 @action("terminating-cascade")
 def terminating_cascade(turn: Turn) -> None:
     if not turn.get(Cascade).running:
-        raise turn.illegal("1.8.2", "There is no Cascade to terminate.")
+        turn.forbid("1.8.2", "There is no Cascade to terminate.")
     _check_moved_to(turn, "terminating-cascade.words")
     turn.put(Cascade(running=False))
     turn.log("The Cascade ends", "1.8.2")
@@ -40,7 +40,11 @@ def after_move(turn: Turn) -> None:
     if not turn.get(Cascade).running or not (route := turn.route) or (route.special and route.special.unstoppable):
         return
     words, toll = turn.figure("cascade.words", tuple), turn.figure("cascade.toll", Tokens)
-    if not name_holds(route.end.station, words) and not turn.play.holds("terminating-cascade"):
+    if (
+        not name_holds(route.end.station, words)
+        and not turn.play.holds("terminating-cascade")
+        and turn.applies("1.8.2")
+    ):
         if not turn.player.tokens.covers(toll):
             message = (
                 f"In the Cascade a Move to {route.end.station} costs {toll}; {turn.mover} has {turn.player.tokens}."

@@ -35,12 +35,12 @@ def electroplating(turn: Turn, token: str) -> None:
     station, needed = turn.here("1.4.26").station, turn.figure("electroplating.charge", int)
     plated = turn.player.get(Platings).stations
     if token not in PLASTIC:
-        raise turn.illegal("1.4.26", f"{TOKEN_NAMES[token]} is not Plastic.")
+        turn.forbid("1.4.26", f"{TOKEN_NAMES[token]} is not Plastic.")
     if station in plated:
-        raise turn.illegal("1.4.26", f"{turn.mover} has Electroplated at {station} already.")
+        turn.forbid("1.4.26", f"{turn.mover} has Electroplated at {station} already.")
     if turn.player.charge < needed:
         message = f"This takes {needed} Charge; {turn.mover} has {turn.player.charge}."
-        raise turn.illegal("electroplating.charge", message, "Charge comes from Moving outwards.")
+        turn.forbid("electroplating.charge", message, "Charge comes from Moving outwards.")
     _add_charge(turn, -needed, "1.4.26")
     turn.put_on_player(turn.mover, Platings(plated | {station}))
 

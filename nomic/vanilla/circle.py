@@ -31,7 +31,7 @@ def read_circle_state(table: Table, text: str) -> str:
 def declare_circle(turn: Turn) -> None:
     state = turn.action.id.removeprefix("circle-").title() if turn.action else ""
     if circle_state(turn) == state:
-        raise turn.illegal("1.8", f"The Circle Line is {state} already.")
+        turn.forbid("1.8", f"The Circle Line is {state} already.")
     turn.put(Circle(state))
     turn.log(f"The Circle Line is {state}", "1.8.c")
 

@@ -26,6 +26,7 @@ def people(table: Table | State) -> list[str]:
 
 
 def stick_holder(table: Table) -> str | None:
+    """Who carries the Drone Stick, if anyone does."""
     for name, player in table.players.items():
         if STICK in player.possessions:
             return name
@@ -41,11 +42,9 @@ def _is_worked(table: Table) -> bool:
 def claiming_drone_stick(turn: Turn) -> None:
     holder = stick_holder(turn)
     if holder == turn.mover:
-        raise turn.illegal("1.15.1/terms", f"{holder} has the Drone Stick already.")
+        turn.forbid("1.15.1/terms", f"{holder} has the Drone Stick already.")
     if _is_worked(turn) and (turn.get(Stick).fresh or holder != stick_holder(turn.before)):
-        raise turn.illegal(
-            "1.15.1", f"The Drone has had no Turn since {holder} took the Stick.", "Claim it after that."
-        )
+        turn.forbid("1.15.1", f"The Drone has had no Turn since {holder} took the Stick.", "Claim it after that.")
     if holder:
         take(turn, holder, STICK, "1.15.1")
     give(turn, turn.mover, STICK, "1.15.1")
@@ -59,27 +58,27 @@ def check_play(turn: Turn) -> None:
         message = "The Drone is Inactive, as no Active Player carries the Drone Stick."
         turn.forbid("1.3.2/inactive", message, "Play [Claiming Drone Stick].", subject=DRONE)
     by, holder, move = turn.envelope.by, stick_holder(turn), turn.play.move
-    if by and by != holder and not (move and move.timeout) and turn.applies("1.15.1", by):
-        raise turn.illegal("1.15.1", f"{holder or 'Nobody'} holds the Drone Stick, so {by} may not write its Plays.")
+    if by and by != holder and not (move and move.timeout):
+        message = f"{holder or 'Nobody'} holds the Drone Stick, so {by} may not write its Plays."
+        turn.forbid("1.15.1", message, subject=by)
 
 
 @hookimpl
 def check_action(turn: Turn, action: Action) -> None:
     if turn.mover != DRONE:
         return
-    if action.id == "declare-home":
-        raise turn.illegal("1.15.1", "The Drone has no Home.")
     if action.id in turn.figure("drone.may-not", tuple):
-        raise turn.illegal("drone.may-not", "The Drone may not play this Action.")
+        turn.forbid("drone.may-not", "The Drone may not play this Action.")
     if action.id in ("rent", "giving-tokens") and action["player"] == stick_holder(turn.before):
         rule = "1.15.1/terms" if action.id == "rent" else "1.4.b/drone"
-        raise turn.illegal(rule, f"The Drone may not pass Tokens to {action['player']}, who holds its Stick.")
+        turn.forbid(rule, f"The Drone may not pass Tokens to {action['player']}, who holds its Stick.")
 
 
 @hookimpl
 def special_moves(turn: Turn) -> Iterator[SpecialMove]:
     if turn.mover == DRONE and not turn.player.started:
-        yield SpecialMove(turn.board.stations.keys() - {"Mornington Crescent"}, "1.15.1/terms", "any Station but MC")
+        barred = {"Mornington Crescent"} if turn.applies("1.15.1/terms") else set()
+        yield SpecialMove(turn.board.stations.keys() - barred, "1.15.1/terms", "any Station but MC")
 
 
 @hookimpl

@@ -25,7 +25,7 @@ def check_form(turn: Turn) -> None:
 def eating(turn: Turn, possession: str) -> None:
     check_carried(turn, turn.mover, possession, "1.4.16")
     if not has_quality(turn, possession, "Edible"):
-        raise turn.illegal("1.4.16", f"The {possession} is not Edible.")
+        turn.forbid("1.4.16", f"The {possession} is not Edible.")
     rise = (list_price(turn, possession) or Tokens()).total
     take(turn, turn.mover, possession, "1.4.16")
     turn.set_lv(turn.mover, check_lv(turn.player.lv + rise), "1.4.16")

@@ -8,6 +8,7 @@ from nomic.plugin import Cost, GameTime, Table, Turn, action, directive, hookimp
 
 
 def is_peak(table: Table) -> bool:
+    """Whether Game Time is in Peak Hours."""
     hours = range(table.figure("peak.from", int), table.figure("peak.to", int) + 1)
     return table.time.day in [day[:3].title() for day in table.figure("peak.days", tuple)] and table.time.hhmm in hours
 
@@ -19,6 +20,10 @@ def read_hhmm(table: Table, text: str) -> int:
     return int(text.replace(":", ""))
 
 
+def minutes_bought(turn: Turn) -> int:
+    return sum(played["hhmm"] // 100 * 60 for played in turn.play.actions if played.id == "game-time")
+
+
 @hookimpl
 def check_form(turn: Turn) -> None:
     limit = turn.figure("turn.minutes", int)
@@ -27,12 +32,12 @@ def check_form(turn: Turn) -> None:
         most = turn.figure("game-time.hours", int)
         if bought in turn.judged and (minutes or not 1 <= hours <= most):
             message = f"Game Time is bought in whole hours, from +0100 to +{most:02}00."
-            raise turn.illegal("game-time.hours", message, span=bought.span)
+            turn.forbid("game-time.hours", message, span=bought.span)
         limit += 60 * hours
     if turn.minutes > limit:
         hint = f"Leave something out, or buy more time with [Game Time: +{_hours_needed(turn):02}00]."
         last = turn.judged[-1].span if turn.judged else None
-        raise turn.illegal("turn.minutes", f"This Turn takes {turn.minutes} minutes, and may take {limit}.", hint, last)
+        turn.forbid("turn.minutes", f"This Turn takes {turn.minutes} minutes, and may take {limit}.", hint, span=last)
 
 
 def _hours_needed(turn: Turn) -> int:
@@ -50,14 +55,14 @@ def _hours(turn: Turn) -> Iterator[dict[str, Any]]:
 
 @action("game-time", price=_price, options=_hours)
 def game_time(turn: Turn, hhmm: int) -> None:
-    turn.log(f"This Turn may last {turn.figure('turn.minutes') + hhmm // 100 * 60} minutes", "1.13.1")
+    turn.log(f"This Turn may last {turn.figure('turn.minutes', int) + hhmm // 100 * 60} minutes", "1.13.1")
 
 
 @directive("time {time}", "set time {time}")
 def set_time(table: Table, time: GameTime) -> None:
     dawn = table.figure("clock.dawn", int)
     if 0 < time.hhmm < dawn * 100:
-        raise table.illegal("clock.dawn", f"The clock skips from 0000 to {dawn:02}00, so it never reads {time}.")
+        table.forbid("clock.dawn", f"The clock skips from 0000 to {dawn:02}00, so it never reads {time}.")
     table.time = time.later(0, dawn)
 
 

@@ -41,7 +41,7 @@ def collecting_hat(turn: Turn, kind: str) -> None:
     station = turn.here("1.4.d").station
     if not is_of_kind(turn, station, kind):
         kinds = [other for other in HAT_KINDS if is_of_kind(turn, station, other)]
-        raise turn.illegal("1.4.d", f"{station} is not of the {kind} kind.", f"It is {listed(kinds)}." if kinds else "")
+        turn.forbid("1.4.d", f"{station} is not of the {kind} kind.", f"It is {listed(kinds)}." if kinds else "")
     if f"{kind} Hat" in turn.player.possessions:
-        raise turn.illegal("1.4.d", f"{turn.mover} has that Hat already.")
+        turn.forbid("1.4.d", f"{turn.mover} has that Hat already.")
     give(turn, turn.mover, f"{kind} Hat", "1.4.d")

@@ -6,12 +6,17 @@ from nomic.plugin import Place, Table, Turn, hookimpl
 
 
 def is_holy(table: Table, station: str) -> bool:
+    """Whether a Station is Holy."""
     return station in table.figure("holy.stations", tuple)
 
 
 def closed_for_sunday(table: Table, station: str) -> bool:
     """The clock stands at the Turn's start until the Turn is over."""
-    return table.time.day == "Sun" and is_holy(table, station)
+    return table.time.day == "Sun" and is_holy(table, station) and _closes(table)
+
+
+def _closes(table: Table) -> bool:
+    return table.applies("1.11.5") and table.applies("1.5.0/closed")
 
 
 @hookimpl
@@ -23,5 +28,5 @@ def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
 
 @hookimpl
 def states_of_play(table: Table) -> Iterator[str]:
-    if table.time.day == "Sun":
+    if table.time.day == "Sun" and _closes(table):
         yield "Holy Stations are Closed."

@@ -16,9 +16,9 @@ def home_owners(table: Table | State) -> dict[str, str]:
 
 def _check_free(table: Table, player: str, station: str) -> None:
     if station == MC:
-        raise table.illegal("1.12.2/terms", "MC may not be a Home.")
+        table.forbid("1.12.2/terms", "MC may not be a Home.")
     if (owner := home_owners(table).get(station, player)) != player:
-        raise table.illegal("1.12.2/terms", f"{station} is {owner}'s Home.")
+        table.forbid("1.12.2/terms", f"{station} is {owner}'s Home.")
 
 
 def _anywhere(turn: Turn) -> Iterator[dict[str, Any]]:
@@ -28,11 +28,13 @@ def _anywhere(turn: Turn) -> Iterator[dict[str, Any]]:
 
 @action("declare-home", options=_anywhere)
 def declare_home(turn: Turn, station: str) -> None:
+    if turn.mover == DRONE:
+        raise turn.illegal("1.15.1", "The Drone has no Home.")
     if turn.player.home:
-        raise turn.illegal("1.12.2/terms", f"{turn.mover}'s Home is {turn.player.home}, and a Home is declared once.")
+        turn.forbid("1.12.2/terms", f"{turn.mover}'s Home is {turn.player.home}, and a Home is declared once.")
     _check_free(turn, turn.mover, station)
     if not turn.board.open_lines(station):
-        raise turn.illegal("1.12.2/terms", f"Only a Construction Line serves {station}.")
+        turn.forbid("1.12.2/terms", f"Only a Construction Line serves {station}.")
     turn.update(turn.mover, home=station)
     turn.log(f"{turn.mover}'s Home is {station}", "1.12.2")
     if not turn.player.started:
@@ -49,7 +51,7 @@ def home(turn: Turn) -> None:
 @action("rent")
 def rent(turn: Turn, player: str) -> None:
     if player == turn.mover or not turn.players[player].home:
-        raise turn.illegal("1.12.3/terms", "Rent is paid to another Player who has a Home.")
+        turn.forbid("1.12.3/terms", "Rent is paid to another Player who has a Home.")
     turn.gain(player, turn.paid, "1.12.3", "is paid")
 
 
@@ -60,27 +62,27 @@ def check_move(turn: Turn) -> None:
     if not (turn.granted and turn.granted.rule != "1.11.1" and turn.player.home):
         station = turn.player.home or (turn.play.move and turn.play.move.to and turn.play.move.to.station) or "Morden"
         hint = f"Write [Home] {station}." if turn.player.home else f"Write [Home: {station}] before the Move."
-        raise turn.illegal("1.12.2", "A first Turn declares a Home, and Moves to it.", hint)
+        turn.forbid("1.12.2", "A first Turn declares a Home, and Moves to it.", hint)
 
 
 @hookimpl
 def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
     if place.station == MC and not turn.before.players[turn.mover].started:
-        raise turn.illegal("1.12.2/terms", "A first Turn may not end at MC.")
+        turn.forbid("1.12.2/terms", "A first Turn may not end at MC.")
 
 
 @lru_cache(maxsize=256)
 def _in_the_way(station: str, owner: str) -> Blocked:
     why = f"{station} is {owner}'s Home, which counts as Blocked."
-    return Blocked(station, "1.12.3", why, f"Play [Rent to {owner}] before the Move.")
+    return Blocked(station, "1.12.3", why, f"Play [Rent to {owner}] before the Move.", owner)
 
 
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Blocked]:
     paid = [rent["player"] for rent in turn.played("rent")]
-    for station, owner in home_owners(turn).items():
-        if owner != turn.mover and owner not in paid and turn.applies("1.12.3", owner):
-            yield _in_the_way(station, owner)
+    for owner, player in turn.players.items():
+        if player.home and player.home != turn.player.home and owner not in paid:
+            yield _in_the_way(player.home, owner)
 
 
 @hookimpl
@@ -101,4 +103,4 @@ def set_home(table: Table, player: str, station: str) -> None:
 
 @hookimpl
 def position(table: Table) -> Iterator[str]:
-    yield from (f"@set {owner} home {station}" for station, owner in home_owners(table).items())
+    yield from (f"@set {name} home {player.home}" for name, player in table.players.items() if player.home)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from nomic.plugin import TOKEN_NAMES, Table, Tokens, Turn, action, directive, hookimpl, listed
-from nomic.vanilla.rounds import Effect, begin, effects, until
+from nomic.vanilla.rounds import Effect, begin, effects, renew, until
 
 KNIP = Effect("knip")
 
@@ -11,8 +11,8 @@ KNIP = Effect("knip")
 @action("knip")
 def knip(turn: Turn) -> None:
     if KNIP in effects(turn):
-        raise turn.illegal("1.8", "Knip holds already.")
-    begin(turn, KNIP, turn.mover)
+        turn.forbid("1.8", "Knip holds already.")
+    renew(turn, KNIP)
     turn.log("Knip begins", "1.8.a")
 
 

@@ -7,4 +7,4 @@ from nomic.plugin import Turn, hookimpl
 def check_form(turn: Turn) -> None:
     for played in turn.judged:
         if played.id == "applauding" and played["player"] == turn.mover:
-            raise turn.illegal("0.9.4/other", "Applause is for another Player.", "Try [Taking a Bow].", played.span)
+            turn.forbid("0.9.4/other", "Applause is for another Player.", "Try [Taking a Bow].", span=played.span)

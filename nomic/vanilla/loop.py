@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from nomic.plugin import SpecialMove, Table, Turn, action, directive, hookimpl
-from nomic.vanilla.rounds import Effect, begin, effects, until
+from nomic.vanilla.rounds import Effect, begin, effects, renew, until
 
 LOOP = Effect("loop")
 
@@ -11,18 +11,18 @@ LOOP = Effect("loop")
 @action("dollis-hill-loop")
 def dollis_hill_loop(turn: Turn) -> None:
     if LOOP in effects(turn):
-        raise turn.illegal("1.8", "The Loop holds already.")
-    here, station = turn.here("1.8.1/terms").station, turn.figure("dollis-hill-loop.station", str)
+        turn.forbid("1.8", "The Loop holds already.")
+    here, station = turn.place and turn.place.station, turn.figure("dollis-hill-loop.station", str)
     if here != station:
-        raise turn.illegal("1.8.1/terms", f"The Loop is declared at {station}, not at {here}.")
-    begin(turn, LOOP, turn.mover)
+        turn.forbid("1.8.1/terms", f"The Loop is declared at {station}, not {f'at {here}' if here else 'off the Map'}.")
+    renew(turn, LOOP)
     turn.log("The Dollis Hill Loop begins", "1.8.1")
 
 
 @action("sidestep")
 def sidestep(turn: Turn) -> None:
     if LOOP not in effects(turn):
-        raise turn.illegal("1.8.1/terms", "There is no Loop to Sidestep.")
+        turn.forbid("1.8.1/terms", "There is no Loop to Sidestep.")
 
 
 @hookimpl

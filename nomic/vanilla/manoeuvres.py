@@ -19,6 +19,7 @@ from nomic.plugin import (
     slot,
     unreadable,
 )
+from nomic.vanilla.drone import DRONE, stick_holder
 from nomic.vanilla.names import read_player
 
 
@@ -126,19 +127,26 @@ def _attempts(turn: Turn) -> Iterator[dict[str, Any]]:
             yield from ({"attempt": (name, manoeuvre.name)} for manoeuvre in _in_force(turn))
 
 
+def _check_denial(turn: Turn, player: str, manoeuvre: Manoeuvre) -> None:
+    progress, station = turn.players[player].get(Progress), turn.moved_to("1.18.4/terms").station
+    left = manoeuvre.length - _steps_made(turn, manoeuvre, progress.trail)
+    if player == turn.mover or manoeuvre.name in progress.spent or left != 1:
+        turn.forbid("1.18.4/terms", f"{player} is not an opponent with one Move of the {manoeuvre.name} left.")
+    if _steps_made(turn, manoeuvre, (*progress.trail, station)) != manoeuvre.length:
+        hint = f"It ends at {manoeuvre.stations[-1]}." if manoeuvre.stations else ""
+        turn.forbid("1.18.4/terms", f"{station} would not have completed the {manoeuvre.name}.", hint)
+
+
 @action("denying", options=_attempts)
 def denying(turn: Turn, attempt: tuple[str, str]) -> None:
     player, name = attempt
     manoeuvre = next(each for each in _manoeuvres(turn.rules) if each.name == name)
     if turn.figure(f"{manoeuvre.key}.repealed", bool):
         raise turn.illegal(f"{manoeuvre.key}.repealed", f"The {name} is not played in this game.")
-    progress, station = turn.players[player].get(Progress), turn.moved_to("1.18.4/terms").station
-    left = manoeuvre.length - _steps_made(turn, manoeuvre, progress.trail)
-    if player == turn.mover or name in progress.spent or left != 1:
-        raise turn.illegal("1.18.4/terms", f"{player} is not an opponent with one Move of the {name} left.")
-    if _steps_made(turn, manoeuvre, (*progress.trail, station)) != manoeuvre.length:
-        hint = f"It ends at {manoeuvre.stations[-1]}." if manoeuvre.stations else ""
-        raise turn.illegal("1.18.4/terms", f"{station} would not have completed the {name}.", hint)
+    if player == DRONE and stick_holder(turn.before) == turn.mover:
+        turn.forbid("1.15.1/denial", f"{turn.mover} holds the Drone Stick, so may not Deny the Drone's Manoeuvre.")
+    if turn.applies("1.18.4/terms"):
+        _check_denial(turn, player, manoeuvre)
     _reward(turn, manoeuvre, player, "1.18.4", f"Denies {player}'s")
 
 

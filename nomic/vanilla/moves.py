@@ -55,5 +55,5 @@ def _walks(turn: Turn) -> Iterator[dict[str, Any]]:
 def walking(turn: Turn, station: str) -> None:
     here = turn.here("1.7.10").station
     if station not in (near := _walkable(turn, here)):
-        raise turn.illegal("1.7.10", f"{station} is too far to walk from {here}.", f"Walk to {listed(near, 'or')}.")
+        turn.forbid("1.7.10", f"{station} is too far to walk from {here}.", f"Walk to {listed(near, 'or')}.")
     turn.grant(SpecialMove({station}, "1.7.10", f"{station}, where the Walk leads"))

@@ -61,7 +61,7 @@ def active(table: Table, player: str) -> None:
 @directive("set turn {player}")
 def set_turn(table: Table, player: str) -> None:
     if not table.players[player].active:
-        raise table.illegal("1.3.2/inactive", f"{player} is Inactive, so it cannot be eir Turn.")
+        table.forbid("1.3.2/inactive", f"{player} is Inactive, so it cannot be eir Turn.", subject=player)
     table.to_play = player
 
 

@@ -71,9 +71,7 @@ def start_game(table: Table, text: str) -> None:
 def check_players(table: Table, joiner: str | None) -> None:
     needed, has = table.figure("start.players", int), len(people(table))
     if has < needed and not joiner:
-        raise table.illegal(
-            "start.players", f"A game needs {counted(needed, 'Player')} besides the Drone; this has {has}."
-        )
+        table.forbid("start.players", f"A game needs {counted(needed, 'Player')} besides the Drone; this has {has}.")
 
 
 @directive("join {text}")
@@ -82,6 +80,8 @@ def join(table: Table, text: str) -> None:
         raise unreadable("There is no game to join yet.", "@players comes first.")
     check_not_over(table)
     name, label = _entrant(text)
+    if name == DRONE and DRONE not in table.players:
+        table.forbid("1.1.8/drone", "This game has no Drone, and nobody may take its name.")
     _check_room(len(people(table)) + 1)
     _seat(table, name, label, len(people(table)) + 1)
     table.hooks.check(hookspecs.check_players, table, name)

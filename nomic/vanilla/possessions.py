@@ -39,6 +39,7 @@ def _catalogue(table: Table) -> Collection[str]:
 
 
 def has_quality(table: Table, possession: str, quality: str) -> bool:
+    """Whether a Possession is Small, Sticky, Edible or the like."""
     return quality.lower() in map(str.lower, table.figure(f"{_key(table, possession)}.qualities", tuple))
 
 
@@ -54,12 +55,14 @@ def check_exists(table: Table, possession: str) -> None:
 
 
 def check_carried(turn: Turn, player: str, possession: str, rule: str) -> None:
+    """Refuse under `rule` unless the Player carries the Possession."""
     carried = turn.players[player].possessions
     if possession not in carried:
         raise turn.illegal(rule, f"{player} has no {possession}.", f"E has {listed(carried)}." if carried else "")
 
 
 def give(table: Table, player: str, possession: str, rule: str) -> None:
+    """Give a Player a Possession."""
     carried = table.players[player].possessions
     _check_room(len(carried) + 1)
     table.update(player, possessions=(*carried, possession))
@@ -67,6 +70,7 @@ def give(table: Table, player: str, possession: str, rule: str) -> None:
 
 
 def take(table: Table, player: str, possession: str, rule: str) -> None:
+    """Take from a Player a Possession that e carries."""
     carried = list(table.players[player].possessions)
     carried.remove(possession)
     table.update(player, possessions=tuple(carried))
@@ -112,7 +116,7 @@ def purchasing(turn: Turn, possession: str) -> None:
         raise turn.illegal("1.4.18", f"The Emporium does not sell the {possession}.")
     if not has_quality(turn, possession, "Dispensable") and not turn.station("1.4.18").british_rail:
         where = turn.station("1.4.18").name
-        raise turn.illegal("1.4.18", f"The {possession} is sold only at British Rail Stations, and {where} is not one.")
+        turn.forbid("1.4.18", f"The {possession} is sold only at British Rail Stations, and {where} is not one.")
     give(turn, turn.mover, possession, "1.4.18")
 
 
@@ -127,11 +131,14 @@ def discarding(turn: Turn, possession: str) -> None:
 @hookimpl
 def settle(table: Table) -> None:
     """A Possession that a house rule abolishes is gone."""
-    for key in table.rules.amendments:
-        if key.startswith("possession.") and key.endswith(".repealed") and table.rules[key]:
-            gone = table.rules[key.replace(".repealed", ".name")]
-            for name, player in table.players.items():
-                table.update(name, possessions=tuple(item for item in player.possessions if item != gone))
+    if table.rules.amendments and (gone := table.rules.derived(_abolished)):
+        for name, player in table.players.items():
+            table.update(name, possessions=tuple(item for item in player.possessions if item not in gone))
+
+
+def _abolished(rules: Ruleset) -> set[str]:
+    amended = [key for key in rules.members("possession") if f"{key}.repealed" in rules.amendments]
+    return {rules.value(f"{key}.name", str) for key in amended if rules.value(f"{key}.repealed", bool)}
 
 
 @directive("set {player} carrying {text}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nomic.plugin import FrozenMap, State, Table, hookimpl
+from nomic.plugin import FrozenMap, State, Table, Turn, hookimpl
 
 
 class Effect(NamedTuple):
@@ -23,14 +23,25 @@ class Rounds(NamedTuple):
 
 
 def effects(table: Table | State) -> FrozenMap[Effect, str]:
+    """Each effect in force, with its author."""
     return table.get(Rounds).authors
 
 
 def begin(table: Table, effect: Effect, author: str) -> None:
+    """Start an effect that lasts until its author's next Turn ends."""
     table.put(Rounds(effects(table).set(effect, author)))
 
 
+def renew(turn: Turn, effect: Effect) -> None:
+    """Begin an effect that, where a Variant allows it, may hold already. Its Round then starts again."""
+    if effect in effects(turn.before):
+        turn.before = turn.before.fork()
+        turn.before.put(Rounds(effects(turn.before).without(effect)))
+    begin(turn, effect, turn.mover)
+
+
 def lapse(table: Table, effect: Effect, rule: str) -> None:
+    """End an effect now."""
     table.put(Rounds(effects(table).without(effect)))
     table.log(f"{effect} ends", rule)
 

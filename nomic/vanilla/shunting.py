@@ -53,19 +53,17 @@ def check_shunter(turn: Turn, victims: tuple[str, ...]) -> Place:
     """Refuse a Shunt that may not begin, or give the place where it does."""
     here, arrived = turn.here("1.10.1"), turn.moved_to("1.10.1")
     if here.station != arrived.station:
-        raise turn.illegal("1.10.1/terms", f"{turn.piece} has left {arrived.station}, where the Move ended.")
+        turn.forbid("1.10.1/terms", f"{turn.piece} has left {arrived.station}, where the Move ended.")
     for piece in (turn.pieces[name] for name in victims):
         if piece.owner in (turn.mover, None):
-            raise turn.illegal("1.10.1/terms", f"{turn.mover} may not Shunt eir own Piece.")
+            turn.forbid("1.10.1/terms", f"{turn.mover} may not Shunt eir own Piece.")
         if not piece.place or piece.place[:2] != here[:2]:
             where = f"at {piece.place}" if piece.place else "off the Map"
-            raise turn.illegal(
-                "1.10.1", f"{piece.name} is {where}, not at {here}.", "Move to the same Station and Line."
-            )
+            turn.forbid("1.10.1", f"{piece.name} is {where}, not at {here}.", "Move to the same Station and Line.")
     if not turn.player.lv:
-        raise turn.illegal("1.10.1", "There is no Shunting at LV 0.")
+        turn.forbid("1.10.1", "There is no Shunting at LV 0.")
     if here.station in turn.figure("shunting.never-from", tuple):
-        raise turn.illegal("shunting.never-from", f"There is no Shunting from {here.station}.")
+        turn.forbid("shunting.never-from", f"There is no Shunting from {here.station}.")
     if is_holy(turn, here.station):
         message = f"{here.station} is on our list of Holy Stations, and there is no Shunting from those."
         turn.forbid("1.10.1/holy", message, figures=["holy.stations"])
@@ -86,8 +84,8 @@ def _landings(turn: Turn, here: Place) -> list[Place]:
 
 def _landing(turn: Turn, here: Place, spot: Spot) -> Place:
     if spot.station == MC:
-        raise turn.illegal("1.10.1", "Nothing may be Shunted to MC.")
-    landings = [place for place in _landings(turn, here) if place.station != MC]
+        turn.forbid("1.10.1", "Nothing may be Shunted to MC.")
+    landings = [place for place in _landings(turn, here) if place.station != MC or spot.station == MC]
     for place in landings:
         if place.station == spot.station and spot.line in (None, place.line):
             return place
@@ -98,7 +96,7 @@ def _landing(turn: Turn, here: Place, spot: Spot) -> Place:
 
 def finish_shunt(turn: Turn, victims: tuple[str, ...], landing: Place) -> None:
     """Move the victims, slow everyone concerned, and hand over whatever is taken."""
-    owners = [str(turn.pieces[piece].owner) for piece in victims]
+    owners = [turn.pieces[piece].owner or turn.mover for piece in victims]
     for piece in victims:
         turn.displace(piece, landing, "1.10.1", "is Shunted to")
     for player in dict.fromkeys((turn.mover, *owners)):
@@ -111,14 +109,16 @@ def finish_shunt(turn: Turn, victims: tuple[str, ...], landing: Place) -> None:
 def _take(turn: Turn, victim: str, loot: str) -> None:
     rule = "1.10.1/taking"
     if "Money Belt" in turn.players[victim].possessions and loot in (*TOKEN_NAMES, "Money Belt"):
-        raise turn.illegal(rule, f"{victim}'s Money Belt protects itself and eir Tokens.")
+        turn.forbid(rule, f"{victim}'s Money Belt protects itself and eir Tokens.")
+    # With its limits lifted, what the victim lacks still cannot be taken.
+    lacking = rule if turn.applies(rule) else "1.10.1"
     if loot in TOKEN_NAMES:
-        turn.lose(victim, Tokens.of(loot), rule)
+        turn.lose(victim, Tokens.of(loot), lacking)
         turn.gain(turn.mover, Tokens.of(loot), rule, "takes")
         return
-    check_carried(turn, victim, loot, rule)
+    check_carried(turn, victim, loot, lacking)
     if has_quality(turn, loot, "Sticky"):
-        raise turn.illegal(rule, f"The {loot} is Sticky.")
+        turn.forbid(rule, f"The {loot} is Sticky.")
     take(turn, victim, loot, rule)
     give(turn, turn.mover, loot, rule)
 

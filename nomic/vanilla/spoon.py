@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from nomic.plugin import TOKEN_NAMES, Player, Table, Tokens, Turn, action, hookimpl, listed
+from nomic.vanilla.game_time import minutes_bought
 from nomic.vanilla.possessions import check_carried, give, take
 
 CLAMP = "Spoon Clamp"
@@ -10,6 +11,7 @@ _WAY_OUT = "Play [Unspoon] after a Move to Quadrant 0."
 
 
 def in_spoon(player: Player) -> bool:
+    """Whether a Player carries a Spoon Clamp."""
     return CLAMP in player.possessions
 
 
@@ -18,9 +20,7 @@ def spooning(turn: Turn, player: str) -> None:
     here = turn.here("1.7.4").station
     near = turn.board.neighbours(here)
     if player == turn.mover or not any(p.place and p.place.station in near for p in turn.pieces_of(player)):
-        raise turn.illegal(
-            "1.7.4", f"Only another Player next to {here} can be Spooned.", f"That is at {listed(near, 'or')}."
-        )
+        turn.forbid("1.7.4", f"Only another Player next to {here} can be Spooned.", f"That is at {listed(near, 'or')}.")
     give(turn, player, CLAMP, "1.7.4")
 
 
@@ -29,9 +29,7 @@ def unspoon(turn: Turn) -> None:
     check_carried(turn, turn.mover, CLAMP, "1.7.4")
     station, wanted = turn.board.stations[turn.moved_to("1.7.4").station], turn.figure("unspoon.quadrant", int)
     if station.quadrant != wanted:
-        raise turn.illegal(
-            "1.7.4", f"{station.name} is in Quadrant {station.quadrant}; Unspoon needs Quadrant {wanted}."
-        )
+        turn.forbid("1.7.4", f"{station.name} is in Quadrant {station.quadrant}; Unspoon needs Quadrant {wanted}.")
     take(turn, turn.mover, CLAMP, "1.7.4")
 
 
@@ -39,10 +37,12 @@ def unspoon(turn: Turn) -> None:
 def check_play(turn: Turn) -> None:
     if in_spoon(turn.player) and turn.minutes > (limit := turn.figure("spoon.minutes", int)):
         message = f"This Turn takes {turn.minutes} minutes, and in Spoon {turn.mover} has only {limit}."
-        if turn.applies("1.7.4/minutes"):
-            raise turn.illegal(
-                "1.7.4/whole-turn" if turn.play.holds("game-time") else "1.7.4/minutes", message, _WAY_OUT
-            )
+        if not turn.applies("1.7.4/minutes"):
+            return
+        if turn.minutes <= limit + minutes_bought(turn):
+            turn.forbid("1.7.4/whole-turn", message, _WAY_OUT)
+        else:
+            turn.forbid("1.7.4/minutes", message, _WAY_OUT)
 
 
 @hookimpl

@@ -33,10 +33,12 @@ class Stacks(NamedTuple):
 
 
 def token_stacks(table: Table | State) -> FrozenMap[str, Stack]:
+    """Each Station that has a Stack, with its Tokens' codes, bottom first."""
     return table.get(Stacks).at
 
 
 def spelt(stack: Sequence[str]) -> str:
+    """A Stack as it is written, bottom first: `BlReBu`."""
     return "".join(stack).replace("Bk", "Bl")
 
 
@@ -47,7 +49,7 @@ def _tokens(stack: Stack) -> Tokens:
 def restack(table: Table, station: str, stack: Stack, rule: str) -> None:
     """Make the Stack at a Station read so. An empty one is gone."""
     everywhere, most = token_stacks(table), table.figure("stacks.most", int)
-    if stack and station not in everywhere and len(everywhere) >= most:
+    if stack and station not in everywhere and len(everywhere) >= most and table.applies("stacks.most"):
         raise table.illegal(
             rule,
             f"There are {most} Stacks already, and there may be no more.",
@@ -67,7 +69,7 @@ def changed_this_turn(table: Table) -> frozenset[str]:
 def check_passed(turn: Turn, station: str, rule: str) -> None:
     if station not in turn.passed:
         hint = f"It passed through {listed(dict.fromkeys(turn.passed))}." if turn.passed else "Only a normal Move does."
-        raise turn.illegal(rule, f"This Turn's Move does not pass through {station}.", hint)
+        turn.forbid(rule, f"This Turn's Move does not pass through {station}.", hint)
 
 
 @action("token-on", passes="station")
@@ -75,7 +77,7 @@ def token_on(turn: Turn, token: str, station: str) -> None:
     check_passed(turn, station, "1.14.3")
     stack = token_stacks(turn).get(station, ())
     if len(stack) >= turn.figure("stacks.height", int):
-        raise turn.illegal("stacks.height", f"The Stack at {station} is full: it reads {spelt(stack)}.")
+        turn.forbid("stacks.height", f"The Stack at {station} is full: it reads {spelt(stack)}.")
     turn.lose(turn.mover, Tokens.of(token), "1.14.3", "places")
     restack(turn, station, (*stack, token), "1.14.3")
 
@@ -89,14 +91,16 @@ def claiming_token(turn: Turn, station: str) -> None:
     turn.gain(turn.mover, Tokens.of(stack[-1]), "1.14.a", "claims")
 
 
-def stack_spent(turn: Turn, tokens: Tokens, station: str, payer_at: str) -> None:
+def stack_spent(turn: Turn, tokens: Tokens, station: str, payer_at: str | None) -> None:
     """Put Tokens that someone at `payer_at` has lost onto a Stack, as far as they fit."""
     stations = turn.board.stations
     if station == MC:
-        raise turn.illegal("1.4.19/terms", "Spent Tokens may not be stacked on MC.")
-    if (quadrant := stations[station].quadrant) == stations[payer_at].quadrant:
+        turn.forbid("1.4.19/terms", "Spent Tokens may not be stacked on MC.")
+    if not payer_at:
+        turn.forbid("1.4.19/terms", f"{turn.piece or turn.mover} is not on the Map, so cannot stack what e spends.")
+    elif (quadrant := stations[station].quadrant) == stations[payer_at].quadrant:
         message = f"{station} and {payer_at} are both in Quadrant {quadrant}."
-        raise turn.illegal("1.4.19", message, "Name a Station in another Quadrant.")
+        turn.forbid("1.4.19", message, "Name a Station in another Quadrant.")
     stack, height = token_stacks(turn).get(station, ()), turn.figure("stacks.height", int)
     added = [kind for kind, number in tokens.held() for _ in range(min(number, height))][: max(0, height - len(stack))]
     if added:
@@ -110,13 +114,13 @@ def check_form(turn: Turn) -> None:
             row = turn.row(played)
             if not row.stackable or not row.spends:
                 rule = f"{row.id}.stackable" if row.spends else "1.4.19/terms"
-                raise turn.illegal(rule, "What this Action takes cannot be stacked.", span=choice.span)
+                turn.forbid(rule, "What this Action takes cannot be stacked.", span=choice.span)
 
 
 @hookimpl
 def after_payment(turn: Turn, action: Action) -> None:
     if action.choices and (choice := action.choice("stacking")):
-        stack_spent(turn, turn.paid, choice["station"], turn.here("1.4.19/terms").station)
+        stack_spent(turn, turn.paid, choice["station"], turn.place.station if turn.place else None)
 
 
 @hookimpl
@@ -125,7 +129,7 @@ def settle(table: Table) -> None:
     rules = table.rules
     heights = [len(stack) for stack in token_stacks(table).values()] if rules.amendments else []
     if heights and (len(heights) > rules.value("stacks.most", int) or max(heights) > rules.value("stacks.height", int)):
-        raise table.illegal("1.14.3", "The Stacks on the Map would be over that limit.", "Use @set stack first.")
+        table.forbid("1.14.3", "The Stacks on the Map would be over that limit.", "Use @set stack first.")
 
 
 @directive("set stack {text}")
@@ -136,7 +140,7 @@ def set_stack(table: Table, text: str) -> None:
     station = read_station.read(table, name)
     stack = () if spelling.lower() == "none" else tuple(map(token_kind, re.findall("..", spelling)))
     if len(stack) > (height := table.figure("stacks.height", int)):
-        raise table.illegal("stacks.height", f"A Stack holds {height} Tokens; this has {len(stack)}.")
+        table.forbid("stacks.height", f"A Stack holds {height} Tokens; this has {len(stack)}.")
     restack(table, station, stack, "1.14.3")
 
 

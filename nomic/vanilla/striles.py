@@ -23,7 +23,7 @@ def _other_stacks(turn: Turn) -> Iterator[dict[str, Any]]:
 def striling(turn: Turn, spot: Spot) -> None:
     ends = here, there = turn.here("1.7.a").station, spot.station
     if here == there:
-        raise turn.illegal("1.7.a", "A Strile goes to another Station.")
+        turn.forbid("1.7.a", "A Strile goes to another Station.")
     for station in ends:
         if station not in token_stacks(turn):
             raise turn.illegal("1.7.a", f"{station} has no Token Stack.")

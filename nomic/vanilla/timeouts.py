@@ -28,7 +28,7 @@ def _is_timeout(turn: Turn) -> bool:
 @hookimpl
 def check_form(turn: Turn) -> None:
     if _is_timeout(turn) and turn.play.actions:
-        raise turn.illegal("1.3.5/pass", "A Timeout holds no Actions.", span=turn.play.actions[0].span)
+        turn.forbid("1.3.5/pass", "A Timeout holds no Actions.", span=turn.play.actions[0].span)
 
 
 @hookimpl

@@ -42,9 +42,9 @@ def has_run(table: Table, player: str) -> frozenset[str]:
 def token_running(turn: Turn) -> None:
     station = turn.here("1.4.4").station
     if not turn.board.is_terminus(station):
-        raise turn.illegal("1.4.4", f"{station} is not a Terminus.", "At a Terminus every Line that serves it ends.")
-    if station in turn.figure("token-running.excluded", tuple) and turn.applies("1.4.4/excluded"):
-        raise turn.illegal("token-running.excluded", f"There is no Token Running at {station}.")
+        turn.forbid("1.4.4", f"{station} is not a Terminus.", "At a Terminus every Line that serves it ends.")
+    if station in turn.figure("token-running.excluded", tuple):
+        turn.forbid("token-running.excluded", f"There is no Token Running at {station}.")
     if station in has_run(turn, turn.mover):
         turn.forbid("1.4.4/once", f"{turn.mover} has run Tokens at {station} already.", "Try another Terminus.")
     turn.put_on_player(turn.mover, Runs(has_run(turn, turn.mover) | {station}))
@@ -58,7 +58,7 @@ def _gifts(turn: Turn) -> Iterator[dict[str, Any]]:
 @action("giving-tokens", options=_gifts)
 def giving_tokens(turn: Turn, tokens: Tokens, player: str) -> None:
     if player == turn.mover or not tokens:
-        raise turn.illegal("1.4.b", "A gift is at least one Token, to another Player.")
+        turn.forbid("1.4.b", "A gift is at least one Token, to another Player.")
     turn.lose(turn.mover, tokens, "1.4.b", "gives away")
     turn.gain(player, tokens, "1.4.b")
 

@@ -13,6 +13,7 @@ class SpeedLimits(NamedTuple):
 
 
 def speed_limit(table: Table, line: str) -> int:
+    """The Speed Limit of the Line with this code."""
     limit = table.get(SpeedLimits).by_line.get(line)
     return table.figure("speed-limit.start", int) if limit is None else limit
 
@@ -34,8 +35,10 @@ def check_form(turn: Turn) -> None:
 
 @action("lv-up")
 def lv_up(turn: Turn, number: int) -> None:
-    line, lv = turn.here("1.6.1/limit").line, turn.player.lv
-    if lv + number > (limit := speed_limit(turn, line)):
+    lv = turn.player.lv
+    if not turn.place:
+        turn.forbid("1.6.1/limit", f"{turn.piece or turn.mover} is not on the Map.", "LV rises only once it is.")
+    elif lv + number > (limit := speed_limit(turn, line := turn.place.line)):
         hint = f"[LV+{limit - lv}] reaches it." if lv < limit else ""
         turn.forbid("1.6.1/limit", f"That makes LV {lv + number}; the Speed Limit on {line} is {limit}.", hint)
     turn.set_lv(turn.mover, check_lv(lv + number), "1.6.1")
@@ -61,9 +64,7 @@ def after_action(turn: Turn, action: Action) -> None:
 def setting_speed_limit(turn: Turn, number: int, line: str) -> None:
     station = turn.here("1.20.a").station
     if not turn.board.serves(line, station):
-        raise turn.illegal(
-            "1.20.a", f"{line} does not serve {station}.", f"It is on {listed(turn.board.lines_at(station))}."
-        )
+        turn.forbid("1.20.a", f"{line} does not serve {station}.", f"It is on {listed(turn.board.lines_at(station))}.")
     set_speed_limit.perform(turn, number, line)
     turn.log(f"The Speed Limit on {line} is {number}", "1.20.a")
 

@@ -28,7 +28,7 @@ def wild(turn: Turn) -> None:
 @action("declare-wild", passes="station")
 def declare_wild(turn: Turn, station: str) -> None:
     if station == MC:
-        raise turn.illegal("1.11.1/declaring", "MC may not be declared Wild.")
+        turn.forbid("1.11.1/declaring", "MC may not be declared Wild.")
     check_passed(turn, station, "1.11.1/declaring")
     were, stations = wild_stations(turn), turn.board.stations
     kept = [other for other in were if stations[other].quadrant != stations[station].quadrant]

@@ -14,13 +14,14 @@ class Crescent(NamedTuple):
 
 
 def mc_is_open(table: Table | State) -> bool:
+    """Whether MC has been opened."""
     return table.get(Crescent).open
 
 
 @action("opening-mc")
 def opening_mc(turn: Turn) -> None:
     if mc_is_open(turn):
-        raise turn.illegal("1.7.28/once", "MC is open already.")
+        turn.forbid("1.7.28/once", "MC is open already.")
     turn.put(Crescent(open=True))
     turn.log("Mornington Crescent is open", "1.7.28")
 
@@ -29,14 +30,14 @@ def opening_mc(turn: Turn) -> None:
 def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
     if place.station == MC:
         if turn.mover == DRONE:
-            raise turn.illegal("1.1.a/drone", "The Drone may not end a Move or a Strile at MC.")
-        if not mc_is_open(turn):
+            turn.forbid("1.1.a/drone", "The Drone may not end a Move or a Strile at MC.")
+        if not mc_is_open(turn) and turn.applies("1.5.0/closed"):
             turn.forbid("1.7.28", "Mornington Crescent is Closed.", "Play [Opening MC] before going there.")
 
 
 def check_not_over(table: Table) -> None:
     if table.winners:
-        raise table.illegal("1.1.a/over", f"The game is over: {listed(table.winners)} won.")
+        table.forbid("1.1.a/over", f"The game is over: {listed(table.winners)} won.")
 
 
 @hookimpl

@@ -1,4 +1,4 @@
-"""Verdicts as the JSON of docs/json.md."""
+"""Verdicts as the JSON of docs/commands.md."""
 
 from collections.abc import Iterable
 from typing import Any
