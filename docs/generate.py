@@ -65,15 +65,21 @@ _UNPROMISED = ("of", "freeze", "consulted", "action_code", "explains")
 _SUBJECT = "str | Action | Place | tuple[str, ...] | None"
 
 
+def _type(annotation: Any) -> str:
+    text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    return re.sub(r"\b(?:[a-z_]+\.)+(?=[A-Za-z])|[~']", "", text).replace(_SUBJECT, "Subject")
+
+
 def _signature(name: str, function: Any) -> str:
-    text = re.sub(
-        r"\bself, (/, )?|\(self(?=\))|'|\b(?:[a-z_]+\.)+(?=[A-Za-z])|~", _kept, str(inspect.signature(function))
-    )
-    return f"{name}{text}".replace(_SUBJECT, "Subject")
-
-
-def _kept(found: re.Match[str]) -> str:
-    return "(" if found[0].startswith("(") else ""
+    signature, shown = inspect.signature(function), []
+    for each in signature.parameters.values():
+        if each.kind is each.KEYWORD_ONLY and not any(part.startswith("*") for part in shown):
+            shown.append("*")
+        stars = "*" if each.kind is each.VAR_POSITIONAL else "**" if each.kind is each.VAR_KEYWORD else ""
+        default = "" if each.default is each.empty else f" = {getattr(each.default, '__name__', repr(each.default))}"
+        if each.name != "self":
+            shown.append(f"{stars}{each.name}: {_type(each.annotation)}{default}")
+    return f"{name}({', '.join(shown)}) -> {_type(signature.return_annotation)}"
 
 
 def _member(name: str, member: Any) -> str:
@@ -102,7 +108,7 @@ def _names(module: ModuleType) -> Iterator[str]:
     values = {name: getattr(module, name) for name in module.__all__}
     yield ""
     yield from (_member(name, value) for name, value in values.items() if inspect.isfunction(inspect.unwrap(value)))
-    for name in sorted(values, key=lambda name: name not in ("Table", "Turn", "Map")):
+    for name in dict.fromkeys((*(name for name in ("Table", "Turn", "Map") if name in values), *values)):
         if inspect.isclass(values[name]):
             yield from _class(name, values[name])
 

@@ -73,7 +73,7 @@ class Turn(Table):
         return self.place
 
     def station(self, rule: str) -> Station:
-        """The Station where the Piece is, with its `zones`, `quadrant` and so on. Off the Map, it refuses under `rule`."""
+        """The Station where the Piece is, with its `zones` and so on. Off the Map, it refuses under `rule`."""
         return self.board.stations[self.here(rule).station]
 
     def moved_to(self, rule: str) -> Place:

@@ -172,7 +172,7 @@ class Map:
         )
 
     def ways(self, place: Place) -> Ways:
-        """The next steps from a Place: `onward`, `back` and by `changes`, with `buffers` true at the end of the Line."""
+        """The steps from a Place: `onward`, `back` and by `changes`, with `buffers` true at the end of the Line."""
         try:
             return self._ways[place]
         except KeyError:
