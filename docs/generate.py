@@ -71,7 +71,7 @@ def _type(annotation: Any) -> str:
 
 
 def _signature(name: str, function: Any) -> str:
-    signature, shown = inspect.signature(function), []
+    signature, shown = inspect.signature(function), list[str]()
     for each in signature.parameters.values():
         if each.kind is each.KEYWORD_ONLY and not any(part.startswith("*") for part in shown):
             shown.append("*")

@@ -2,8 +2,8 @@
 
 Besides the functions and classes: `hookimpl` is pluggy's marker, `hookspecs` the module of hooks and `limits` that of
 the referee's limits. `TOKEN_NAMES` maps each Token's code to its name, and `PLASTIC` has the Plastic codes. `Terrain`
-is any of `Blocked`, `Barrier`, `Transfer` and `Halt`. `Spell` is a function that writes a Station's name for a Play, and
-a `Subject` is a name, an `Action`, a `Place`, a tuple of Stations or None.
+is any of `Blocked`, `Barrier`, `Transfer` and `Halt`. `Spell` is a function that writes a Station's name for a Play,
+and a `Subject` is a name, an `Action`, a `Place`, a tuple of Stations or None.
 """
 
 from nomic.engine import hookspecs
