@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -64,3 +65,31 @@ def test_a_spoilt_file_is_named(run, file, text, said):
     Path("cup", file).write_text(text, encoding="utf-8")
     done = run("tournament", "status", "cup")
     assert (done.status, file in done.out, said in " ".join(done.out.split())) == (2, True, True)
+
+
+def rewrite(**changes):
+    path = Path("cup/tournament.json")
+    data = {key: value for key, value in json.loads(path.read_text(encoding="utf-8")).items() if key != "edition"}
+    path.write_text(json.dumps(data | changes), encoding="utf-8")
+
+
+@pytest.mark.parametrize(("keys", "edition"), [({}, 1), ({"edition": 1}, 1), ({"edition": 2}, 2)])
+def test_later_rounds_are_of_the_tournaments_edition(run, keys, edition):
+    games = run("tournament", "new", "cup", *FIVE, "--json").json["rounds"][0]["games"]
+    data = json.loads(Path("cup/tournament.json").read_text(encoding="utf-8"))
+    assert (data["format"], data["edition"]) == (1, 2)
+    rewrite(**keys)
+    for game in games:
+        finish(game)
+    run("tournament", "next", "cup")
+    assert f"@edition {edition}\n" in Path("cup/R2-1.mn").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("edition", "said"), [(99, "later edition"), *((bad, "whole number") for bad in (0, "2", 1.5, True, None))]
+)
+def test_a_bad_edition_is_named(run, edition, said):
+    run("tournament", "new", "cup", *FIVE)
+    rewrite(edition=edition)
+    done = run("tournament", "next", "cup")
+    assert (done.status, "tournament.json" in done.out, said in " ".join(done.out.split())) == (2, True, True)

@@ -1,6 +1,11 @@
 """The Variants' rulings that the conformance cases leave out, and how Variants combine."""
 
+import os
+import pickle
 import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from breaches import FREE, PACHISI, RUTTS, TEAMS
@@ -137,3 +142,148 @@ def test_a_finished_pachisi_piece_that_is_put_back_is_in_the_game_again():
     position = game("@variants pachisi-crescent", TWO, "@set Rushton-2 finished | @set Rushton-2 at Oval")
     assert position.describe()["pieces"]["Rushton-2"]["finished"] is False
     assert nomic.loads(position.gsd()).state == position.state
+
+
+BANK = f"@variants chalk-farm-84 | {TWO} | @set Rushton at Holborn (CN) towards Bank | @set Rushton lv 3 | @set Garden at Bank (CN)"
+
+
+@pytest.mark.parametrize(
+    ("victim", "shunter", "said"),
+    [
+        ("Epping", "Bank", "A Shunt at LV 3 from Bank does not reach"),
+        ("Bank", "Epping", "A rebound at LV 3 from Bank does not reach"),
+        ("Moorgate", "Chancery Lane", "the same Line"),
+        ("Bethnal Green", "Liverpool Street", "not between"),
+        ("Liverpool Street", "St. Paul's", "exactly 3 Stations apart"),
+        ("Chancery Lane", "Liverpool Street", "back the way the shunter came"),
+        ("Bank", "Mile End", "rebounds backwards"),
+    ],
+)
+def test_each_condition_of_a_boing_has_its_message(victim, shunter, said):
+    (problem,) = verdict(BANK, f"Rushton : Bank (CN) [Shunting Garden to {victim}, rebounding to {shunter}]").problems
+    assert (problem.clause, said in problem.message) == ("2.2.5", True), problem.message
+
+
+@pytest.mark.parametrize(
+    ("more", "visited", "said"),
+    [
+        ("@join Cryer", "Mo,Ed", "no Home for Cryer"),
+        ("@set turn Rushton", "Mo,Ed", "not ended its tour"),
+        ("@set turn Rushton", "Mo", "Homes of all the Players"),
+        ("@set turn Rushton", "none", "not begun its tour"),
+    ],
+)
+def test_each_thing_that_a_tour_lacks_has_its_message(more, visited, said):
+    at_mc = "@set mc open | @set Rushton lv 1 | @set Rushton-1 at Euston (NT) | Rushton-1 : Mornington Crescent"
+    (problem,) = verdict(PACHISI, more, f"@set Rushton-1 visited {visited}", at_mc).problems
+    assert (problem.clause, said in problem.message) == ("2.10.2", True), problem.message
+
+
+@pytest.mark.parametrize(
+    ("more", "visited"), [("@join Cryer", ["Mo", "Ed"]), ("@join Cryer | @inactive Cryer", ["Mo", "Ed", "Mo"])]
+)
+def test_the_closing_visit_waits_for_every_active_players_home(more, visited):
+    after = game(PACHISI, more, "@set Rushton-1 at Morden | @set Rushton-1 visited Mo,Ed | Rushton : Pass")
+    assert after.describe()["pieces"]["Rushton-1"]["visited"] == visited
+
+
+def assert_reads_back(position):
+    assert nomic.loads(position.gsd()).state == position.state
+
+
+@pytest.mark.parametrize(
+    ("edition", "players", "seats"),
+    [
+        (1, "A (Red), B (Green), C (Green), D (Blue), E (Blue)", "ABCDEZ"),
+        (2, "A (Red), B (Green), C (Green), D (Blue), E (Blue)", "ABCDZE"),
+        (2, "B (Green), A (Red), C (Green)", "BACZ"),
+        (2, "B (Green), C (Green), A (Red)", "BZCA"),
+        (2, "A (Red), B (Green), C (Red), D (Green)", "ABCDZ"),
+    ],
+)
+def test_a_late_joiners_seat(edition, players, seats):
+    joined = game(f"@edition {edition} | @variants team-play | @agreed | @players {players} | @agreed | @join Z (Red)")
+    assert list(joined.state.players) == [*seats, "Drone"]
+    assert list(nomic.loads(joined.gsd()).state.players) == [*seats, "Drone"]
+    assert_reads_back(joined)
+
+
+FORCER_GONE = f"{FREE} | @join Cryer | @posted 1999-09-13 | Rushton : Pass | @posted 1999-09-16 | @force Rushton | @resign Rushton"
+
+
+@pytest.mark.parametrize(("edition", "forced"), [(1, None), (2, "Garden")])
+def test_a_forcing_whose_forcer_has_resigned(edition, forced):
+    position = game(f"@edition {edition}", FORCER_GONE)
+    assert position.to_play == forced
+    assert_reads_back(position)
+
+
+@pytest.mark.parametrize(
+    ("more", "outcome"),
+    [
+        ("@posted 1999-09-20T23:00Z | @by Cryer | Garden : Pass", "illegal"),
+        ("@posted 1999-09-21 | @by Cryer | Garden : Pass", "legal"),
+        ("@join Rushton | @posted 1999-09-20 | @by Rushton | Garden : Pass", "illegal"),
+        ("Garden : Pass | Cryer : [Home: Epping] Epping", "legal"),
+        ("@join Trellis | @resign Garden | Cryer : [Home: Epping] Epping", "legal"),
+    ],
+)
+def test_with_the_forcer_gone_anyone_waits_72_hours(more, outcome):
+    assert verdict("@edition 2", FORCER_GONE, more).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("edition", "station", "black"), [(1, "Hatton Cross", 3), (2, "Heathrow Terminals 1, 2, 3", 2)]
+)
+def test_a_driveback_round_the_heathrow_loop(edition, station, black):
+    places = "@set Rushton at Hatton Cross | @set Garden at Heathrow Terminal 4"
+    after = game(f"@edition {edition}", RUTTS, places, "Rushton : Pass [2-station Driveback on PD]").describe()
+    assert (after["pieces"]["Garden"]["station"], after["players"]["Garden"]["tokens"]["Bk"]) == (station, black)
+
+
+LIFTER = '''
+from nomic.plugin import Variant
+
+VARIANT = Variant("""
+[ruleset]
+id = "lifter"
+name = "Lifter"
+summary = "Suspends one clause."
+[rule."9.1"]
+title = "Lifting"
+text = "It does not apply."
+suspends = ["{}"]
+""")
+'''
+
+
+@pytest.mark.parametrize(
+    ("clause", "text", "path", "value"),
+    [
+        ("2.4.4/terms", f"{RUTTS} | Rushton : [Crash] Pass", "players/Rushton/lv", 0),
+        ("2.4.7", RUTTS, "players/Rushton/tokens/Go", 0),
+        ("2.6.3", f"{TEAMS} | @set Drone team Red", "players/Drone/team", "Red"),
+        ("2.6.8", f"{TEAMS} | @set Rushton at MC | Rushton : Pass", "winners", ["Rushton"]),
+        ("2.9.1", f"@variants mornington-croissant | {TWO} | Rushton : [Home: Oval] Oval Pie", "pieces/Rushton/station", "Oval"),
+        ("2.10.2", f"{PACHISI} | @set mc open | @set wild MC | Rushton-1 : [Wild] Mornington Crescent", "pieces/Rushton-1/finished", True),
+        ("2.10.7", f"{PACHISI} | @set Rushton home Oval | Rushton : Pass", "pieces/Rushton-1/visited", ["Oval"]),
+        ("2.12.1", f"{FREE} | Rushton : Pass | Garden : Pass | Rushton : Pass", "pieces/Rushton/station", "Balham"),
+        ("2.13.1", f"@variants solipsism | {TWO} | Rushton : [Home: Oval] Oval", "pieces/Rushton/station", "Oval"),
+    ],
+)  # fmt: skip
+def test_play_goes_on_without_a_suspended_clause(install, clause, text, path, value):
+    install("lifter", LIFTER.format(clause))
+    position = game(text.replace("@variants ", "@variants lifter, "))
+    assert look_up(position.describe(), path) == value
+    assert_reads_back(position)
+
+
+@pytest.mark.parametrize("id", ["trainblock", "trainblock-light", "infrastructure"])
+def test_the_state_of_another_game_is_a_value(id):
+    path = EXAMPLES / "variants" / f"{id}.mn"
+    with ThreadPoolExecutor(4) as threads:
+        (state,) = set(threads.map(lambda _: nomic.load(path).state, range(4)))
+    code = "import nomic, pickle, sys; assert pickle.load(sys.stdin.buffer) in {nomic.load(sys.argv[1]).state}"
+    elsewhere = os.environ | {"PYTHONHASHSEED": "1"}
+    done = subprocess.run([sys.executable, "-c", code, path], input=pickle.dumps(state), env=elsewhere, check=False)
+    assert done.returncode == 0

@@ -13,7 +13,9 @@ def bars_action(table: Table, row: ActionRow) -> str | None:
 
 
 @hookimpl
-def advise(turn: Turn) -> Advice:
+def advise(turn: Turn) -> Advice | None:
+    if not turn.applies("2.14.5"):
+        return None
     zone = turn.rules.value("baker-street.no-running-in-zone", str)
     return Advice(avoid=frozenset(name for name in turn.board.termini if zone in turn.board.stations[name].zones))
 
@@ -21,7 +23,12 @@ def advise(turn: Turn) -> Advice:
 @hookimpl
 def check_action(turn: Turn, action: Action) -> None:
     """2.14.5: Token Running."""
-    if action.id == "token-running":
+    if action.id == "token-running" and turn.applies("2.14.5"):
         station, zone = turn.station("2.14.5"), turn.figure("baker-street.no-running-in-zone", str)
         if zone in station.zones:
-            raise turn.illegal("2.14.5", f"{station.name} is in Zone {zone}.", "Run Tokens at a Terminus outside it.")
+            turn.forbid(
+                "2.14.5",
+                f"{station.name} is in Zone {zone}.",
+                "Run Tokens at a Terminus outside it.",
+                subject=station.name,
+            )

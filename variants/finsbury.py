@@ -8,8 +8,10 @@ from nomic.plugin import (
     Action,
     Barrier,
     MapChange,
+    Place,
     Ruleset,
     SpecialMove,
+    Subject,
     Table,
     Terrain,
     Transfer,
@@ -37,7 +39,8 @@ def map_change(rules: Ruleset) -> MapChange:
 def _closed_stretches(table: Table) -> list[tuple[str, ...]]:
     if is_peak(table) and table.time.day not in table.figure("finsbury.closed-days", tuple):
         return []
-    return [stretch for key in ("finsbury.moorgate-branch", "finsbury.city-branch") if (stretch := table.figure(key))]
+    branches = table.figure("finsbury.moorgate-branch", tuple), table.figure("finsbury.city-branch", tuple)
+    return [stretch for stretch in branches if stretch]
 
 
 @hookimpl
@@ -54,11 +57,15 @@ def terrain(turn: Turn) -> Iterator[Terrain]:
 
 
 @hookimpl
-def waives(table: Table, rule: str, subject: Any) -> bool:
+def waives(table: Table, rule: str, subject: Subject) -> bool:
     """2.3.1: no Zone Pass covers the new Lines. 2.3.3: a Strile needs only Stacks of one height."""
-    if rule == "1.7.a/identical":
-        return len({len(token_stacks(table)[station]) for station in subject}) == 1
-    return rule == "1.4.1/pass" and subject.line in table.rules.value("finsbury.lines", tuple)
+    if rule == "1.7.a/identical" and isinstance(subject, tuple) and table.applies("2.3.3"):
+        return len({len(token_stacks(table).get(str(station), ())) for station in subject}) == 1
+    return (
+        rule == "1.4.1/pass"
+        and isinstance(subject, Place)
+        and subject.line in table.rules.value("finsbury.lines", tuple)
+    )
 
 
 # 2.3.2 Home Isn't Where The Start Is
@@ -66,7 +73,7 @@ def waives(table: Table, rule: str, subject: Any) -> bool:
 
 @hookimpl
 def after_action(turn: Turn, action: Action) -> None:
-    if action.id == "declare-home" and not turn.player.started:
+    if action.id == "declare-home" and not turn.player.started and turn.applies("2.3.2"):
         board, home = turn.board, turn.board.stations[action["station"]]
         lines = board.lines_at(home.name)
         near = {
@@ -88,25 +95,25 @@ def read_pair(table: Table, text: str) -> tuple[str, ...]:
     return pair
 
 
-def _pairs(turn: Turn) -> Iterator[dict[str, Any]]:
+def _identical_stacks(turn: Turn) -> Iterator[dict[str, Any]]:
     stacks = token_stacks(turn)
     return ({"pair": (a, b)} for a, b in combinations(stacks, 2) if stacks[a] == stacks[b])
 
 
-@action("pickering", options=_pairs)
+@action("pickering", options=_identical_stacks)
 def pickering(turn: Turn, pair: tuple[str, str]) -> None:
     stacks = token_stacks(turn)
     if pair[0] not in stacks or stacks[pair[0]] != stacks.get(pair[1]):
         facts = " and ".join(f"{station} has {spelt(stacks.get(station, ())) or 'none'}" for station in pair)
-        raise turn.illegal("2.3.4", f"A Pickering needs two identical Stacks; {facts}.")
+        turn.forbid("2.3.4", f"A Pickering needs two identical Stacks; {facts}.")
     if len({turn.board.stations[station].quadrant for station in pair}) == 1:
-        raise turn.illegal("2.3.4", f"{pair[0]} and {pair[1]} are in the same Quadrant.")
+        turn.forbid("2.3.4", f"{pair[0]} and {pair[1]} are in the same Quadrant.")
     paid = [kind for kind, number in turn.paid.held() for _ in range(min(number, 2))]
     for station, token in zip(pair, paid, strict=False):
-        restack(turn, station, (*stacks[station], token)[-turn.figure("stacks.height", int) :], "2.3.4")
+        restack(turn, station, (*stacks.get(station, ()), token)[-turn.figure("stacks.height", int) :], "2.3.4")
 
 
 @hookimpl
 def check_action(turn: Turn, action: Action) -> None:
     if action.id == "claiming-token" and any(action["station"] in each["pair"] for each in turn.played("pickering")):
-        raise turn.illegal("2.3.4", f"No Token may be picked up from {action['station']} while it is Pickered.")
+        turn.forbid("2.3.4", f"No Token may be picked up from {action['station']} while it is Pickered.")

@@ -11,5 +11,5 @@ def rule_status(table: Table, rule: str) -> str | None:
     """2.1.2: the Y2K bug."""
     posted = last_posted(table)
     if posted and posted < read_moment(table.figure("y2k.repealed-on", str)):
-        return "suspended" if rule == "1.7.62" else None
+        return "suspended" if rule == "1.7.62" and table.applies("2.1.2") else None
     return "repealed" if rule == "2.1.2" else None

@@ -28,15 +28,16 @@ def mentors(table: Table, text: str) -> None:
 @hookimpl
 def check_players(table: Table) -> None:
     """2.8.2: only Mentors may play, if any are named."""
-    names = table.get(Mentors).names
-    for player in people(table) if names else ():
+    if not (names := table.get(Mentors).names):
+        return
+    for player in people(table):
         if name_key(player) not in map(name_key, names):
-            raise table.illegal("2.8.2", f"{player} is not a Mentor.", f"This game is for {listed(names)}.")
+            table.forbid("2.8.2", f"{player} is not a Mentor.", f"This game is for {listed(names)}.", subject=player)
 
 
 @hookimpl
 def states_of_play(table: Table) -> Iterator[str]:
-    if names := table.get(Mentors).names:
+    if (names := table.get(Mentors).names) and table.applies("2.8.2"):
         yield f"Only Mentors may play: {', '.join(names)}."
 
 

@@ -9,19 +9,23 @@ from nomic.vanilla import DRONE
 VARIANT = Variant.bundled("solipsism")
 
 
-class Homecoming(NamedTuple):
+class HomeAction(NamedTuple):
+    """Whether a Player has played [Home]."""
+
     used: bool = False
 
 
 @hookimpl
-def pieces_for(table: Table) -> list[Piece]:
+def pieces_for(table: Table) -> list[Piece] | None:
+    if not table.applies("2.13.1"):
+        return None
     return [] if table.pieces else [Piece("shared", owner=None)]
 
 
 @hookimpl
 def read_name(table: Table, text: str) -> None:
     if name_key(text) == name_key(DRONE):
-        raise table.illegal("2.13.1", "There is no Drone in Solipsism.")
+        table.forbid("2.13.1", "There is no Drone in Solipsism.")
 
 
 @hookimpl
@@ -31,8 +35,8 @@ def bars_action(table: Table, row: ActionRow) -> str | None:
 
 @hookimpl
 def check_action(turn: Turn, action: Action) -> None:
-    if action.id == "home" and turn.player.get(Homecoming).used:
-        raise turn.illegal("2.13.1", f"{turn.mover} has played [Home] already, and may do so only once.")
+    if action.id == "home" and turn.player.get(HomeAction).used:
+        turn.forbid("2.13.1", f"{turn.mover} has played [Home] already, and may do so only once.")
 
 
 @hookimpl
@@ -43,18 +47,18 @@ def after_action(turn: Turn, action: Action) -> None:
 
 @directive("set {player} homed")
 def set_homed(table: Table, player: str) -> None:
-    table.put_on_player(player, Homecoming(used=True))
+    table.put_on_player(player, HomeAction(used=True))
 
 
-def _homed(table: Table) -> list[str]:
-    return [name for name, player in table.players.items() if player.get(Homecoming).used]
+def _who_has_used_home(table: Table) -> list[str]:
+    return [name for name, player in table.players.items() if player.get(HomeAction).used]
 
 
 @hookimpl
 def states_of_play(table: Table) -> Iterator[str]:
-    yield from (f"{name} has used eir [Home]." for name in _homed(table))
+    yield from (f"{name} has used eir [Home]." for name in _who_has_used_home(table))
 
 
 @hookimpl
 def position(table: Table) -> Iterator[str]:
-    yield from (f"@set {name} homed" for name in _homed(table))
+    yield from (f"@set {name} homed" for name in _who_has_used_home(table))

@@ -18,17 +18,22 @@ def read_zone(table: Table, text: str) -> str:
 @hookimpl
 def after_action(turn: Turn, action: Action) -> None:
     """2.2.3: Clearance Granted for Landing."""
-    if claim := action.choice("claiming"):
-        home, zone = turn.board.stations[action["station"]], claim["zone"]
-        if zone not in home.zones:
-            raise turn.illegal("2.2.3", f"{home.name} is in Zone {listed(home.zones)}, not {zone}.", span=claim.span)
-        if not zone.isdigit():
-            raise turn.illegal("2.2.3/terms", f"Zone {zone} has no Pass.", span=claim.span)
-        give(turn, turn.mover, f"Zone {zone} Pass", "2.2.3")
+    if not (claim := action.choice("claiming")):
+        return
+    if not turn.applies("2.2.3"):
+        turn.forbid("1.7.1", "No Pass may be claimed with a Home in this game.", span=claim.span)
+        return
+    home, zone = turn.board.stations[action["station"]], claim["zone"]
+    if zone not in home.zones:
+        message = f"{home.name} is in Zone {listed(home.zones)}, not {zone}."
+        turn.forbid("2.2.3", message, subject=action, span=claim.span)
+    if not zone.isdigit():
+        raise turn.illegal("2.2.3/terms", f"Zone {zone} has no Pass.", span=claim.span)
+    give(turn, turn.mover, f"Zone {zone} Pass", "2.2.3")
 
 
 @hookimpl
 def check_action(turn: Turn, action: Action) -> None:
     """2.2.4: Chalk Farm Denial."""
     if action.id == "opening-mc" and (pieces := turn.pieces_at(station := turn.figure("chalk-farm.station", str))):
-        raise turn.illegal("2.2.4", f"MC cannot be opened while {pieces[0].name} is at {station}.")
+        turn.forbid("2.2.4", f"MC cannot be opened while {pieces[0].name} is at {station}.")

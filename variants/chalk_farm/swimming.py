@@ -1,29 +1,28 @@
 """Rule 2.2.2, You Can't Swim."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from nomic.plugin import Barrier, Place, Table, Turn, hookimpl
+from nomic.plugin import Action, Barrier, Place, Subject, Table, Turn, hookimpl
 from nomic.vanilla import in_spoon
 
 _HINT = "Cross by [Home] or [Wild], or in a Play with [Unspoon] and nothing else but LV changes and exchanges."
 
 
 def _may_cross(turn: Turn) -> bool:
-    if not in_spoon(turn.player):
+    if not in_spoon(turn.player) or not turn.applies("2.2.2"):
         return True
     harmless = ("unspoon", *turn.figure("swimming.with-unspoon", tuple))
     return turn.play.holds("unspoon") and all(action.id in harmless for action in turn.play.actions)
 
 
-def _why(turn: Turn) -> str:
+def _why_not(turn: Turn) -> str:
     return f"{turn.mover} is in Spoon, and may not cross the Thames."
 
 
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Barrier]:
     if not _may_cross(turn):
-        yield Barrier(turn.board.river_crossings, "2.2.2", _why(turn), _HINT)
+        yield Barrier(turn.board.river_crossings, "2.2.2", _why_not(turn), _HINT)
 
 
 def check_same_bank(turn: Turn, place: Place) -> None:
@@ -31,7 +30,7 @@ def check_same_bank(turn: Turn, place: Place) -> None:
         return
     ends = {turn.place.station, place.station}
     if len({turn.board.stations[end].bank for end in ends}) > 1 and ends not in map(set, turn.board.links):
-        raise turn.illegal("2.2.2/terms", _why(turn), _HINT)
+        turn.forbid("2.2.2/terms", _why_not(turn), _HINT)
 
 
 @hookimpl
@@ -41,10 +40,11 @@ def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
 
 
 @hookimpl
-def waives(table: Table, rule: str, subject: Any) -> bool:
+def waives(table: Table, rule: str, subject: Subject) -> bool:
     """Vanilla's Spoon would make both Wild and Home unplayable."""
     if rule == "1.7.4/spending":
-        return subject is not None and subject.id == "wild"
+        return isinstance(subject, Action) and subject.id == "wild" and table.applies("2.2.2/terms")
     if rule == "1.7.4/minutes" and isinstance(table, Turn) and table.play.holds("home"):
-        return bool(table.minutes <= table.rules.actions["home"].minutes + table.figure("move.minutes", int))
+        home_and_move = table.rules.actions["home"].minutes + table.figure("move.minutes", int)
+        return table.minutes <= home_and_move and table.applies("2.2.2/terms")
     return False

@@ -27,6 +27,8 @@ def special_moves(turn: Turn) -> Iterator[SpecialMove]:
 
 @hookimpl
 def explain_move(turn: Turn) -> Iterator[Problem]:
+    if not turn.applies("2.2.1"):
+        return
     to, start = turn.play.move and turn.play.move.to, turn.place
     if to and start and turn.board.is_terminus(to.station) and turn.board.serves(start.line, to.station):
         limit = speed_limit(turn, start.line)

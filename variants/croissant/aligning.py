@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .gazetteer import MINOR, Spelling
 from .lexicon import GARNISH
 from .matching import How, Match, Matcher
+from .station_index import MINOR, Spelling
 from .words import Words
 
 # A swap or a blend costs what it lacks in likeness, so at most 0.5. These are on the same scale.

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
-from .gazetteer import Gazetteer
 from .lexicon import GARNISH, LINKS, Inside, Lexicon
 from .sounds import ALIKE, is_slip, likeness, spoken
+from .station_index import StationIndex
 from .words import Words
 
 # A food that holds a whole word, as Ovaltine holds Oval.
@@ -64,7 +64,7 @@ def _frames(head: str, tail: str, part: str) -> bool:
 
 
 class Matcher:
-    def __init__(self, names: Gazetteer, foods: Lexicon) -> None:
+    def __init__(self, names: StationIndex, foods: Lexicon) -> None:
         self.names, self.foods = names, foods
         self.matches = lru_cache(maxsize=4096)(self._matches)
 

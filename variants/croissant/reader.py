@@ -8,9 +8,9 @@ from typing import NamedTuple
 from nomic.plugin import Map
 
 from .aligning import Fit, Name
-from .gazetteer import Gazetteer
 from .lexicon import Lexicon, bundled_foods
 from .matching import Matcher
+from .station_index import StationIndex
 from .words import Words, words_of
 
 _MOST_WORDS = 14
@@ -66,7 +66,7 @@ class Reader:
     """Reads puns on one Map with one lexicon."""
 
     def __init__(self, board: Map, foods: Lexicon) -> None:
-        self._board, self._matcher = board, Matcher(Gazetteer(board), foods)
+        self._board, self._matcher = board, Matcher(StationIndex(board), foods)
         self.read = lru_cache(maxsize=4096)(self._read)
 
     def _read(self, text: str, line: str | None) -> Reading:

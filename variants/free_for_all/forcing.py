@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from nomic.plugin import Player, Table, Turn, directive, hookimpl, weekday_hours, write_moment
+from nomic.plugin import Player, Subject, Table, Turn, directive, hookimpl, weekday_hours, write_moment
 from nomic.vanilla import DRONE, last_posted, stick_holder
 
 from .waiting import LastTurn, hours_after
@@ -13,6 +13,8 @@ _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 class Forcing(NamedTuple):
+    """`forcer` is empty once the Forcing Player has resigned."""
+
     forcer: str = ""
     forced: str = ""
     since: datetime = _LONG_AGO
@@ -26,18 +28,20 @@ def _waiting_since(player: Player) -> tuple[bool, datetime]:
 @directive("force {player}")
 def force(table: Table, player: str) -> None:
     if table.winners:
-        raise table.illegal("1.1.a/over", "The game is over.")
+        table.forbid("1.1.a/over", "The game is over.")
     if table.get(Forcing).forced:
-        raise table.illegal("2.12.2", "The game is being Forced already.")
+        table.forbid("2.12.2", "The game is being Forced already.")
     if not table.players[player].active:
-        raise table.illegal("2.12.2", f"{player} is Inactive, and only an Active Player may Force the game.")
+        table.forbid("2.12.2", f"{player} is Inactive, and only an Active Player may Force the game.")
     if not (last := last_posted(table)):
         raise table.rules.undecided("2.12.1/posted", "The record does not say when the last Turn was posted.")
     now, idle = table.envelope.posted or last, table.figure("forcing.idle", int)
     if weekday_hours(last, now) < idle:
         message = f"The last Turn was at {write_moment(last)}, less than {idle} weekday hours before."
-        raise table.illegal("forcing.idle", message, f"It may be Forced from {write_moment(hours_after(last, idle))}.")
-    slowest = min((other for other in table.players.values() if other.active), key=_waiting_since)
+        table.forbid("forcing.idle", message, f"It may be Forced from {write_moment(hours_after(last, idle))}.")
+    slowest = min(
+        (other for other in table.players.values() if other.active), key=_waiting_since, default=table.players[player]
+    )
     table.put(Forcing(player, slowest.name, now))
 
 
@@ -46,40 +50,45 @@ def set_forcing(table: Table, player: str, forced: str, moment: datetime) -> Non
     table.put(Forcing(player, forced, moment))
 
 
+@directive("set {player} forced since {moment}")
+def set_forced(table: Table, player: str, moment: datetime) -> None:
+    """A Forcing whose Forcing Player has resigned."""
+    table.put(Forcing("", player, moment))
+
+
 @hookimpl
 def check_form(turn: Turn) -> None:
     if turn.play.move and turn.play.move.timeout:
         hint = "A slow game is Forced instead: @force."
-        raise turn.illegal("2.12.2/timeouts", "There are no Timeouts in Free for All.", hint, turn.play.move.span)
+        turn.forbid("2.12.2/timeouts", "There are no Timeouts in Free for All.", hint, span=turn.play.move.span)
 
 
 @hookimpl
 def check_play(turn: Turn) -> None:
     forcing, by = turn.get(Forcing), turn.envelope.by
     if forcing.forced and forcing.forced != turn.mover:
-        raise turn.illegal("2.12.2", f"The game is being Forced, and {forcing.forced} must make the next Turn.")
+        turn.forbid("2.12.2", f"The game is being Forced, and {forcing.forced} must make the next Turn.")
     if by and by != (stick_holder(turn) if turn.mover == DRONE else turn.mover):
         _check_proxy(turn, forcing, by)
 
 
 def _check_proxy(turn: Turn, forcing: Forcing, by: str) -> None:
     if not forcing.forced:
-        raise turn.illegal("2.12.2", f"{by} may play for {turn.mover} only when e is being Forced.")
+        turn.forbid("2.12.2", f"{by} may play for {turn.mover} only when e is being Forced.")
+        return
     if not turn.envelope.posted:
         raise turn.rules.undecided("2.12.1/posted", "This Play has no posting time.", span=turn.span)
-    hours = turn.figure("forcing.forcer" if by == forcing.forcer else "forcing.anyone")
+    hours = turn.figure("forcing.forcer" if by == forcing.forcer else "forcing.anyone", int)
     if weekday_hours(forcing.since, turn.envelope.posted) < hours:
         when = write_moment(hours_after(forcing.since, hours))
-        raise turn.illegal(
-            "2.12.2", f"{by} may play for {turn.mover} {hours} weekday hours into the Forcing: from {when}."
-        )
+        turn.forbid("2.12.2", f"{by} may play for {turn.mover} {hours} weekday hours into the Forcing: from {when}.")
     for action in turn.judged:
         if action.id == "giving-tokens":
-            raise turn.illegal("2.12.2", "A Turn made for a Forced Player may not give Tokens away.", span=action.span)
+            turn.forbid("2.12.2", "A Turn made for a Forced Player may not give Tokens away.", span=action.span)
 
 
 @hookimpl
-def waives(table: Table, rule: str, subject: Any) -> bool:
+def waives(table: Table, rule: str, subject: Subject) -> bool:
     """A Forced Player may play though Inactive, and others may write for a Forced Drone."""
     if rule not in ("1.3.2/inactive", "1.15.1") or subject is None:
         return False
@@ -94,22 +103,38 @@ def pass_turn(table: Table, player: str) -> None:
 
 @hookimpl
 def settle(table: Table) -> None:
-    forcer, forced, _ = table.get(Forcing)
-    if forced and (table.winners or forcer not in table.players or forced not in table.players):
-        table.put(Forcing())
-    table.to_play = table.get(Forcing).forced or None
+    if (forcing := table.get(Forcing)).forced:
+        table.put(_what_is_left_of(table, forcing))
+    if (forced := table.get(Forcing).forced) or not table.applies("1.3.2"):
+        table.to_play = forced or None
+
+
+def _what_is_left_of(table: Table, forcing: Forcing) -> Forcing:
+    if table.winners or forcing.forced not in table.players or not table.applies("2.12.2"):
+        return Forcing()
+    if forcing.forcer not in table.players:
+        return forcing._replace(forcer="") if table.applies("2.12.2/lasting") else Forcing()
+    return forcing
 
 
 @hookimpl
 def states_of_play(table: Table) -> Iterator[str]:
     forcer, forced, since = table.get(Forcing)
-    if forced:
-        first, then = (write_moment(hours_after(since, table.figure(f"forcing.{who}"))) for who in ("forcer", "anyone"))
+    if not forced:
+        return
+    first, then = (
+        write_moment(hours_after(since, table.figure(f"forcing.{who}", int))) for who in ("forcer", "anyone")
+    )
+    if forcer:
         yield f"{forced} is Forced. {forcer} may play for er from {first}, and anyone from {then}."
+    else:
+        yield f"{forced} is Forced. Anyone may play for er from {then}."
 
 
 @hookimpl
 def position(table: Table) -> Iterator[str]:
     forcer, forced, since = table.get(Forcing)
-    if forced:
+    if forcer:
         yield f"@set {forcer} forcing {forced} since {write_moment(since)}"
+    elif forced:
+        yield f"@set {forced} forced since {write_moment(since)}"

@@ -30,6 +30,8 @@ def needs_posting_times() -> bool:
 
 @hookimpl
 def check_play(turn: Turn) -> None:
+    if not turn.applies("2.12.1", turn.mover):
+        return
     played, last = turn.player.get(LastTurn)
     now, wait = turn.envelope.posted, turn.figure("free-for-all.wait", int)
     if played and not (last and now):
@@ -37,7 +39,7 @@ def check_play(turn: Turn) -> None:
         raise turn.rules.undecided("2.12.1/posted", message, "Give each Play a @posted time.", turn.span)
     if last and now and weekday_hours(last, now) < wait:
         message = f"{turn.mover} last played at {write_moment(last)}, and must wait {wait} hours, weekends aside."
-        raise turn.illegal("free-for-all.wait", message, f"E may play from {write_moment(hours_after(last, wait))}.")
+        turn.forbid("free-for-all.wait", message, f"E may play from {write_moment(hours_after(last, wait))}.")
 
 
 @hookimpl
@@ -52,9 +54,14 @@ def set_played(table: Table, player: str, moment: datetime | None = None) -> Non
 
 def _row(table: Table, player: Player) -> tuple[str, str, str]:
     played, last = player.get(LastTurn)
+    if not played:
+        return player.name, "none", "now"
+    when = write_moment(last) if last else "undated"
+    if not table.applies("2.12.1", player.name):
+        return player.name, when, "now"
     if not last:
-        return player.name, "undated" if played else "none", "ask the Referee" if played else "now"
-    return player.name, write_moment(last), write_moment(hours_after(last, table.figure("free-for-all.wait", int)))
+        return player.name, when, "ask the Referee"
+    return player.name, when, write_moment(hours_after(last, table.figure("free-for-all.wait", int)))
 
 
 @hookimpl

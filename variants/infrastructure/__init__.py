@@ -2,7 +2,7 @@
 
 from nomic.plugin import Ruleset, Variant, hookimpl
 
-from .host import Host
+from .referee import Host
 
 VARIANT = Variant.bundled("infrastructure")
 

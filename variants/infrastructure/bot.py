@@ -7,7 +7,7 @@ from nomic.plugin import Ruleset, counted, listed
 
 from .building import build, ending_at, reward
 from .grid import Direction, Square
-from .offers import Offer, offers
+from .legal_moves import Offer, offers
 from .scoring import builders, networks, new_scorers
 from .sector import Player, Sector
 from .ways import CONTACTS, obstacle_at, open_ways

@@ -21,7 +21,7 @@ def ending_at(sector: Sector, square: Square) -> Ending | None:
 
 
 def reward(rules: Ruleset, ending: Ending | None) -> int:
-    return int(rules.value("rewards.move", int) + (rules[f"rewards.{_BONUS[ending]}"] if ending else 0))
+    return rules.value("rewards.move", int) + (rules.value(f"rewards.{_BONUS[ending]}", int) if ending else 0)
 
 
 def build(rules: Ruleset, sector: Sector, player: Player, squares: tuple[Square, ...], *, legal: bool = True) -> Sector:

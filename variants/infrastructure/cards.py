@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from nomic.plugin import Ruleset, limits, listed, quoted
 
+from .excerpt import Excerpt
 from .grid import DIGITS, Direction, Grid, Square
-from .words import Words
 
 _DECKS = (
     "8ball apple bell comet dragon egg fox galaxy hat ink jam kite lantern moon night orbit pear quasar rocket star "
@@ -37,7 +37,7 @@ class Card(NamedTuple):
 _MADE_UP = {Card(deck, 0).initial: deck for deck in _DECKS.split()}
 
 
-def read_card(rules: Ruleset, words: Words, colours: list[Words]) -> Card:
+def read_card(rules: Ruleset, words: Excerpt, colours: list[Excerpt]) -> Card:
     name = "".join(words.text.split()).lower()
     if len(name) > limits.NAME_LENGTH:
         raise words.unreadable(f"A card's name may have {limits.NAME_LENGTH} letters, and this has {len(name)}.")
@@ -56,7 +56,11 @@ def colour_group(direction: Direction) -> str:
 
 def colours_needed(rules: Ruleset, tier: str, direction: Direction) -> tuple[str, ...]:
     """The colours of which the card must have one, or none if any will do."""
-    return tuple(rules[f"colours.{colour_group(direction)}"]) if tier in rules.value("tiers.handicapped", tuple) else ()
+    return (
+        rules.value(f"colours.{colour_group(direction)}", tuple)
+        if tier in rules.value("tiers.handicapped", tuple)
+        else ()
+    )
 
 
 def made_up_card(grid: Grid, aim: Square, colours: tuple[str, ...] = ()) -> Card:

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from nomic.plugin import listed, quoted
 
-from .words import Words
+from .excerpt import Excerpt
 
 DIGITS = "#"
 
@@ -47,7 +47,7 @@ class Grid:
     def name(self, square: Square) -> str:
         return f"{self.columns[square.column]}{square.row + 1:02}"
 
-    def read(self, words: Words) -> Square:
+    def read(self, words: Excerpt) -> Square:
         found = re.fullmatch(r"(#|[A-Z]+)\s*([0-9]+)", words.text.upper())
         if not found:
             example = self.name(Square(3, 1))

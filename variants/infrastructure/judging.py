@@ -32,11 +32,11 @@ def turn_problems(rules: Ruleset, sector: Sector, player: Player, span: Span | N
     others = [other.name for other in movers(rules, sector)]
     hint = f"{listed(others, 'or')} may move now." if others else "Nobody has a legal move, so the game is over."
     if player.moves >= rules.value("turns.moves", int):
-        yield rules.problem("IN2", f"{player.name} has used all {rules['turns.moves']} moves.", hint, span)
+        yield rules.problem("IN2", f"{player.name} has used all {rules.value('turns.moves', int)} moves.", hint, span)
     else:
         since = sector.waiting[::-1].index(player.name)
         facts = f"Teammates have made {counted(since, 'move')} since {player.name}'s last"
-        yield rules.problem("IN1", f"{facts}, and must make {rules['turns.between']}.", hint, span)
+        yield rules.problem("IN1", f"{facts}, and must make {rules.value('turns.between', int)}.", hint, span)
 
 
 def card_problems(rules: Ruleset, grid: Grid, move: Move) -> Iterator[Problem]:

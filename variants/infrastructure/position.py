@@ -9,9 +9,9 @@ from attrs import evolve
 
 from nomic.plugin import Ruleset, limits, write_moment
 
+from .excerpt import Excerpt
 from .grid import Direction, Grid, Square
 from .sector import Achievement, Ending, Player, Route, Sector
-from .words import Words
 
 _COUNTS = ("moves", "spent", "gained")
 _UNFINISHED = "unfinished"
@@ -51,7 +51,7 @@ def _legs(grid: Grid, squares: tuple[Square, ...]) -> str:
     return " ".join([grid.name(squares[0]), *(f"{direction} {len(list(steps))}" for direction, steps in legs)])
 
 
-def with_setting(rules: Ruleset, sector: Sector, words: Words) -> Sector:
+def with_setting(rules: Ruleset, sector: Sector, words: Excerpt) -> Sector:
     if not sector.players:
         raise words.unreadable("This game has no players yet.", "@players comes first.")
     first, *parts = words.find(r"\S+")
@@ -64,14 +64,16 @@ def with_setting(rules: Ruleset, sector: Sector, words: Words) -> Sector:
         return evolve(sector, achievement=Achievement(rest.one_of(Achievement, "an achievement")))
     if what == "waiting":
         if len(names := rest.find("[^,;]+")) > rules.value("turns.between", int):
-            raise rest.unreadable(f"Only those who made the last {rules['turns.between']} moves are waiting.")
+            raise rest.unreadable(
+                f"Only those who made the last {rules.value('turns.between', int)} moves are waiting."
+            )
         return evolve(sector, waiting=tuple(sector.named(name).name for name in names))
     player = sector.named(rest.part(0, -len(parts[-1].text)))
     change: dict[str, Any] = {what: parts[-1].number(0, limits.NUMBER)}
     return sector.with_player(evolve(player, **change))
 
 
-def _with_route(sector: Sector, parts: list[Words]) -> Sector:
+def _with_route(sector: Sector, parts: list[Excerpt]) -> Sector:
     """Its kind, a base, then directions and distances, and `void` or `void after N` if it holds an illegal move."""
     kind, start = parts[0].one_of((*Ending, _UNFINISHED), "a kind of route"), parts[1]
     if not (player := sector.bases.get(sector.grid.read(start))):
@@ -104,7 +106,7 @@ def _with_route(sector: Sector, parts: list[Words]) -> Sector:
     return evolve(sector, routes=(*sector.routes, Route((player.base, *road), ending, builders, bool(void))))
 
 
-def _walked(sector: Sector, player: Player, legs: list[Words]) -> tuple[Square, ...]:
+def _walked(sector: Sector, player: Player, legs: list[Excerpt]) -> tuple[Square, ...]:
     """The squares after the base. All but the last are free."""
     grid, squares = sector.grid, [player.base]
     for heading, distance in zip(legs[::2], legs[1::2], strict=True):

@@ -24,9 +24,9 @@ from nomic.plugin import (
 )
 
 from .cards import Card, read_card
+from .excerpt import Excerpt
 from .grid import Direction, Grid, Square
 from .sector import Sector
-from .words import Words
 
 _SHAPE = "A move reads like this: Rushton : D04 right WX04 wizard04"
 _FORM = {"START": "Starting point", "DIRECTION": "Direction", "DESTINATION": "Destination", "CARD_LABEL": "Card"}
@@ -60,7 +60,7 @@ def is_form_line(line: str) -> bool:
     return any(re.match(pattern, plain_marks(line).lstrip()) for pattern in patterns)
 
 
-def new_name(words: Words) -> str:
+def new_name(words: Excerpt) -> str:
     """A name that moves and directives can hold without being misread."""
     name = unicodedata.normalize("NFC", fold_space(words.text))
     if len(name) > limits.NAME_LENGTH or not name_key(name) or not name.isprintable():
@@ -98,11 +98,11 @@ def read_move(rules: Ruleset, sector: Sector, text: str) -> Move:
     )
 
 
-def _words(token: Token) -> Words:
-    return Words(str(token), token.start_pos or 0)
+def _words(token: Token) -> Excerpt:
+    return Excerpt(str(token), token.start_pos or 0)
 
 
-def _filled_in(fields: list[Any], author: Words) -> list[Token]:
+def _filled_in(fields: list[Any], author: Excerpt) -> list[Token]:
     """The form's answers, in the order of the one-line move."""
     answers: dict[str, list[Token]] = {}
     for label, *values in (field.children for field in fields):
@@ -130,9 +130,9 @@ def _misshapen(text: str, error: UnexpectedInput) -> Refusal:
         return unreadable('This "{" is never closed.', 'Add the "}".', Span(at, at + 1))
     line = text.rfind("\n", 0, at) + 1
     if line and (found := re.match(r"[\w \t]{1,80}:", text[line:])) and not is_form_line(found[0]):
-        label = Words(text).part(line, line + found.end() - 1)
+        label = Excerpt(text).part(line, line + found.end() - 1)
         hint = did_you_mean(label.text, _LABELS.values()) or f"Its lines are {listed(_FORM.values())}."
         return label.unreadable(f"{quoted(label.text)} is not a line of the form.", hint)
-    culprit = Words(re.split(r"(?<=.)\s", text[at : at + 100], maxsplit=1)[0], at)
+    culprit = Excerpt(re.split(r"(?<=.)\s", text[at : at + 100], maxsplit=1)[0], at)
     place = f"stands where {wanted} should be" if wanted else "is no part of a move; remarks go in { braces }"
     return culprit.unreadable(f"{quoted(culprit.text)} {place}.", _SHAPE)

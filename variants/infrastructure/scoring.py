@@ -54,7 +54,7 @@ def prize(rules: Ruleset, achievement: Achievement | None) -> tuple[int, int]:
     if not achievement:
         return 0, 0
     key = f"achievements.{achievement.lower().replace(' ', '-')}"
-    return rules[f"{key}.cards"], rules[f"{key}.crayons"]
+    return rules.value(f"{key}.cards", int), rules.value(f"{key}.crayons", int)
 
 
 def in_words(cards: int, crayons: int) -> str:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
+from .excerpt import Excerpt
 from .grid import Grid, Square
-from .words import Words
 
 
 class Ending(StrEnum):
@@ -103,7 +103,7 @@ class Sector:
                 return route
         return None
 
-    def named(self, words: Words) -> Player:
+    def named(self, words: Excerpt) -> Player:
         if not self.players:
             raise words.unreadable("This game has no players yet.", "@players comes first.")
         players = {player.name: player for player in self.players}

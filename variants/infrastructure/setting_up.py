@@ -9,10 +9,10 @@ from attrs import evolve
 
 from nomic.plugin import Refusal, Ruleset, limits, name_key, quoted
 
+from .excerpt import Excerpt
 from .grid import Grid, Square, towards
 from .reading import new_name
 from .sector import Player, Sector
-from .words import Words
 
 # With two columns, a step left and a step right would come to the same square.
 _FEWEST_COLUMNS = 3
@@ -20,12 +20,12 @@ _PLAYERS = "Write it like this: @players Rushton (D04), Garden (WX01, Precious),
 _SPARE_NAMES = ("Rushton", "Garden", "Cryer", "Trellis", "Lyttleton")
 
 
-def _check_not_begun(sector: Sector, words: Words) -> None:
+def _check_not_begun(sector: Sector, words: Excerpt) -> None:
     if sector.has_begun:
         raise words.unreadable("The grid cannot change once a move has been made.", "Put this above the first move.")
 
 
-def read_columns(words: Words) -> tuple[str, ...]:
+def read_columns(words: Excerpt) -> tuple[str, ...]:
     columns: list[str] = []
     for label in words.find():
         letters = label.text.upper()
@@ -42,7 +42,7 @@ def read_columns(words: Words) -> tuple[str, ...]:
     return tuple(columns)
 
 
-def with_columns(sector: Sector, words: Words) -> Sector:
+def with_columns(sector: Sector, words: Excerpt) -> Sector:
     """Bases and debris that are already there keep their names."""
     old, new = sector.grid, Grid(read_columns(words), sector.grid.rows)
     if new.columns == old.columns:
@@ -58,7 +58,7 @@ def with_columns(sector: Sector, words: Words) -> Sector:
     return evolve(sector, grid=evolve(new, debris=frozenset(map(moved, sorted(old.debris)))), players=players)
 
 
-def with_debris(sector: Sector, words: Words) -> Sector:
+def with_debris(sector: Sector, words: Excerpt) -> Sector:
     _check_not_begun(sector, words)
     if words.text.endswith(","):
         hint = "A line that starts with # is a comment, so give such squares an @debris of their own."
@@ -71,7 +71,7 @@ def with_debris(sector: Sector, words: Words) -> Sector:
     return evolve(sector, grid=evolve(sector.grid, debris=frozenset(debris)))
 
 
-def _entrant(rules: Ruleset, sector: Sector, entry: Words) -> Player:
+def _entrant(rules: Ruleset, sector: Sector, entry: Excerpt) -> Player:
     bracket = entry.text.find("(")
     if bracket < 0 or not entry.text.endswith(")") or not (labels := entry.part(bracket + 1, -1).find("[^,;]+")):
         raise entry.unreadable(f"{quoted(entry.text)} needs a base, in brackets.", _PLAYERS)
@@ -87,7 +87,7 @@ def _entrant(rules: Ruleset, sector: Sector, entry: Words) -> Player:
     return Player(name, base, labels[1].one_of(tiers, "a tier") if labels[1:] else tiers[0])
 
 
-def with_players(rules: Ruleset, sector: Sector, words: Words) -> Sector:
+def with_players(rules: Ruleset, sector: Sector, words: Excerpt) -> Sector:
     if sector.players:
         raise words.unreadable("The players have been listed already.", "List the whole team in one @players.")
     if not (entries := words.find(r"(?:[^,;(]++|\([^()]*+\)?)++")):
@@ -108,7 +108,7 @@ def made_up_team(rules: Ruleset, grid: Grid, given: Sequence[str]) -> list[str]:
     taken: list[Square] = []
     for base in filter(None, bases.values()):
         with suppress(Refusal):
-            taken.append(grid.read(Words(base[1])))
+            taken.append(grid.read(Excerpt(base[1])))
     squares = grid.squares()
     Random(0).shuffle(squares)
     for index, entry in enumerate(team[: limits.PLAYERS]):

@@ -5,10 +5,10 @@ from typing import Any
 
 from nomic.plugin import Mark, Ruleset, Scene, Section, Site, Trail, listed, write_moment
 
-from .chart import chart, signs
 from .judging import movers
 from .scoring import in_words, prize, scorers
 from .sector import Sector
+from .text_grid import chart, signs
 
 
 def sections(rules: Ruleset, sector: Sector) -> Iterator[Section]:
@@ -21,7 +21,7 @@ def sections(rules: Ruleset, sector: Sector) -> Iterator[Section]:
             player.tier,
             name(player.base),
             name(player.at) if player.road else "home",
-            f"{player.moves}/{rules['turns.moves']}",
+            f"{player.moves}/{rules.value('turns.moves', int)}",
             "yes" if player.name in scored else "no",
             str(player.spent),
             str(player.gained + cards),

@@ -1,14 +1,13 @@
 """Section 2.10, Pachisi Crescent: the changes to Vanilla's Actions (2.10.4 to 2.10.6)."""
 
-from typing import Any
-
-from nomic.plugin import Action, ActionRow, Cost, Discount, Table, Turn, Variant, action, hookimpl
+from nomic.plugin import Action, ActionRow, Cost, Discount, Subject, Table, Turn, Variant, action, hookimpl
 from nomic.vanilla import is_holy
 
-from . import circuit, homes, pieces
+from . import circuit, finishing, homes, pieces, visiting
 from .circuit import Circuit
 
-VARIANT = Variant.bundled("pachisi-crescent", pieces, homes, circuit)
+# A Move's visits are recorded before `finishing` asks whether the tour is over.
+VARIANT = Variant.bundled("pachisi-crescent", pieces, homes, circuit, visiting, finishing)
 
 
 @hookimpl
@@ -20,13 +19,15 @@ def discount(row: ActionRow, cost: Cost) -> Discount | None:
 @hookimpl
 def check_action(turn: Turn, action: Action) -> None:
     if action.id == "home" and turn.place:
-        raise turn.illegal("2.10.4", f"[Home] is only for a Piece in the pool, and {turn.piece} is at {turn.place}.")
+        turn.forbid("2.10.4", f"[Home] is only for a Piece in the pool, and {turn.piece} is at {turn.place}.")
 
 
 @hookimpl
-def waives(table: Table, rule: str, subject: Any) -> bool:
+def waives(table: Table, rule: str, subject: Subject) -> bool:
     """A first Turn may add [Home] to [Home: S]."""
-    return rule == "1.5.0/one-grant" and isinstance(table, Turn) and subject.id == "home" and not table.played("wild")
+    if rule != "1.5.0/one-grant" or not isinstance(table, Turn) or not isinstance(subject, Action):
+        return False
+    return subject.id == "home" and not table.played("wild") and table.applies("2.10.1/entering")
 
 
 @action("knuffing")
@@ -34,16 +35,16 @@ def knuffing(turn: Turn, piece: str) -> None:
     """2.10.5: Knuff of it!"""
     here, victim = turn.here("2.10.5"), turn.pieces[piece]
     if victim.owner == turn.mover:
-        raise turn.illegal("2.10.5", f"{turn.mover} may not Knuff eir own Piece.")
+        turn.forbid("2.10.5", f"{turn.mover} may not Knuff eir own Piece.")
     if not victim.place or victim.place[:2] != here[:2]:
-        raise turn.illegal("2.10.5", f"{piece} is not at {here}.", "Move to the same Station and Line.")
+        turn.forbid("2.10.5", f"{piece} is not at {here}.", "Move to the same Station and Line.")
     if sum(other.owner == victim.owner for other in turn.pieces_at(here.station)) > 1:
-        raise turn.illegal("2.10.5", f"{victim.owner} has two Pieces at {here.station}, and they protect each other.")
+        turn.forbid("2.10.5", f"{victim.owner} has two Pieces at {here.station}, and they protect each other.")
     if turn.moved and is_holy(turn, here.station):
         message = f"{here.station} is Holy, so Knuffing there must come before the Move."
-        raise turn.illegal("2.10.5", message, figures=["holy.stations"])
+        turn.forbid("2.10.5", message, figures=["holy.stations"])
     if turn.play.holds("home"):
-        raise turn.illegal("2.10.5", "There is no Knuffing in a Turn with [Home].")
+        turn.forbid("2.10.5", "There is no Knuffing in a Turn with [Home].")
     turn.displace(piece, None, "2.10.5", "is Knuffed back to the pool")
     turn.put_on_piece(piece, Circuit())
 

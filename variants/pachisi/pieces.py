@@ -8,7 +8,7 @@ from nomic.plugin import Author, Piece, Table, Turn, counted, directive, hookimp
 from nomic.vanilla import new_name
 
 
-class Hand(NamedTuple):
+class PiecesEach(NamedTuple):
     """How many Pieces each Player has. It is settled as the game begins."""
 
     pieces: int = 0
@@ -16,10 +16,10 @@ class Hand(NamedTuple):
 
 @hookimpl
 def pieces_for(table: Table, player: str, players: int) -> list[Piece]:
-    if not table.get(Hand).pieces:
-        fewer = sum(players >= table.figure(f"pieces.{step}-players") for step in ("few", "more", "many"))
-        table.put(Hand(max(1, table.figure("pieces.most", int) - fewer)))
-    return [Piece(f"{player}-{number}", player) for number in range(1, table.get(Hand).pieces + 1)]
+    if not table.get(PiecesEach).pieces:
+        fewer = sum(players >= table.figure(f"pieces.{step}-players", int) for step in ("few", "more", "many"))
+        table.put(PiecesEach(max(1, table.figure("pieces.most", int) - fewer)))
+    return [Piece(f"{player}-{number}", player) for number in range(1, table.get(PiecesEach).pieces + 1)]
 
 
 @hookimpl
@@ -30,7 +30,7 @@ def read_name(table: Table, text: str) -> Author | None:
     owners = table.players or ([new_name(found[1])] if isinstance(table, Turn) else [])
     for owner in owners:
         if name_key(owner) == name_key(found[1]):
-            each = table.get(Hand).pieces or table.figure("pieces.most", int)
+            each = table.get(PiecesEach).pieces or table.figure("pieces.most", int)
             if not 1 <= int(found[2]) <= each:
                 raise table.illegal("2.10.9", f"There is no {text}: each Player has {counted(each, 'Piece')}.")
             return Author(owner, f"{owner}-{int(found[2])}")
@@ -44,17 +44,17 @@ def check_move(turn: Turn) -> None:
     if not turn.piece:
         raise turn.illegal("2.10.1", "A Move must say which Piece makes it.", f"Start the Play {turn.mover}-1 :")
     if not turn.place and turn.player.started and not turn.played("home"):
-        raise turn.illegal("2.10.1/entering", f"{turn.piece} is in the pool.", "It comes on by [Home].")
+        turn.forbid("2.10.1/entering", f"{turn.piece} is in the pool.", "It comes on by [Home].")
 
 
 @directive("pieces {number}")
-def set_hand(table: Table, number: int) -> None:
+def set_pieces_each(table: Table, number: int) -> None:
     """Give each Player so many Pieces, however many Players there now are."""
     if table.players or not 1 <= number <= 9:
         raise unreadable("@pieces takes a number from 1 to 9, and comes before the Players.")
-    table.put(Hand(number))
+    table.put(PiecesEach(number))
 
 
 @hookimpl
 def preamble(table: Table) -> Iterator[str]:
-    yield f"@pieces {table.get(Hand).pieces}"
+    yield f"@pieces {table.get(PiecesEach).pieces}"

@@ -1,8 +1,6 @@
 """Section 2.4, Ruttsborough '58. Its ruleset changes the Speed Limit (2.4.1), Shunts (2.4.2) and Knip (2.4.3)."""
 
-from typing import Any
-
-from nomic.plugin import ActionRow, Cost, Discount, Ruleset, Table, Tokens, Turn, Variant, hookimpl
+from nomic.plugin import Action, ActionRow, Cost, Discount, Ruleset, Subject, Table, Tokens, Variant, hookimpl
 
 from . import crash, driveback
 
@@ -18,12 +16,15 @@ def discount(rules: Ruleset, row: ActionRow) -> Discount | None:
 
 
 @hookimpl
-def waives(table: Table, rule: str, subject: Any) -> bool:
+def waives(table: Table, rule: str, subject: Subject) -> bool:
     """2.4.5: Any Time You Like."""
-    return rule == "1.3.a/repeats" and isinstance(table, Turn) and table.row(subject).targets
+    if rule != "1.3.a/repeats" or not isinstance(subject, Action):
+        return False
+    return table.rules.actions[subject.id].targets and table.applies("2.4.5/repeats")
 
 
 @hookimpl
 def enrol(table: Table, player: str) -> None:
     """2.4.7: Fighting For Our Wealth."""
-    table.gain(player, table.figure("ruttsborough.wealth", Tokens), "2.4.7")
+    if table.applies("2.4.7", player):
+        table.gain(player, table.figure("ruttsborough.wealth", Tokens), "2.4.7")

@@ -12,7 +12,7 @@ from .losses import choice_for, lose_plastic
 def check_form(turn: Turn) -> None:
     reaches_the_move = len(turn.judged) >= len(turn.play.before)
     if reaches_the_move and turn.play.holds("crash") and turn.play.move and not turn.play.move.to:
-        raise turn.illegal("2.4.4/terms", "A Crash needs a Move, not a Pass.", span=turn.play.move.span)
+        turn.forbid("2.4.4/terms", "A Crash needs a Move, not a Pass.", span=turn.play.move.span)
 
 
 @hookimpl
@@ -25,17 +25,17 @@ def terrain(turn: Turn) -> Iterator[Halt]:
 def after_move(turn: Turn) -> None:
     for crash in turn.played("crash"):
         if not turn.route or turn.route.special:
-            raise turn.illegal("2.4.4/terms", "A Crash needs a normal Move.")
-        caught = _caught(turn, turn.route.end.station)
+            turn.forbid("2.4.4/terms", "A Crash needs a normal Move.")
+        caught = _players_in_range(turn, turn.here("2.4.4").station)
         for choice in crash.choices:
             if "player" in choice.slots and choice["player"] not in caught:
                 raise turn.illegal("2.4.4", f"The Crash does not reach {choice['player']}.", span=choice.span)
         turn.set_lv(turn.mover, 0, "2.4.4")
         for player, station in caught.items():
-            _suffer(turn, crash, player, station)
+            _take_losses(turn, crash, player, station)
 
 
-def _caught(turn: Turn, wreck: str) -> dict[str, str]:
+def _players_in_range(turn: Turn, wreck: str) -> dict[str, str]:
     """The Players less than half the LV away, each with where e is."""
     distance = turn.board.distances(wreck)
     return {
@@ -46,16 +46,16 @@ def _caught(turn: Turn, wreck: str) -> dict[str, str]:
     }
 
 
-def _suffer(turn: Turn, crash: Action, player: str, station: str) -> None:
+def _take_losses(turn: Turn, crash: Action, player: str, station: str) -> None:
     carried = turn.players[player].possessions
     token, hat = choice_for(crash, "loses-token", player), choice_for(crash, "loses-hat", player)
-    if "Money Belt" not in carried:
+    if token and "Money Belt" in carried:
+        turn.forbid("2.4.4", f"{player}'s Money Belt keeps eir Tokens.", subject=player, span=token.span)
+    if token or "Money Belt" not in carried:
         lost = lose_plastic(turn, player, token, "2.4.4")
         if token and "station" in token.slots:
             turn.span = token.span
             stack_spent(turn, lost, token["station"], station)
-    elif token:
-        raise turn.illegal("2.4.4", f"{player}'s Money Belt keeps eir Tokens.", span=token.span)
     hats = [f"{kind} Hat" for kind in ([hat["kind"]] if hat else HAT_KINDS) if f"{kind} Hat" in carried]
     if hat and not hats:
         raise turn.illegal("2.4.4", f"{player} has no {hat['kind']} Hat.", span=hat.span)

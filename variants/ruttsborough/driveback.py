@@ -51,6 +51,8 @@ def _drive(turn: Turn, piece: Piece, start: Place, distance: int) -> bool:
         *blocked(turn),
         *(home for home, owner in home_owners(turn).items() if owner not in (turn.mover, piece.owner)),
     }
+    if turn.applies("2.4.6/own-station", piece.name):
+        walls.add(turn.here("2.4.6").station)
     stops = _stops(turn, start, distance, walls)
     for choice in turn.choices("driven-to"):
         if choice["piece"] == piece.name:
@@ -64,7 +66,9 @@ def _drive(turn: Turn, piece: Piece, start: Place, distance: int) -> bool:
 
 
 def _options(turn: Turn) -> Iterator[dict[str, Any]]:
-    for line in turn.board.lines_at(turn.place.station) if turn.place else ():
+    if not turn.place:
+        return
+    for line in turn.board.lines_at(turn.place.station):
         yield from ({"number": number, "line": line} for number in range(1, min(turn.player.lv, 15) + 1))
 
 
@@ -75,7 +79,7 @@ def driveback(turn: Turn, number: int, line: str) -> None:
     if not turn.board.serves(line, origin):
         raise turn.illegal("2.4.6", f"{line} does not pass through {origin}.")
     if number > turn.player.lv:
-        raise turn.illegal("2.4.6", f"A Driveback goes no further than LV, and {turn.mover}'s is {turn.player.lv}.")
+        turn.forbid("2.4.6", f"A Driveback goes no further than LV, and {turn.mover}'s is {turn.player.lv}.")
     away = _facing_away(turn.board, origin, line)
     driven, short = [], []
     for piece in turn.pieces.values():

@@ -20,8 +20,13 @@ class Consent(NamedTuple):
 
 
 def team_of(table: Table, player: str) -> str:
-    member = stick_holder(table) if player == DRONE else player
+    member = stick_holder(table) if player == DRONE and table.applies("2.6.3") else player
     return table.players[member].get(Team).colour if member else ""
+
+
+def team_mates(table: Table, player: str) -> list[str]:
+    team = team_of(table, player)
+    return [other for other in table.players if team and other != player and team_of(table, other) == team]
 
 
 def _sizes(table: Table, but: str | None = None) -> Counter[str]:
@@ -31,12 +36,12 @@ def _sizes(table: Table, but: str | None = None) -> Counter[str]:
 @directive("set {player} team {text}")
 def set_team(table: Table, player: str, text: str) -> None:
     if player == DRONE:
-        raise table.illegal("2.6.3", "The Drone is on the Team of whoever holds its Stick.")
+        table.forbid("2.6.3", "The Drone is on the Team of whoever holds its Stick.")
     others = [colour for colour in _sizes(table, but=player) if colour]
     colour = next((colour for colour in others if name_key(colour) == name_key(text)), new_name(text))
     for other in others:
         if other != colour and other[0].casefold() == colour[0].casefold():
-            raise table.illegal("2.6.1", f"The {other} and {colour} Teams would share an initial.")
+            table.forbid("2.6.1", f"The {other} and {colour} Teams would share an initial.")
     table.put_on_player(player, Team(colour))
 
 
@@ -56,9 +61,11 @@ def agreed(table: Table) -> None:
 def check_players(table: Table, joiner: str | None) -> None:
     for player in people(table):
         if not team_of(table, player):
-            raise table.illegal("2.6.1/terms", f"{player} has no Team.", f"Write it in brackets: {player} (Red).")
+            table.forbid("2.6.1/terms", f"{player} has no Team.", f"Write it in brackets: {player} (Red).")
     if joiner:
         _check_join(table, joiner)
+        if table.applies("2.6.1/seat", joiner):
+            _seat_apart(table, joiner)
     else:
         _check_start(table)
     table.put(Consent())
@@ -68,28 +75,34 @@ def _check_start(table: Table) -> None:
     sizes, needed = _sizes(table), table.figure("teams.players", int)
     hint = "If everyone agrees to start anyway, put @agreed above @players."
     if len(sizes) < 2:
-        raise table.illegal("2.6.1", "There must be more than one Team.")
+        table.forbid("2.6.1", "There must be more than one Team.")
     if table.get(Consent).given:
         return
     if len(set(sizes.values())) > 1:
-        raise table.illegal(
-            "2.6.1", f"The Teams are unequal: {listed(f'{c} has {n}' for c, n in sizes.items())}.", hint
-        )
+        table.forbid("2.6.1", f"The Teams are unequal: {listed(f'{c} has {n}' for c, n in sizes.items())}.", hint)
     # A game with no Drone needs as many people as one with.
     if (has := len(people(table)) + 1) < needed:
-        raise table.illegal(
-            "teams.players", f"A Team Game needs {needed} Players, counting the Drone; this has {has}.", hint
-        )
+        table.forbid("teams.players", f"A Team Game needs {needed} Players, counting the Drone; this has {has}.", hint)
 
 
 def _check_join(table: Table, joiner: str) -> None:
     sizes, colour = _sizes(table, but=joiner), team_of(table, joiner)
     if list(sizes) == [colour]:
-        raise table.illegal("2.6.1", f"{colour} is the only Team, so {joiner} must start another.")
+        table.forbid("2.6.1", f"{colour} is the only Team, so {joiner} must start another.")
     if smaller := [other for other, size in sizes.items() if size < sizes[colour]]:
-        raise table.illegal("2.6.1", f"{joiner} may not join {colour} while {listed(smaller)} has fewer Players.")
+        table.forbid("2.6.1", f"{joiner} may not join {colour} while {listed(smaller)} has fewer Players.")
     if not table.get(Consent).given:
-        raise table.illegal("2.6.1", "Joining midway needs everyone's consent.", "Record it with @agreed above @join.")
+        table.forbid("2.6.1", "Joining midway needs everyone's consent.", "Record it with @agreed above @join.")
+
+
+def _seat_apart(table: Table, joiner: str) -> None:
+    """Move a late joiner to the last seat with no team-mate on either side, if there is one. The Drone stays last."""
+    others, mates = [name for name in people(table) if name != joiner], team_mates(table, joiner)
+    for seat in range(len(others), 0, -1):
+        if others[seat - 1] not in mates and others[seat % len(others)] not in mates:
+            order = [*others[:seat], joiner, *others[seat:], DRONE]
+            table.players = {name: table.players[name] for name in order if name in table.players}
+            return
 
 
 @hookimpl
@@ -125,6 +138,8 @@ def make_up_players(players: Sequence[str]) -> Sequence[str]:
 @hookimpl
 def badge(table: Table, player: str) -> str | None:
     """2.6.2: Colouring."""
+    if not table.applies("2.6.2"):
+        return None
     return team_of(table, player)[:1].upper() or None
 
 
@@ -136,7 +151,9 @@ def states_of_play(table: Table) -> Iterator[str]:
 
 @hookimpl
 def position(table: Table) -> Iterator[str]:
-    yield from (f"@set {name} team {team_of(table, name)}" for name in people(table) if team_of(table, name))
+    for name, player in table.players.items():
+        if colour := player.get(Team).colour:
+            yield f"@set {name} team {colour}"
     if table.get(Consent).given:
         yield "@agreed"
 

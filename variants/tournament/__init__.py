@@ -9,4 +9,4 @@ VARIANT = Variant.bundled("tournament-play")
 @hookimpl
 def check_players(table: Table) -> None:
     if (players := len(people(table))) != 2:
-        raise table.illegal("2.7.2", f"A Tournament Game is for two Players; this has {players}.")
+        table.forbid("2.7.2", f"A Tournament Game is for two Players; this has {players}.")

@@ -42,30 +42,49 @@ class Round(NamedTuple):
         return [*winners, *filter(None, [self.bye])] if len(winners) == len(self.matches) else None
 
 
+def _read_edition(path: Path, edition: object) -> int:
+    if not isinstance(edition, int) or isinstance(edition, bool) or edition < 1:
+        raise unreadable(f"The edition in {path} must be a whole number from 1 up.", "With none, it is edition 1.")
+    if edition > (latest := nomic.new_game(("A", "B")).edition):
+        raise unreadable(
+            f"{path} is of a later edition than {latest}, the last that this nomic knows.", "Upgrade nomic."
+        )
+    return edition
+
+
 class Tournament(NamedTuple):
     folder: Path
     name: str
     seed: int
     players: list[str]
     variants: list[str]
+    edition: int
 
     @staticmethod
     def declare(folder: Path, name: str, seed: int, players: Sequence[str], variants: Sequence[str]) -> "Tournament":
         """Sign the Players up. Nothing is written unless any two of them could play."""
         pair = nomic.new_game(("A", "B"), [*variants, "tournament-play"], title=f"{name} R1-1")
-        if len(players) < (needed := pair.state.rules.value("tournament.entrants", int)):
-            raise pair.state.rules.illegal("2.7.1", f"A Tournament needs {needed} Players; this has {len(players)}.")
+        rules = pair.state.rules
+        if len(players) < (needed := rules.value("tournament.entrants", int)) and "2.7.1" not in rules.suspended:
+            raise rules.illegal("2.7.1", f"A Tournament needs {needed} Players; this has {len(players)}.")
         names = people(nomic.new_game(players).state)
         if len(names) != len(players):
             raise unreadable("Give each Player as one argument, and leave out the Drone.")
-        tournament = Tournament(folder, name, seed, names, list(pair.variants))
+        tournament = Tournament(folder, name, seed, names, list(pair.variants), pair.edition)
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise unreadable(f"Cannot make the folder {folder}: {error.strerror}.") from None
         if any(folder.glob("R*-*.mn")):
             raise unreadable(f"{folder} holds a Tournament's Games already.", "Choose another folder.")
-        data = {"format": _FORMAT, "name": name, "seed": seed, "players": names, "variants": tournament.variants}
+        data = {
+            "format": _FORMAT,
+            "name": name,
+            "seed": seed,
+            "players": names,
+            "variants": tournament.variants,
+            "edition": tournament.edition,
+        }
         create_file(folder / _FILE, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
         return tournament
 
@@ -85,7 +104,9 @@ class Tournament(NamedTuple):
                 "variants": [*ids],
             }:
                 if all(isinstance(each, str) for each in (*players, *ids)) and len(set(players)) == len(players):
-                    return Tournament(folder, name, seed, list(players), ids)
+                    return Tournament(
+                        folder, name, seed, list(players), ids, _read_edition(path, data.get("edition", 1))
+                    )
         raise unreadable(
             f"{path} is not a Tournament of format {_FORMAT}.", "It needs a name, seed, players and variants."
         )
@@ -122,5 +143,5 @@ class Tournament(NamedTuple):
         return Match(title, path.name, players, "finished" if winner else "in play", winner, game.to_play)
 
     def start(self, match: Match) -> None:
-        game = nomic.new_game(match.players, self.variants, title=match.title)
+        game = nomic.new_game(match.players, self.variants, title=match.title, edition=self.edition)
         create_file(self.folder / match.file, game.record())

@@ -2,7 +2,7 @@
 
 from nomic.plugin import Ruleset, Variant, hookimpl
 
-from .game import Trainblock
+from .referee import Trainblock
 
 VARIANT = Variant.bundled("trainblock")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from nomic.plugin import Event, Outcome, Refusal, Ruleset, Verdict, counted
 
-from . import doubts
+from . import doubtful_marks
 from .board import Board
 from .journeys import Journey, journey_between
 from .objections import Objections
@@ -27,7 +27,9 @@ def judge(rules: Ruleset, position: Position, board: Board, move: Move, allowed:
     journey = () if problems or board.own is None else journey_between(board, board.own, target)
     route = [station for connection in journey for station in connection.stations[:-1]] + [target]
     remarks = [f"Allowed in spite of rule {problem.rule}: {problem.message}" for problem in problems]
-    remarks += doubts.about_ending(after, following) if allowed else doubts.about_move(position, board, target)
+    remarks += (
+        doubtful_marks.about_ending(after, following) if allowed else doubtful_marks.about_move(position, board, target)
+    )
     return after, Verdict(
         player=move.side,
         reading=str(move),

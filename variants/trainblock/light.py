@@ -2,7 +2,7 @@
 
 from nomic.plugin import Ruleset, Variant, hookimpl
 
-from .game import Trainblock
+from .referee import Trainblock
 
 _REGULAR = Variant.bundled("trainblock").ruleset
 VARIANT = Variant(Variant.bundled("trainblock-light").ruleset + _REGULAR[_REGULAR.index("\n[rule.") :])

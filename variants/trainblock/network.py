@@ -3,7 +3,7 @@
 import csv
 import tomllib
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from itertools import groupby
 from typing import NamedTuple
@@ -88,12 +88,7 @@ class Network:
         for number in members(self.served):
             for key in map(name_key, stations[number].spellings):
                 self.spelt[key] = self.spelt.get(key, 0) | 1 << number
-        self._stretches: dict[int, list[int]] = {}
-
-    def stretches(self, blocked: int) -> list[int]:
-        if blocked not in self._stretches:
-            self._stretches[blocked] = stretches_of(self.routes, blocked)
-        return self._stretches[blocked]
+        self.stretches = lru_cache(maxsize=256)(partial(stretches_of, routes))
 
     def named(self, stations: int) -> list[str]:
         return [self.names[station] for station in members(stations)]

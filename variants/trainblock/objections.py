@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from nomic.plugin import Problem, Ruleset, listed
 
-from . import doubts
+from . import doubtful_marks
 from .board import Board
 from .journeys import connection_between, fence, journey_between, reach, reach_by_colours
 from .network import members
@@ -43,14 +43,14 @@ class Objections:
         rules, position, board, move = self.rules, self.position, self.board, self.move
         if board.is_lost():
             message = f"The game is over, and {other(position.turn)} has won. {hemmed_in(position, board)}"
-            return [rules.problem("TB10", message, " ".join(doubts.about_ending(position, board)))]
+            return [rules.problem("TB10", message, " ".join(doubtful_marks.about_ending(position, board)))]
         if move.side != position.turn:
             hint = f"{move.side} moves again once {position.turn} has."
             return [rules.problem("TB8", f"It is {position.turn}'s turn.", hint, move.side_span)]
         found = list(team_problems(rules, position, move))
         if not board.allows(self.target):
             first, *rest = self._to_opening() if board.own is None else self._to_move(board.own)
-            hints = [first.hint, self._instead(), *doubts.about_move(position, board, self.target)]
+            hints = [first.hint, self._instead(), *doubtful_marks.about_move(position, board, self.target)]
             first = evolve(first, hint=" ".join(filter(None, hints)))
             found += [evolve(problem, span=move.station_span) for problem in (first, *rest)]
         return found

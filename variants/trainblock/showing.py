@@ -7,7 +7,7 @@ from typing import Any
 
 from nomic.plugin import Mark, Scene, Section, Site, Stroke, Trail, Verdict, counted
 
-from . import doubts
+from . import doubtful_marks
 from .board import Board
 from .network import MODES, Network, members
 from .position import SIDES, Position, other
@@ -23,7 +23,7 @@ def _standing(position: Position, board: Board) -> Iterator[str]:
         yield f"Won by {other(position.turn)}. {hemmed_in(position, board)}"
     else:
         yield f"{position.turn} is to play, with {counted(board.moves().bit_count(), 'legal move')}."
-    yield from doubts.about_ending(position, board)
+    yield from doubtful_marks.about_ending(position, board)
     if position.modes != MODES:
         yield f"Modes: {', '.join(position.modes)}"
     if position.no_consecutive:

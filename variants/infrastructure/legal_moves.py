@@ -9,12 +9,12 @@ from nomic.plugin import Envelope, Option, Outcome, Problem, Refusal, Ruleset, c
 
 from .building import ending_at, reward
 from .cards import card_needed, colours_needed, made_up_card
+from .excerpt import Excerpt
 from .grid import Direction, Square, towards
 from .judging import deadline_problems, movers, route_problem, turn_problems, what_is_open
 from .reading import Move
 from .sector import Player, Sector
 from .ways import open_ways
-from .words import Words
 
 
 class Offer(NamedTuple):
@@ -52,7 +52,7 @@ def _asked_for(rules: Ruleset, sector: Sector, after: str) -> list[Player]:
     """The player whose name starts `after`; if it is empty, all who may move."""
     if not after.strip():
         return movers(rules, sector)
-    player = sector.named(Words(plain_marks(after).partition(":")[0]))
+    player = sector.named(Excerpt(plain_marks(after).partition(":")[0]))
     if problems := list(turn_problems(rules, sector, player, None)):
         raise Refusal(Outcome.ILLEGAL, *problems)
     return [player]
@@ -69,7 +69,7 @@ def options(rules: Ruleset, sector: Sector, after: str, envelope: Envelope) -> l
 
 def option_to(rules: Ruleset, sector: Sector, destination: str, after: str, envelope: Envelope) -> Option:
     """A move that stops on a square, or failing that is aimed at it."""
-    square = sector.grid.read(Words(plain_marks(destination).strip()))
+    square = sector.grid.read(Excerpt(plain_marks(destination).strip()))
     if late := list(deadline_problems(rules, sector, envelope, None)):
         raise Refusal(Outcome.ILLEGAL, *late)
     players = _asked_for(rules, sector, after)

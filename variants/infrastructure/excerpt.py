@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nomic.plugin import Refusal, Span, did_you_mean, listed, name_key, quoted, unreadable
 
 
-class Words(NamedTuple):
+class Excerpt(NamedTuple):
     text: str
     start: int = 0
 
@@ -15,12 +15,12 @@ class Words(NamedTuple):
     def span(self) -> Span:
         return Span(self.start, self.start + len(self.text))
 
-    def part(self, start: int, end: int | None = None) -> "Words":
+    def part(self, start: int, end: int | None = None) -> "Excerpt":
         """A stretch of the text, without the space around it."""
         text = self.text[start:end]
-        return Words(text.strip(), self.start + start + len(text) - len(text.lstrip()))
+        return Excerpt(text.strip(), self.start + start + len(text) - len(text.lstrip()))
 
-    def find(self, pattern: str = r"[^\s,;]+") -> list["Words"]:
+    def find(self, pattern: str = r"[^\s,;]+") -> list["Excerpt"]:
         return [self.part(*found.span()) for found in re.finditer(pattern, self.text) if found[0].strip()]
 
     def unreadable(self, message: str, hint: str = "") -> Refusal:

@@ -28,25 +28,25 @@ from nomic.plugin import (
     unreadable,
 )
 
-from . import events, judging, offers, setting_up, showing
+from . import events, judging, legal_moves, setting_up, showing
 from .bot import best_move
 from .building import build
+from .excerpt import Excerpt
 from .grid import Grid, towards
 from .position import position, with_setting
 from .reading import Move, is_form_line, read_move
 from .sector import Player, Sector
 from .ways import survey
-from .words import Words
 
 _DIRECTIVES = ("@players", "@columns", "@debris", "@ends", "@set")
 _RECORDS_OWN = ("@edition", "@game", "@variants", "@posted", "@by", "@allow")
 
 
-def _argument(directive: Directive) -> Words:
+def _argument(directive: Directive) -> Excerpt:
     """What follows a directive's name. In `@columns`, a `#` starts no comment."""
     text = plain_marks(directive.text) if directive.name == "columns" else f"@{directive.words}"
     head = re.match(r"@\s*[\w-]*:?", text)
-    return Words(text).part(head.end() if head else 0)
+    return Excerpt(text).part(head.end() if head else 0)
 
 
 class Host(Referee[Sector]):
@@ -92,7 +92,7 @@ class Host(Referee[Sector]):
         return is_form_line(line)
 
     def player_named(self, state: Sector, text: str) -> str:
-        return state.named(Words(text, len("@by "))).name
+        return state.named(Excerpt(text, len("@by "))).name
 
     def check_form(self, state: Sector, text: str) -> Verdict:
         move = read_move(self.rules, state, text)
@@ -105,7 +105,7 @@ class Host(Referee[Sector]):
 
     def _read(self, state: Sector, text: str) -> tuple[Move, Player]:
         move = read_move(self.rules, state, text)
-        return move, state.named(Words(move.player))
+        return move, state.named(Excerpt(move.player))
 
     def judge(self, state: Sector, text: str, envelope: Envelope) -> tuple[Sector, Verdict]:
         rules, (move, player) = self.rules, self._read(state, text)
@@ -146,10 +146,10 @@ class Host(Referee[Sector]):
         return build(self.rules, state, player, survey(state, player, move.direction).squares_to(move.aim), legal=False)
 
     def moves(self, state: Sector, after: str, envelope: Envelope) -> Iterable[Option]:
-        return offers.options(self.rules, state, after, envelope)
+        return legal_moves.options(self.rules, state, after, envelope)
 
     def way_to(self, state: Sector, destination: str, after: str, envelope: Envelope) -> Option:
-        return offers.option_to(self.rules, state, destination, after, envelope)
+        return legal_moves.option_to(self.rules, state, destination, after, envelope)
 
     def best_play(self, state: Sector, player: str, envelope: Envelope, chance: Random) -> str | None:
         mover = next((each for each in judging.movers(self.rules, state) if each.name == player), None)

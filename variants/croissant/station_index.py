@@ -23,7 +23,7 @@ class Spelling(NamedTuple):
     words: Words
 
 
-class Gazetteer:
+class StationIndex:
     """A `part` is what a pun may stand for: a word of a name, or two that are run together."""
 
     def __init__(self, board: Map) -> None:
