@@ -1,14 +1,20 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import lark
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import BALHAM, TWO, game, verdict
 
 import nomic
+from nomic.model.bundled import bundled
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.play import Action, Author, Move, Play, Spot
 from nomic.model.tokens import TOKEN_NAMES, Tokens
-from nomic.model.verdict import Envelope
+from nomic.model.verdict import Envelope, Refusal
+from nomic.notation import parsing
 from nomic.notation.plays import read_play, write_play
+from nomic.notation.records import Record
 from nomic.referees import referee_for
 
 NAMES = ["Rushton", "Mrs Trellis", "Zoë O'Hara", "Wild"]
@@ -127,3 +133,70 @@ def test_an_unclosed_bracket_does_not_spoil_the_next_play():
 @pytest.mark.parametrize("name", ["Tom and Jerry", "Go To", "A[1]", "Stay Home", "rushton", "!!!", "x" * 41, "a\x1b"])
 def test_a_name_that_could_be_misread_is_refused(name):
     assert verdict(f"@players Rushton, {name}").outcome == "unreadable"
+
+
+def read(text):
+    return read_play(text, VOCABULARY, REFEREE.turn(STATE, Envelope()))
+
+
+@pytest.mark.parametrize(
+    ("typed", "move"),
+    [
+        *((typed, Move()) for typed in ["Pass.", "*pass*", "_P A S S_", "(Pass).", "Pass\u2026", "Pa\u00df"]),
+        *((typed, Move(timeout=True)) for typed in ["Time out", "time\u2013out!", "Time\n  Out"]),
+        *((typed, Move(Spot("Oval", "NT"))) for typed in ["Oval (NT).", "Oval(NT)", "Oval\n ( Northern )"]),
+        ("Kensington (Olympia)", Move(Spot("Kensington (Olympia)"))),
+        ("Kensington (Olympia) (DS)", Move(Spot("Kensington (Olympia)", "DS"))),
+        ("Oval(NT)VIA Bank, Elephant and\n Castle", Move(Spot("Oval", "NT"), ("Bank", "Elephant & Castle"))),
+        ("Oval (via Bank)", Move(Spot("Oval"), ("Bank",))),
+    ],
+)
+def test_the_spellings_of_a_move(typed, move):
+    text = f"Rushton : [LV+1] {typed} [Knip]"
+    found = read(text).move
+    assert (found, text[slice(*found.span)]) == (move, typed)
+
+
+@pytest.mark.parametrize("typed", ["(Pass)", "Pass &", "Pass\u0301", "Passage", "Pass via Bank", "via Bank", "Oval via"])
+def test_what_is_nearly_a_move_is_looked_for_on_the_map(typed):
+    with pytest.raises(Refusal, match="No Station is called"):
+        read(f"Rushton : {typed}")
+
+
+def test_a_note_keeps_its_punctuation():
+    assert read("Rushton : Pass { NOTE : it\u2019s \u2014 so } {\u200bNote: no}").notes == ("it\u2019s \u2014 so",)
+
+
+def test_lark_parses_each_play_once(monkeypatch):
+    position, seen, parse = game(BALHAM), [], lark.Lark.parse
+    monkeypatch.setattr(lark.Lark, "parse", lambda self, text: seen.append(text) or parse(self, text))
+    text = "Rushton : [LV+1] Clapham South (NT) { Note: off we go }"
+    assert position.check(text)
+    assert position.check(text)
+    assert seen == [text, text]
+
+
+def test_what_the_grammar_ignores_is_ignored(monkeypatch):
+    text = "<a> Rushton : <b> [LV+1] <c> Oval (NT) via <d> Bank [Knip] <e>"
+    with pytest.raises(parsing.Misshapen):
+        read(text)
+    monkeypatch.setattr(parsing, "bundled", lambda *name: bundled(*name) + "%ignore /<[^>]*>/\n")
+    monkeypatch.setattr(parsing, "_parser", parsing._parser.__wrapped__)
+    assert read(text) == read("Rushton : [LV+1] Oval (NT) via Bank [Knip]")
+
+
+@pytest.mark.parametrize("rest", ["[{" * 10_000, "]", "Oval [Knip] Bank", "[Knip]" * 101, "x" * 2001], ids=len)
+def test_a_play_that_no_variant_could_read_is_misshapen(rest):
+    with pytest.raises(parsing.Misshapen):
+        read(f"Rushton : {rest}")
+
+
+def test_threads_may_share_the_parser():
+    texts = [f"P{n} : {'[Knip] ' * n}Oval (NT) via Bank {{ Note: {n} }}" for n in range(100)]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(parsing.parse_play, texts)) == [parsing.parse_play(text) for text in texts]
+
+
+@pytest.mark.parametrize(("openers", "closer", "entries"), [("[{[[", "}", 1), ("{[{[", "]", 1), ("[[{", "]", 2)])
+def test_only_an_opener_that_is_closed_carries_a_play_over_a_line(openers, closer, entries):
+    assert len(list(Record(f"A : {openers}\nB : {closer}").entries())) == entries

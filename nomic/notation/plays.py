@@ -3,15 +3,12 @@
 import re
 from typing import Any
 
-from nomic.model.names import fold_space, name_key
+from nomic.model.names import fold_space
 from nomic.model.phrase import Spell, Vocabulary
 from nomic.model.play import Action, Move, Play
 from nomic.model.verdict import Span, unreadable
 from nomic.notation.actions import read_action, read_slot, write_action
-from nomic.notation.frame import read_frame
-
-_VIA = re.compile(r"\bvia\b\s*", re.IGNORECASE)
-_NOTE = re.compile(r"\{\s*note\s*:(.*)\}", re.IGNORECASE | re.DOTALL)
+from nomic.notation.parsing import Part, parse_play
 
 
 def is_signed(text: str) -> bool:
@@ -19,33 +16,35 @@ def is_signed(text: str) -> bool:
     return bool(re.match(r"[^\[{]*:", text))
 
 
-def _move(text: str, span: Span, vocabulary: Vocabulary, table: Any) -> Move:
-    if not text.endswith(")") and (word := name_key(text)) in ("pass", "timeout"):
-        return Move(timeout=word == "timeout", span=span)
-    via = _VIA.search(text)
-    spot = read_slot(vocabulary, table, "spot", text[: via.start()].rstrip() if via else text, span.start)
-    stations = read_slot(vocabulary, table, "stations", text[via.end() :], span.start + via.end()) if via else ()
-    return Move(spot, stations, span=span)
+def _move(part: Part, vocabulary: Vocabulary, table: Any) -> Move:
+    if not part.destination:
+        return Move(timeout=part.kind == "timeout", span=part.span)
+    spot = read_slot(vocabulary, table, "spot", *part.destination)
+    stations = read_slot(vocabulary, table, "stations", *part.via) if part.via else ()
+    return Move(spot, stations, span=part.span)
 
 
 def read_play(text: str, vocabulary: Vocabulary, table: Any, *, draft: bool = False, actions: bool = True) -> Play:
     """A `draft` may lack its Move. With `actions` false they are passed over unread."""
-    (_, name, signed), *parts = read_frame(text)
-    author = read_slot(vocabulary, table, "author", name, signed.start)
+    signature, *parts = parse_play(text)
+    author = read_slot(vocabulary, table, "author", signature.text, signature.span.start)
     before: list[Action] = []
     after: list[Action] = []
     move, notes = None, []
-    for kind, part, span in parts:
-        if kind == "WORDS":
-            move = _move(part, span, vocabulary, table)
-        elif kind == "BRACES":
-            if note := _NOTE.fullmatch(text, *span):
-                notes.append(fold_space(note[1]))
-        elif actions:
-            (after if move else before).append(read_action(part[1:-1], span, vocabulary, table))
+    for part in parts:
+        match part.kind:
+            case "action" if actions:
+                (after if move else before).append(read_action(part.text[1:-1], part.span, vocabulary, table))
+            case "move" | "pass" | "timeout":
+                move = _move(part, vocabulary, table)
+            case "note":
+                # A Note alone is read as it was typed, so an invisible character beside "Note" makes it a Comment.
+                label, _, words = text[part.span.start + 1 : part.span.end - 1].partition(":")
+                if label.strip().isprintable():
+                    notes.append(fold_space(words))
     if not move and not draft:
         raise unreadable("This Play has no Move.", "Name a Station, or write Pass.", Span(0, len(text.rstrip())))
-    return Play(author, tuple(before), move, tuple(after), tuple(notes), signed)
+    return Play(author, tuple(before), move, tuple(after), tuple(notes), signature.span)
 
 
 def write_move(move: Move, spell: Spell = str) -> str:

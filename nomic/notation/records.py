@@ -12,7 +12,14 @@ from nomic.model.verdict import Problem, Refusal, Span, unreadable
 from nomic.notation.margins import plain_line_ends, without_margin
 
 # A line runs on past its end while a bracket or brace is open, provided that something closes it.
-_LINE = re.compile(r"(?:[^\n\[{]++|\[[^\[\]{}]*+\]|\{[^{}]*+\}|[\[{])*+")
+_LINE = re.compile(
+    r"""(?: [^\n\[{]++ | \[[^\[\]{}]*+\] | \{[^{}]*+\}
+          # Of many openers with no closer among them, only the last of each kind can be closed.
+          | [^\n\]}]+(?=\{) | [^\n\]{}]+(?=\[)
+          | [\[{]
+        )*+""",
+    re.VERBOSE,
+)
 _NAME_AND_COLON = re.compile(r"[^\s\[\]{}:@#][^\n\[\]{}:]{0,100}+(?:\n[^\S\n]*)?:")
 _ENDS_A_PLAY = re.compile(r"[@#]|[^\S\n]*+(?:\n|\Z|#(?![0-9]))")
 _COMMENT = re.compile(r"(?<=\s)#(?![0-9])[^\n]*")
@@ -45,7 +52,7 @@ class Entry(NamedTuple):
     @property
     def value(self) -> str:
         """What follows a directive's first word, as it was typed."""
-        return fold_space(_COMMENT.sub("", re.sub(r"^@\s*[\w-]*:?", "", self.text)))
+        return fold_space(_COMMENT.sub("", re.sub(r"^@\s*[\w-]*:?", "", self.text[:_LONGEST])))
 
 
 def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:

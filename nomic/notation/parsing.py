@@ -1,0 +1,156 @@
+"""Parse a Play by `play.lark`. This is syntax alone, and the same in every game: no name is looked up."""
+
+import re
+from functools import cache
+from typing import Any, Literal, NamedTuple, cast
+
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
+
+from nomic.model import limits
+from nomic.model.bundled import bundled
+from nomic.model.names import fold_space, name_key, plain_marks
+from nomic.model.verdict import Outcome, Problem, Refusal, Span
+
+_SHAPE = "A Play reads like this: Cryer : [LV+2] Angel (NT) [Blocking Old Street]"
+_LONGEST_PHRASE = 2000
+
+
+class Misshapen(Refusal):
+    """The text has not the shape of a Play, so no Variant would read it either."""
+
+
+class Words(NamedTuple):
+    """Some of a Play's text, and the offset at which it starts."""
+
+    text: str
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+class Part(NamedTuple):
+    """One part of a Play. Only a Move to a Station has a `destination`, and perhaps the Stations of a `via`."""
+
+    kind: Literal["author", "action", "move", "pass", "timeout", "note", "comment"]
+    text: str
+    span: Span
+    destination: Words | None = None
+    via: Words | None = None
+
+
+def _words(token: Token) -> Words:
+    return Words(token.value, token.start_pos or 0)
+
+
+def _span(token: Token) -> Span:
+    return Span(token.start_pos or 0, token.end_pos or 0)
+
+
+def _joined(first: Words, second: Words) -> Words:
+    """Whatever the grammar ignored between the two is left blank, so that offsets hold."""
+    return Words(first.text.ljust(second.start - first.start) + second.text, first.start)
+
+
+class _Parts(Transformer[Token, list[Part]]):
+    """A method for each rule of the grammar. It keeps nothing, so threads may share it."""
+
+    def play(self, parts: list[Part]) -> list[Part]:
+        return parts
+
+    def author(self, tokens: list[Token]) -> Part:
+        return Part("author", tokens[0].value, _span(tokens[0]))
+
+    def action(self, tokens: list[Token]) -> Part:
+        return Part("action", tokens[0].value, _span(tokens[0]))
+
+    def note(self, tokens: list[Token]) -> Part:
+        return Part("note", tokens[0].value, _span(tokens[0]))
+
+    def comment(self, tokens: list[Token]) -> Part:
+        return Part("comment", tokens[0].value, _span(tokens[0]))
+
+    def destination(self, tokens: list[Token]) -> Words:
+        station = _words(tokens[0])
+        return _joined(station, _words(tokens[1])) if len(tokens) > 1 else station
+
+    def via(self, tokens: list[Token]) -> tuple[Words, Words]:
+        keyword = _words(tokens[0])
+        return keyword, _words(tokens[1]) if len(tokens) > 1 else Words("", keyword.end)
+
+    def move(self, children: list[Any]) -> Part:
+        return _to_station(*children)
+
+    def nowhere(self, children: list[tuple[Words, Words]]) -> Part:
+        keyword, _ = via = children[0]
+        return _to_station(Words("", keyword.start), via)
+
+    def passing(self, tokens: list[Token]) -> Part:
+        return _staying("pass", tokens[0])
+
+    def timeout(self, tokens: list[Token]) -> Part:
+        return _staying("timeout", tokens[0])
+
+
+def _to_station(destination: Words, via: tuple[Words, Words] | None = None) -> Part:
+    whole, stations = destination, None
+    if via:
+        keyword, stations = via
+        whole = _joined(_joined(destination, keyword), stations)
+    return Part("move", whole.text, Span(whole.start, whole.end), destination, stations)
+
+
+def _staying(kind: Literal["pass", "timeout"], word: Token) -> Part:
+    """An accent makes another word of it, but a regular expression cannot tell a loose accent from punctuation."""
+    if word.isascii() or name_key(word.value).isascii():
+        return Part(kind, word.value, _span(word))
+    return _to_station(_words(word))
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(bundled("nomic_grammars", "play.lark"), start="play", parser="lalr", transformer=_Parts())
+
+
+def parse_play(text: str) -> list[Part]:
+    """The parts of a Play, its author first, with their quotes, dashes and spaces made plain."""
+    plain = plain_marks(text)
+    try:
+        parts = cast("list[Part]", _parser().parse(plain))
+    except UnexpectedInput as error:
+        ran_out = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        raise _explained(plain, len(plain) if ran_out else error.pos_in_stream or 0) from None
+    if len(parts) > limits.ACTIONS or len(text) > _LONGEST_PHRASE:
+        _check_limits(parts)
+    return parts
+
+
+def _check_limits(parts: list[Part]) -> None:
+    if (actions := sum(part.kind == "action" for part in parts)) > limits.ACTIONS:
+        raise _misshapen(f"A Play may hold {limits.ACTIONS} Actions; this has {actions}.", "", parts[-1].span)
+    for part in parts:
+        if part.kind not in ("note", "comment") and len(fold_space(part.text)) > _LONGEST_PHRASE:
+            raise _misshapen(f"An Action or Move may be {_LONGEST_PHRASE:,} characters long.", "", part.span)
+
+
+def _misshapen(message: str, hint: str, span: Span) -> Misshapen:
+    return Misshapen(Outcome.UNREADABLE, Problem(message, hint, span=span))
+
+
+def _explained(text: str, at: int) -> Misshapen:
+    """What to tell the writer of a Play that the grammar could not follow beyond `at`."""
+    span = Span(at, at + 1)
+    if ":" not in text[:at]:
+        return _misshapen("A Play starts with a Player's name and a colon.", _SHAPE, Span(0, max(at, 1)))
+    match text[at : at + 1]:
+        case "[" | "{" as opener:
+            closer = "]" if opener == "[" else "}"
+            return _misshapen(f'This "{opener}" is never closed.', f'Add the "{closer}".', span)
+        case "]" | "}" as closer:
+            return _misshapen(f'This "{closer}" closes nothing.', _SHAPE, span)
+        case ":":
+            hint = "Give one Play at a time; in a record each starts at the left margin. Remarks go in { braces }."
+            return _misshapen("There is a second colon outside brackets.", hint, span)
+    end = at + len(re.split(r"[\[{\n]", text[at:], maxsplit=1)[0].rstrip())
+    return _misshapen("A Play has one Move, and this is a second.", "Actions go in [ ], remarks in { }.", Span(at, end))
