@@ -7,6 +7,7 @@ from functools import cache
 import breaches
 import breaches_infrastructure
 import breaches_trainblock
+import breaches_variants
 import pytest
 from support import ROOT, conformance_cases, record
 
@@ -14,7 +15,9 @@ import nomic
 from nomic.discovery import installed
 from nomic.referees import referee_for
 
-BREACHES = breaches.BREACHES + breaches_trainblock.BREACHES + breaches_infrastructure.BREACHES
+BREACHES = (
+    breaches.BREACHES + breaches_variants.BREACHES + breaches_trainblock.BREACHES + breaches_infrastructure.BREACHES
+)
 # The calls that can refuse a Play, and where the rule stands among their arguments.
 REFUSING = {
     "illegal": 0,

@@ -157,7 +157,9 @@ def test_the_spellings_of_a_move(typed, move):
     assert (found, text[slice(*found.span)]) == (move, typed)
 
 
-@pytest.mark.parametrize("typed", ["(Pass)", "Pass &", "Pass\u0301", "Passage", "Pass via Bank", "via Bank", "Oval via"])
+@pytest.mark.parametrize(
+    "typed", ["(Pass)", "Pass &", "Pass\u0301", "Passage", "Pass via Bank", "via Bank", "Oval via"]
+)
 def test_what_is_nearly_a_move_is_looked_for_on_the_map(typed):
     with pytest.raises(Refusal, match="No Station is called"):
         read(f"Rushton : {typed}")

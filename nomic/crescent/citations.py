@@ -51,7 +51,8 @@ def explained(refusal: Refusal, turn: Turn) -> Refusal:
     problems = [_as_amended(problem, turn) for problem in refusal.problems]
     for problem in refusal.problems:
         for clause in turn.rules.derived(_changing):
-            if problem.clause in clause.changes and all(clause.number != other.rule for other in problems):
+            cited = any(clause.number == other.rule for other in problems)
+            if problem.clause in clause.changes and not cited and turn.applies(clause.ref):
                 problems.append(turn.rules.problem(clause.ref, clause.text, span=problem.span))
     problems = [_though_suspended(problem, turn) for problem in problems]
     problems[0] = evolve(problems[0], hint=" ".join(filter(None, (problems[0].hint, *house_rules_remark(turn)))))

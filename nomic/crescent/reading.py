@@ -16,6 +16,7 @@ from nomic.model.state import State
 from nomic.model.verdict import Envelope, Outcome, Refusal, Span, unreadable
 from nomic.notation.actions import read_action
 from nomic.notation.matching import fits
+from nomic.notation.parsing import Misshapen
 from nomic.notation.plays import read_play
 
 NotInPlay = Callable[[], Iterator[tuple[Heading, "Reader"]]]
@@ -39,7 +40,7 @@ class Reader:
         """Read a Play, and make it the Turn's."""
         try:
             turn.play = read_play(text, self.language.actions(turn.rules), turn, draft=draft)
-        except BrokenPlugin:
+        except (BrokenPlugin, Misshapen):
             raise
         except Refusal as refusal:
             unknown = refusal.outcome is Outcome.UNREADABLE

@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 from nomic.model import limits
 from nomic.model.names import name_key
 from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
+from nomic.notation.parsing import Misshapen
 from nomic.notation.records import Entry, Record
 from nomic.records.header import Header, read_header
 from nomic.records.so_far import ENVELOPE, GameSoFar, check_size, refused
@@ -64,6 +65,8 @@ def form_verdict(so_far: GameSoFar, text: str, assume: bool) -> Verdict:
     check_size(text)
     try:
         return so_far.referee.check_form(so_far.state, text)
+    except Misshapen:
+        raise
     except Refusal as refusal:
         for plugin, other in (
             with_one_more((), so_far.edition) if assume and refusal.outcome is not Outcome.REFEREE else ()
