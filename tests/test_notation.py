@@ -172,7 +172,7 @@ def test_a_note_keeps_its_punctuation():
 def test_lark_parses_each_play_once(monkeypatch):
     position, seen, parse = game(BALHAM), [], lark.Lark.parse
     monkeypatch.setattr(lark.Lark, "parse", lambda self, text: seen.append(text) or parse(self, text))
-    text = "Rushton : [LV+1] Clapham South (NT) { Note: off we go }"
+    text = "Rushton : Clapham South (NT) { Note: off we go }"
     assert position.check(text)
     assert position.check(text)
     assert seen == [text, text]

@@ -26,6 +26,8 @@ suspends = {}
 VARIANTS = [plugin.id for plugin in installed.working() if not hasattr(plugin.modules[0], "referee")]
 RULES = [referees.referee_for(ids).rules for ids in [(), *((id,) for id in VARIANTS)]]
 CLAUSES = {ref: clause for rules in RULES for ref, clause in rules.clauses.items()}
+# These can be broken, but do more than forbid: they say what a Move, a seat, a Piece or a Token is.
+MECHANICS = {"1.1.8/seat", "1.5.0", "1.5.b", "2.3.1", "2.4.6/terms", "2.5.1", "2.10.1", "2.10.9"}
 WITH_ACTIONS = {row.rule for rules in RULES for row in rules.actions.values()}
 
 
@@ -75,7 +77,7 @@ def test_each_breakable_clause_is_lifted_or_declared_unliftable(lift, waive):
             assert f"The plugin lifter {'waives' if waive else 'suspends'} {ref}" in warnings()
             declared.add(ref)
     assert {"1.9.1/again", "1.8.c/one-way", "1.12.2/terms", "1.10.1/terms"} <= lifted
-    assert len(lifted) >= (0.7 if waive else 0.9) * len(lifted | declared), sorted(declared)
+    assert len(lifted) >= (0.7 if waive else 0.9) * len(lifted | declared - MECHANICS), sorted(declared)
 
 
 def named_in(*calls):

@@ -35,11 +35,11 @@ class Hooks:
         for name in wrapped_by.keys() & vars(hookspecs):
             if _is_check(name):
                 self.manager.register(_raising_for_wrappers(name), f"refusals of {name}")
-        self._callers: dict[object, tuple[Callable[..., Any], tuple[str, ...]]] = {}
+        self._calls: dict[object, Callable[..., Any]] = {}
         for name, caller in vars(self.manager.hook).items():
             if caller.spec and caller.get_hookimpls():
                 call = _through_wrappers(caller, wrapped_by[name]) if name in wrapped_by else caller
-                self._callers[caller.spec.function] = call, caller.spec.argnames
+                self._calls[caller.spec.function] = _by_position(call, caller.spec.argnames)
 
     def _register(self, plugin: Plugin) -> set[str]:
         """Register a plugin's implementations, last first, and give the names of the hooks that it wraps."""
@@ -58,37 +58,56 @@ class Hooks:
             raise broken(plugin.id, error) from error
         return wrapped
 
-    def _call(self, hook: object, args: tuple[Any, ...], named: dict[str, Any]) -> Any:
-        if found := self._callers.get(hook):
-            named.update(zip(found[1], args, strict=False))
-            return found[0](**named)
-        return None
+    def has(self, hook: object) -> bool:
+        """Whether any plugin implements a hook."""
+        return hook in self._calls
 
     def run(self, hook: Callable[P, None], *args: P.args, **named: P.kwargs) -> None:
         """Call a hook that gives no answer."""
-        answers = self._call(hook, args, named)
-        if answers and _is_check(hook.__name__):
-            _raise_refusals(answers, named)
+        if (call := self._calls.get(hook)) and (answers := call(*args, **named)) and _is_check(hook.__name__):
+            _raise_refusals(answers, args, named)
 
     def check(self, hook: Callable[P, None], *args: P.args, **named: P.kwargs) -> None:
         """Hear every plugin, and refuse with all their Problems. An illegality outranks a doubt."""
-        _raise_refusals(self._call(hook, args, named), named)
+        if (call := self._calls.get(hook)) and (answers := call(*args, **named)):
+            _raise_refusals(answers, args, named)
 
     def first(self, hook: Callable[P, T | None], *args: P.args, **named: P.kwargs) -> T | None:
         """The first answer, if there is any."""
-        answers = self.each(hook, *args, **named)
+        answers = self.each(hook, *args, **named) if hook in self._calls else None
         return answers[0] if answers else None
 
     def each(self, hook: Callable[P, T | None], *args: P.args, **named: P.kwargs) -> list[T]:
         """Every answer. A hook of which only the first answer counts has one at most."""
-        answers = self._call(hook, args, named)
-        if answers is None:
+        if not (call := self._calls.get(hook)) or (answers := call(*args, **named)) is None:
             return []
         return [answers] if hook in _FIRST_COUNTS else answers
 
     def gather(self, hook: Callable[P, Iterable[T]], *args: P.args, **named: P.kwargs) -> list[T]:
         """All the items of every answer."""
-        return [item for answer in self._call(hook, args, named) or () for item in answer or ()]
+        items: list[T] = []
+        if call := self._calls.get(hook):
+            for answer in call(*args, **named) or ():
+                items += answer or ()
+        return items
+
+
+def _by_position(call: Callable[..., Any], names: tuple[str, ...]) -> Callable[..., Any]:
+    """pluggy takes arguments by name alone. Most hooks are given the Turn and perhaps an Action, and are called often."""
+
+    def any_hook(*args: Any, **named: Any) -> Any:
+        named.update(zip(names, args, strict=False))
+        return call(**named)
+
+    def on_turn(turn: Any) -> Any:
+        return call(turn=turn)
+
+    def on_action(turn: Any, action: Any) -> Any:
+        return call(turn=turn, action=action)
+
+    if names == ("turn",):
+        return on_turn
+    return on_action if names == ("turn", "action") else any_hook
 
 
 _FIRST_COUNTS = {hook for hook in vars(hookspecs).values() if getattr(hook, "nomic_spec", {}).get("firstresult")}
@@ -129,10 +148,10 @@ def _returning_refusal(function: Callable[..., object]) -> Callable[..., Refusal
     return returning
 
 
-def _raise_refusals(answers: Any, arguments: dict[str, Any]) -> None:
+def _raise_refusals(answers: Any, args: Sequence[Any], named: dict[str, Any]) -> None:
     """Raise the refusals among a `check_` hook's answers, but for those whose clauses are lifted."""
     if answers:
-        table = arguments.get("turn") or arguments["table"]
+        table = args[0] if args else named.get("turn") or named["table"]
         if standing := [each for each in answers if isinstance(each, Refusal) and not _is_lifted(each, table)]:
             raise joined(standing)
 
@@ -147,7 +166,7 @@ def _raising_for_wrappers(name: str) -> _Holder:
     """The innermost wrapper of a `check_` hook. A plugin's wrapper thus meets a refusal as an exception."""
 
     def on_turn(turn: Any) -> Generator[None, Any, list[Any]]:
-        _raise_refusals((yield), {"turn": turn})
+        _raise_refusals((yield), [turn], {})
         return []
 
     def on_table(table: Any) -> Generator[None, Any, list[Any]]:

@@ -76,6 +76,8 @@ def perform(turn: Turn, action: Action) -> None:
     turn.hooks.run(hookspecs.after_payment, turn, action)
     _take_effect(turn, action)
     turn.gain(turn.mover, row.gain, row.rule)
+    if row.stops:
+        turn.set_lv(turn.mover, 0, row.rule)
     turn.hooks.run(hookspecs.after_action, turn, action)
     turn.done += (action,)
     turn.action = None

@@ -105,7 +105,7 @@ class Table:
         ref = rules._clause_of(rule)
         if rules._is_lifted(ref):
             return False
-        if ref in rules.clauses and rules.clauses[ref].fixed:
+        if not self.hooks.has(hookspecs.waives) or (ref in rules.clauses and rules.clauses[ref].fixed):
             return True
         return not any(self.hooks.each(hookspecs.waives, self, ref, subject))
 

@@ -48,6 +48,11 @@ def _span(token: Token) -> Span:
     return Span(token.start_pos or 0, token.end_pos or 0)
 
 
+def _whole(token: Token) -> Part:
+    """The author, an Action, a Note or a Comment: each is one terminal, and has its name."""
+    return Part(cast("Any", token.type.lower()), token.value, _span(token))
+
+
 def _joined(first: Words, second: Words) -> Words:
     """Whatever the grammar ignored between the two is left blank, so that offsets hold."""
     return Words(first.text.ljust(second.start - first.start) + second.text, first.start)
@@ -56,20 +61,8 @@ def _joined(first: Words, second: Words) -> Words:
 class _Parts(Transformer[Token, list[Part]]):
     """A method for each rule of the grammar. It keeps nothing, so threads may share it."""
 
-    def play(self, parts: list[Part]) -> list[Part]:
-        return parts
-
-    def author(self, tokens: list[Token]) -> Part:
-        return Part("author", tokens[0].value, _span(tokens[0]))
-
-    def action(self, tokens: list[Token]) -> Part:
-        return Part("action", tokens[0].value, _span(tokens[0]))
-
-    def note(self, tokens: list[Token]) -> Part:
-        return Part("note", tokens[0].value, _span(tokens[0]))
-
-    def comment(self, tokens: list[Token]) -> Part:
-        return Part("comment", tokens[0].value, _span(tokens[0]))
+    def play(self, children: list[Token | Part]) -> list[Part]:
+        return [child if isinstance(child, Part) else _whole(child) for child in children]
 
     def destination(self, tokens: list[Token]) -> Words:
         station = _words(tokens[0])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nomic.plugin import Action, FrozenMap, Table, Turn, action, directive, hookimpl, limits, listed, unreadable
+from nomic.plugin import FrozenMap, Table, Turn, action, directive, hookimpl, limits, listed, unreadable
 
 
 class SpeedLimits(NamedTuple):
@@ -52,12 +52,6 @@ def lv_down(turn: Turn, number: int) -> None:
 @action("lv-zero")
 def lv_zero(turn: Turn) -> None:
     turn.set_lv(turn.mover, 0, "1.6.1")
-
-
-@hookimpl
-def after_action(turn: Turn, action: Action) -> None:
-    if (row := turn.row(action)).stops:
-        turn.set_lv(turn.mover, 0, row.rule)
 
 
 @action("speed-limit")
