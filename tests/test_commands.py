@@ -84,7 +84,7 @@ def test_new_then_post(run):
     assert run("post", "g.mn", "Rushton : [Home: Oval] Oval").status == 0
     posted = Path("g.mn").read_text(encoding="utf-8")
     assert posted == record(
-        "@edition 1 | @variants short-game | @players Rushton, Mrs Trellis | Rushton : [Home: Oval] Oval"
+        "@edition 2 | @variants short-game | @players Rushton, Mrs Trellis | Rushton : [Home: Oval] Oval"
     )
     assert run("post", "g.mn", "Rushton : Pass").status == 1
     assert run("new", "g.mn", "A", "B").status == 2

@@ -93,7 +93,7 @@ class Hooks:
 
 
 def _by_position(call: Callable[..., Any], names: tuple[str, ...]) -> Callable[..., Any]:
-    """pluggy takes arguments by name alone. Most hooks are given the Turn and perhaps an Action, and are called often."""
+    """pluggy takes arguments by name alone. The hooks that are called most are given a Turn and an Action."""
 
     def any_hook(*args: Any, **named: Any) -> Any:
         named.update(zip(names, args, strict=False))
