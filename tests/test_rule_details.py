@@ -88,6 +88,7 @@ PUNS = [
     ("Waterloo Sunset Cocktail", "NT", "Waterloo"),
     ("Euston Mess", "VC", "Euston"),
     ("Trufflenel Park", "NT", "Tufnell Park"),
+    ("Totteridge & Wheytstone", None, "Totteridge & Whetstone"),
     ("Lemon", None, "Leyton"),
 ]
 
