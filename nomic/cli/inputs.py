@@ -11,9 +11,7 @@ from nomic.cli import output
 from nomic.cli.progress import progress_bar
 from nomic.model import limits
 from nomic.model.names import counted, listed
-from nomic.model.verdict import unreadable
-from nomic.records.gsd_reading import is_document
-from nomic.storage.files import Saved, decode, read_file
+from nomic.storage.files import decode, read_file
 from nomic.views.data import answer_data
 from nomic.views.verdicts import verdict_lines
 
@@ -26,16 +24,6 @@ def read_input(most: int) -> str:
 
 def play_text(words: Sequence[str]) -> str:
     return read_input(2 * limits.PLAY_BYTES) if list(words) == ["-"] else " ".join(words)
-
-
-def read_record(path: Path) -> Saved:
-    """A record that is to be changed. A GSD will not do."""
-    saved = read_file(path)
-    if is_document(saved.text):
-        raise unreadable(
-            f"{path.name} is a GSD, not a record.", f"Start a record from it: nomic new FILE --from {path.name}"
-        )
-    return saved
 
 
 def replay_file(file: str, keep_going: bool = False) -> nomic.Replay:

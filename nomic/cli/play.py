@@ -12,6 +12,7 @@ import nomic
 from nomic.bots import BOTS, candidates, seat_of, with_posting_time
 from nomic.cli import inputs, moves, output
 from nomic.cli.rules import narrowed
+from nomic.game.record_file import read_record
 from nomic.game.rulebook import rulebook
 from nomic.model.names import did_you_mean, listed, name_key, quoted
 from nomic.model.verdict import unreadable
@@ -57,7 +58,7 @@ def _able(game: nomic.Game) -> set[str]:
 class Sitting:
     def __init__(self, file: Path, bots: tuple[str, ...], chance: Random) -> None:
         self.file, self.chance = file, chance
-        self.game = inputs.sound_game(self._replay(inputs.read_record(file).text), str(file), False)
+        self.game = inputs.sound_game(self._replay(read_record(file).text), str(file), False)
         # The game before each directive typed since the last Play.
         self.before_directives: list[nomic.Game] = []
         self.bots = dict(map(self._seat, bots))
@@ -161,7 +162,7 @@ class Sitting:
 
     def _write(self, game: nomic.Game) -> None:
         with locked(self.file) as path:
-            saved = inputs.read_record(path)
+            saved = read_record(path)
             if saved.text != self.game.record():
                 self.game = inputs.sound_game(self._replay(saved.text), str(self.file), False)
                 raise unreadable(

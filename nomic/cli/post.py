@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
-import nomic
 from nomic.cli import inputs, output
 from nomic.cli.check import report
-from nomic.storage.files import locked, replace_file
+from nomic.game.record_file import changing
 
 
 @click.command("post", epilog='Example: nomic post game.mn "Rushton : [Home: Morden] Morden"')
@@ -19,13 +18,12 @@ from nomic.storage.files import locked, replace_file
 def command(file: Path, play: tuple[str, ...], posted: str | None, by: str | None, as_json: bool) -> None:
     """Judge a Play and, if it is legal, add it to the record."""
     text = inputs.play_text(play)
-    with locked(file) as path:
-        saved = inputs.read_record(path)
-        game = inputs.sound_game(nomic.replay(saved.text, file.absolute().parent), str(file), as_json)
+    with changing(file) as record:
+        game = inputs.sound_game(record.replayed, str(file), as_json)
         game = inputs.stamped(game, posted, by)
         if verdict := game.check(text):
             game = game.play(text)
-            replace_file(path, saved.encoded(game.record()))
+            record.save(game.record())
     report(verdict, game, as_json)
     if not as_json:
         done = f"Posted to {file} as Turn {verdict.number}. {inputs.what_next(game)}".strip()

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from nomic.cli import inputs, output
+from nomic.cli import output
+from nomic.game.record_file import changing
 from nomic.records.undo import without_last_play
-from nomic.storage.files import locked, replace_file
 from nomic.views.text import shown
 
 
@@ -15,10 +15,9 @@ from nomic.views.text import shown
 @output.json_option
 def command(file: Path, as_json: bool) -> None:
     """Take back the last Play, and print it."""
-    with locked(file) as path:
-        saved = inputs.read_record(path)
-        rest, taken, standing = without_last_play(saved.text, file.absolute().parent)
-        replace_file(path, saved.encoded(rest))
+    with changing(file) as record:
+        rest, taken, standing = without_last_play(record.text, record.folder)
+        record.save(rest)
     if as_json:
         output.print_json({"verdict": "legal", "problems": [], "undone": taken, "kept": standing})
     else:

@@ -82,6 +82,14 @@ class Game:
         """The latest `@posted` time in the record."""
         return self._so_far.last_posted
 
+    @property
+    def addresses(self) -> dict[str, tuple[str, ...]]:
+        """The addresses that each Player writes from, in lower case, for those Players who have any."""
+        known: dict[str, tuple[str, ...]] = {}
+        for player, address in self._so_far.addresses:
+            known[player] = (*known.get(player, ()), address)
+        return known
+
     def _placed(self) -> GameSoFar:
         if self.is_fragment:
             hint = "A whole game starts with @players, or with a Play that declares a Home."

@@ -140,7 +140,7 @@ class _Replayer:
         return True
 
     def _take(self, entry: Entry) -> bool:
-        early = ("edition", "game", "variants", "time", "amend", "ruleset")
+        early = ("edition", "game", "variants", "time", "amend", "ruleset", "message")
         if self.implied and entry.name not in early and not self._imply(entry):
             return False
         try:

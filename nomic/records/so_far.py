@@ -19,7 +19,9 @@ from nomic.storage.files import read_beside
 
 HEADER = ("edition", "variants", "players", "time")
 ENVELOPE = ("posted", "by", "allow")
-OWN = ("edition", "game", "variants", "turns", "last-posted", "ruleset", "amend", *ENVELOPE)
+MAIL = ("address", "message")
+OWN = ("edition", "game", "variants", "turns", "last-posted", "ruleset", "amend", *MAIL, *ENVELOPE)
+_ADDRESS = re.compile(r"[\w!#$%&'*+/=?^`{|}~.][\w!#$%&'*+/=?^`{|}~.-]*@[\w.-]+")
 
 
 @frozen
@@ -37,6 +39,8 @@ class GameSoFar:
     last_posted: datetime | None = None
     # True when another directive has followed `@posted`, so that the time may have been that directive's.
     posted_is_old: bool = False
+    # Each `@address`, as a Player and an address in lower case.
+    addresses: tuple[tuple[str, str], ...] = ()
 
     @staticmethod
     def at_start(variants: tuple[str, ...], edition: int, title: str = "", folder: Path | None = None) -> "GameSoFar":
@@ -97,10 +101,26 @@ class GameSoFar:
                 if not equals:
                     raise unreadable("This needs a figure and its value.", "For example: @amend opening-mc.cost = 5 Go")
                 return evolve(self, state=self.referee.amend(self.state, key, figure))
+            case "address":
+                return self._with_address(value)
+            case "message":
+                if not re.fullmatch("[0-9A-Za-z]{1,128}", value):
+                    raise unreadable("@message takes the mark of one message: letters and digits alone.")
+                return self
             case "ruleset":
                 return evolve(self, state=self._under_house_rules(value.strip('"')))
         state = self.referee.direct(self.state, entry, self.envelope)
         return evolve(self, state=state, begun=self.begun or name == "set", posted_is_old=True)
+
+    def _with_address(self, value: str) -> "GameSoFar":
+        name, _, address = plain_marks(value).rpartition(" ")
+        address = address.removeprefix("<").removesuffix(">").lower()
+        if not name or len(address) > 254 or not _ADDRESS.fullmatch(address):
+            raise unreadable("This needs a Player and an address.", "For example: @address Cryer cryer@example.org")
+        if len(self.addresses) >= limits.ADDRESSES:
+            raise unreadable(f"A game may have {limits.ADDRESSES:,} addresses.")
+        known = self.referee.player_named(self.state, name), address
+        return self if known in self.addresses else evolve(self, addresses=(*self.addresses, known))
 
     def _under_house_rules(self, name: str) -> Any:
         text, state, key = read_beside(self.folder, name), self.state, ""
