@@ -1,5 +1,6 @@
 """What commands share in taking a record or a Play from the user."""
 
+import re
 import sys
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -11,24 +12,63 @@ from nomic.cli import output
 from nomic.cli.progress import progress_bar
 from nomic.model import limits
 from nomic.model.names import counted, listed
-from nomic.storage.files import decode, read_file
+from nomic.notation.margins import plain_line_ends
+from nomic.records.gsd import HEADING
+from nomic.records.gsd_reading import is_document
+from nomic.storage.files import decode, read_bytes
 from nomic.views.data import answer_data
 from nomic.views.verdicts import verdict_lines
 
+# These tell mail from a record or a Play, without the cost of importing the reader of mail.
+_HEADER = r"(?:From|To|Date|Subject|Message-ID|Received|Content-Type|Content-Transfer-Encoding):.*+\n"
+_OTHER_HEADERS = r"(?:(?:From |[!-9;-~]++:|[ \t]).*+\n)*?"
+_MESSAGE = re.compile(rf"(?i)\s*+(?![@#])(?:{_OTHER_HEADERS}{_HEADER}){{2}}")
+_PIPED_DOCUMENT = re.compile(rf"(?m)^ ?\|[ |>]*+{HEADING}")
 
-def read_input(most: int) -> str:
-    """Standard input, in whatever encoding. One byte over the limit is enough for it to be refused."""
-    data = sys.stdin.buffer.read(most + 1) if sys.stdin else b""
-    return "x" * (most + 1) if len(data) > most else decode(data, "The input").text
+
+def _standard_input(most: int) -> bytes:
+    """One byte over the limit is enough for it to be refused."""
+    return sys.stdin.buffer.read(most + 1) if sys.stdin else b""
+
+
+def _is_message(data: bytes) -> bool:
+    start = data[: 1 << 15].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
+    return bool(_MESSAGE.match("\n".join(plain_line_ends(start).split("\n")[:300])))
 
 
 def play_text(words: Sequence[str]) -> str:
-    return read_input(2 * limits.PLAY_BYTES) if list(words) == ["-"] else " ".join(words)
+    """The Play in the arguments or, for `-`, on standard input, where it may be in a message."""
+    if list(words) != ["-"]:
+        return " ".join(words)
+    data = _standard_input(limits.MAIL_BYTES)
+    if not _is_message(data):
+        if len(data) > limits.MAIL_BYTES:
+            return "x" * (limits.PLAY_BYTES + 1)
+        if len((text := decode(data, "The input").text).strip().splitlines()) < 2:
+            return text
+    from nomic.mail.given import play_in
+
+    return play_in(data)
+
+
+def _record_text(data: bytes, name: str) -> str:
+    """A record as it is. A GSD may be in a message, with or without its headers."""
+    if not _is_message(data):
+        text = decode(data, name).text
+        if not is_document(text) and not (HEADING in text and text[0] not in "@#" and _PIPED_DOCUMENT.search(text)):
+            return text
+    from nomic.mail.given import document_in
+
+    return document_in(data, name)
 
 
 def replay_file(file: str, keep_going: bool = False) -> nomic.Replay:
     """Replay a record, or standard input for `-`."""
-    text = read_input(limits.RECORD_BYTES) if file == "-" else read_file(Path(file)).text
+    data = _standard_input(limits.RECORD_BYTES) if file == "-" else read_bytes(Path(file))
+    if len(data) > limits.RECORD_BYTES:
+        text = "x" * len(data)
+    else:
+        text = _record_text(data, "The input" if file == "-" else file)
     with progress_bar("Replaying") as report:
         folder = None if file == "-" else Path(file).absolute().parent
         return nomic.replay(text, folder, keep_going=keep_going, progress=report)
