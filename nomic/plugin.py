@@ -18,7 +18,7 @@ from nomic.engine.variant import Variant
 from nomic.model import limits
 from nomic.model.advice import Advice, Prospect
 from nomic.model.board import Map, Place, steps_along
-from nomic.model.clock import GameTime, weekday_hours, write_moment
+from nomic.model.clock import GameTime, hours_after, weekday_hours, write_moment
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import counted, did_you_mean, fold_space, listed, name_key, plain_marks, quoted
 from nomic.model.phrase import Spell
@@ -87,6 +87,7 @@ __all__ = [
     "fold_space",
     "hookimpl",
     "hookspecs",
+    "hours_after",
     "limits",
     "listed",
     "name_key",

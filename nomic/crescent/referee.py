@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from nomic.crescent.citations import explained, house_rules_remark
@@ -180,6 +181,9 @@ class Crescent(Referee[State]):
 
     def needs_posting_times(self, state: State) -> bool:
         return any(self.hooks.each(hookspecs.needs_posting_times, state.rules))
+
+    def deadline(self, state: State) -> datetime | None:
+        return None if state.winners else min(self.hooks.each(hookspecs.deadline, self.table(state)), default=None)
 
     # Options
 

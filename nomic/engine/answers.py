@@ -1,6 +1,7 @@
 """What each hook, and each other function of a plugin, may give. A wrong answer is caught where it is given."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from types import UnionType
 from typing import Any
 
@@ -38,6 +39,9 @@ def _is_pair(value: Any, first: type, second: type) -> bool:
 
 _TEXT = _one(str)
 _TEXTS = _many(_TEXT)
+_MOMENT = Answer(
+    "datetime with a time zone", lambda value: value is None or (isinstance(value, datetime) and bool(value.tzinfo))
+)
 _SECTIONS = _many(Answer("Section of text", lambda each: isinstance(each, Section) and _is_text(each)))
 
 
@@ -65,6 +69,7 @@ HOOK_ANSWERS = {
     "allies": _TEXTS,
     "openings": _many(_many(_one(Action))),
     "advise": _one(Advice),
+    "deadline": _MOMENT,
     "badge": _one(str | int),
     "states_of_play": _TEXTS,
     "sections": _SECTIONS,
@@ -83,4 +88,5 @@ REFEREE_ANSWERS = {
     "sections": _SECTIONS,
     "position": _TEXTS,
     "describe": _one(Mapping),
+    "deadline": _MOMENT,
 }

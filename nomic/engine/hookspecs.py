@@ -17,6 +17,8 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 if TYPE_CHECKING:
+    from datetime import datetime
+
     from nomic.engine.referee import Referee
     from nomic.engine.table import Table
     from nomic.engine.terrain import Discount, MapChange, SpecialMove, Terrain
@@ -241,6 +243,11 @@ def advise(turn: Turn) -> Advice | None:
 @hookspec
 def needs_posting_times(rules: Ruleset) -> bool | None:
     """Return True if Plays cannot be judged without `@posted`."""
+
+
+@hookspec
+def deadline(table: Table) -> datetime | None:
+    """When your rule lets others step in, if the next Play has not been posted. The earliest answer counts."""
 
 
 # Showing

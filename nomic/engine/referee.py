@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from nomic.model.advice import Prospect
@@ -154,6 +155,10 @@ class Referee(ABC, Generic[S]):
     def needs_posting_times(self, state: S) -> bool:
         """Whether `post` should stamp each Play with the time."""
         return False
+
+    def deadline(self, state: S) -> datetime | None:
+        """By when the next Play must be posted, if the rules set a time and the record has one to count from."""
+        return None
 
     def annotate(self, verdict: Verdict) -> Iterable[str]:
         """Lines to keep under a past Turn in the state document."""

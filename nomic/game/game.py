@@ -83,6 +83,13 @@ class Game:
         return self._so_far.last_posted
 
     @property
+    def deadline(self) -> datetime | None:
+        """By when the next Play must be posted. None if the last Play has no posting time, or the game is over."""
+        if self.is_fragment or self.is_over:
+            return None
+        return self._so_far.referee.deadline(self._so_far.state)
+
+    @property
     def addresses(self) -> dict[str, tuple[str, ...]]:
         """The addresses that each Player writes from, in lower case, for those Players who have any."""
         known: dict[str, tuple[str, ...]] = {}

@@ -61,6 +61,17 @@ def weekday_hours(start: datetime, end: datetime) -> float:
     return (elapsed(end) - elapsed(start)) / timedelta(hours=1)
 
 
+def hours_after(start: datetime, hours: int) -> datetime:
+    """The first moment at which so many weekday hours have gone since `start`, or the last that the calendar has."""
+    weeks, rest = divmod(start - _A_MONDAY, timedelta(days=7))
+    try:
+        more, rest = divmod(min(rest, timedelta(days=5)) + timedelta(hours=hours), timedelta(days=5))
+        weekend = timedelta(days=0 if rest else 2)
+        return max(start, _A_MONDAY + (timedelta(weeks=weeks + more) + rest - weekend))
+    except OverflowError:
+        return datetime.max.replace(microsecond=0, tzinfo=UTC)
+
+
 def write_moment(moment: datetime) -> str:
     """A posting time as records spell it."""
     moment = moment.astimezone(UTC).replace(tzinfo=None)

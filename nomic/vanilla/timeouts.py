@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from nomic.plugin import Table, Turn, counted, directive, hookimpl, weekday_hours, write_moment
+from nomic.plugin import Table, Turn, counted, directive, hookimpl, hours_after, weekday_hours, write_moment
 from nomic.vanilla.drone import DRONE
 
 
@@ -56,6 +56,13 @@ def end_turn(turn: Turn) -> None:
 def pass_turn(table: Table, player: str, before: Table) -> None:
     if table.envelope.posted != table.get(LastPlay).posted:
         table.put(LastPlay(table.envelope.posted))
+
+
+@hookimpl
+def deadline(table: Table) -> datetime | None:
+    if (last := last_posted(table)) and table.to_play and table.applies("1.3.5"):
+        return hours_after(last, table.figure("timeout.hours", int))
+    return None
 
 
 @directive("set {player} timeouts {number}")

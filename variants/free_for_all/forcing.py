@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from nomic.plugin import Player, Subject, Table, Turn, directive, hookimpl, weekday_hours, write_moment
+from nomic.plugin import Player, Subject, Table, Turn, directive, hookimpl, hours_after, weekday_hours, write_moment
 from nomic.vanilla import DRONE, last_posted, stick_holder
 
-from .waiting import LastTurn, hours_after
+from .waiting import LastTurn
 
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
@@ -115,6 +115,18 @@ def _what_is_left_of(table: Table, forcing: Forcing) -> Forcing:
     if forcing.forcer not in table.players:
         return forcing._replace(forcer="") if table.applies("2.12.2/lasting") else Forcing()
     return forcing
+
+
+@hookimpl
+def deadline(table: Table) -> datetime | None:
+    """When the game may be Forced or, once it has been, when someone else may first play for the Forced Player."""
+    forcer, forced, since = table.get(Forcing)
+    if forced:
+        writers = ("forcer", "anyone") if forcer else ("anyone",)
+        return hours_after(since, min(table.figure(f"forcing.{who}", int) for who in writers))
+    if (last := last_posted(table)) and table.applies("2.12.2"):
+        return hours_after(last, table.figure("forcing.idle", int))
+    return None
 
 
 @hookimpl

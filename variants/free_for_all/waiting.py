@@ -1,26 +1,15 @@
 """Rule 2.12.1: the wait between one Player's Turns."""
 
 from collections.abc import Iterator
-from datetime import datetime, time, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
-from nomic.plugin import Player, Section, Table, Turn, directive, hookimpl, weekday_hours, write_moment
+from nomic.plugin import Player, Section, Table, Turn, directive, hookimpl, hours_after, weekday_hours, write_moment
 
 
 class LastTurn(NamedTuple):
     played: bool = False
     posted: datetime | None = None
-
-
-def hours_after(start: datetime, hours: int) -> datetime:
-    """The first moment that is so many weekday hours after `start`."""
-    moment = start
-    while (short := hours - weekday_hours(start, moment)) > 0:
-        if moment.weekday() >= 5:
-            moment = datetime.combine(moment.date() + timedelta(days=1), time(), moment.tzinfo)
-        else:
-            moment += timedelta(seconds=max(1, round(short * 3600)))
-    return moment
 
 
 @hookimpl
