@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from nomic.cli import inputs, output
-from nomic.game.rulebook import installed_variants, rulebook
+from nomic.game.rulebook import rulebook
+from nomic.game.rule_search import narrowed, with_its_variant
 from nomic.model.names import did_you_mean, quoted
 from nomic.model.section import Section
 from nomic.model.verdict import unreadable
@@ -30,7 +31,7 @@ def command(
         raise click.UsageError("Give --game or --variant, not both.")
     book = rulebook(inputs.open_game(file, as_json) if file else None, output.variant_names(variants))
     if query := " ".join(rule):
-        book = narrowed(book if file or variants else _with_its_variant(book, query), query)
+        book = narrowed(book if file or variants else with_its_variant(book, query), query)
     if as_json:
         output.print_json(book)
         return
@@ -47,30 +48,3 @@ def command(
     output.print_warnings(warning["message"] for warning in book["warnings"])
 
 
-def _with_its_variant(book: dict[str, Any], query: str) -> dict[str, Any]:
-    """A Variant's rule can be looked up by its number alone."""
-    for variant in installed_variants() if query[0].isdigit() and not _numbered(book, query) else ():
-        if variant["section"] and f"{query}.".startswith(variant["section"] + "."):
-            return rulebook(variants=[variant["id"]])
-    return book
-
-
-def _numbered(book: dict[str, Any], number: str) -> list[dict[str, Any]]:
-    return [rule for rule in book["rules"] if f"{rule['rule']}.".lower().startswith(f"{number.lower().rstrip('.')}.")]
-
-
-def narrowed(book: dict[str, Any], query: str) -> dict[str, Any]:
-    """The part of a rulebook under one number, or that holds all of some words."""
-
-    def holds(rule: dict[str, Any]) -> bool:
-        texts = [rule["title"], *(f"{clause['text']} {clause['evidence']}" for clause in rule["clauses"])]
-        texts += [f"{figure['key']} {figure['value']}" for figure in rule["figures"]]
-        texts += [action["phrase"] for action in book["actions"] if action["rule"] == rule["rule"]]
-        return all(word in " ".join(texts).lower() for word in query.lower().split())
-
-    rules = _numbered(book, query) or list(filter(holds, book["rules"]))
-    if not rules:
-        names = [name for rule in book["rules"] for name in (rule["rule"], rule["title"])]
-        raise unreadable(f"No rule in force matches {quoted(query)}.", did_you_mean(query, names))
-    numbers = {rule["rule"] for rule in rules}
-    return book | {key: [row for row in book[key] if row["rule"] in numbers] for key in ("rules", "actions", "keys")}

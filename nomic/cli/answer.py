@@ -1,0 +1,56 @@
+"""nomic answer"""
+
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from nomic.game.posting import now
+from nomic.mail.answering import answer
+from nomic.mail.replies import Desk, is_address
+from nomic.model import limits
+from nomic.model.verdict import Refusal
+from nomic.views.text import shown
+
+# EX_TEMPFAIL: the mail system keeps the message, and tries again.
+_TRY_AGAIN = 75
+
+
+def _address(_context: click.Context, _option: click.Parameter, address: str | None) -> str:
+    if address and not is_address(address):
+        raise click.BadParameter("give a bare address, such as game@example.org")
+    return address or ""
+
+
+@click.command("answer", epilog="Example: nomic answer game.mn --list players@example.org < message.eml")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--list", "list_address", metavar="ADDRESS", callback=_address, help="Where news of the game goes.")
+@click.option("--from", "own_address", metavar="ADDRESS", callback=_address, help="The referee's own address.")
+def command(file: Path, list_address: str, own_address: str) -> None:
+    """Read one message on standard input, act on it, and write the reply on standard output.
+
+    It sends no mail itself, and writes nothing if no reply is due. The exit status is 0 whatever the verdict, and 75
+    if the message should be delivered again later.
+    """
+    try:
+        reply = answer(file, _delivered(), now(), Desk(own_address, list_address))
+        sys.stdout.buffer.write(reply)
+        sys.stdout.buffer.flush()
+    except (Refusal, OSError) as trouble:
+        _put_off(trouble)
+
+
+def _delivered() -> bytes:
+    """What is over the limit is read and dropped, since a mail system takes a pipe closed early for a failure."""
+    if not sys.stdin:
+        return b""
+    data = sys.stdin.buffer.read(limits.MAIL_BYTES)
+    while sys.stdin.buffer.read(1 << 20):
+        pass
+    return data
+
+
+def _put_off(trouble: Exception) -> NoReturn:
+    click.echo(shown(f"nomic: the message cannot be answered now: {trouble}"), err=True)
+    sys.exit(_TRY_AGAIN)

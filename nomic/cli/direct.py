@@ -1,0 +1,46 @@
+"""nomic direct"""
+
+from pathlib import Path
+
+import click
+
+import nomic
+from nomic.cli import inputs, output
+from nomic.game.posting import directed, now, what_next
+from nomic.game.record_file import changing
+from nomic.model.verdict import unreadable
+from nomic.views.data import answer_data
+
+
+@click.command("direct", epilog='Example: nomic direct game.mn "@join Cryer"')
+@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("directive", nargs=-1, required=True)
+@click.option("--posted", metavar="TIME", help="When it was given. The default is now, where the record keeps times.")
+@click.option("--dry-run", is_flag=True, help="Judge it, and change nothing.")
+@output.json_option
+def command(file: Path, directive: tuple[str, ...], posted: str | None, dry_run: bool, as_json: bool) -> None:
+    """Judge a directive and, if it stands, add it to the record.
+
+    That may be a join, a resignation, an address, an amendment or a ruling.
+    """
+    with changing(file) as record:
+        before = inputs.sound_game(record.replayed, str(file), as_json)
+        try:
+            game = directed(before.direct(f"@posted {posted}") if posted else before, " ".join(directive), now())
+            _check_reads_back(game, record.folder)
+        except nomic.Refusal as refusal:
+            output.refuse(refusal, as_json, state=inputs.state_of(before))
+        if not dry_run:
+            record.save(game.record())
+    added = game.record().removeprefix(before.record()).strip().splitlines()
+    if as_json:
+        output.print_json(answer_data(nomic.Verdict(), (), game.describe()) | {"added": added})
+        return
+    output.print_lines([("legal", "legal"), (f"  {line}", "strong")] for line in added)
+    output.say(f"{file} is unchanged." if dry_run else f"Added to {file}. {what_next(game)}".strip())
+
+
+def _check_reads_back(game: nomic.Game, folder: Path) -> None:
+    """Some directives bear on how the lines above them are read."""
+    if nomic.loads(game.record(), folder).state != game.state:
+        raise unreadable("With that at its end, the record would read as another game.", "Edit the record instead.")

@@ -1,0 +1,56 @@
+"""Write a reply. Nothing that a user wrote goes into a header, but for addresses and Message-IDs of the strictest form."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from email.message import EmailMessage
+from email.policy import default
+from email.utils import format_datetime, make_msgid
+from typing import NamedTuple
+
+from nomic.mail.mail import Mail
+
+LOOP = "mornington-nomic"
+OWN_ID = re.compile(rf"<[0-9.]+\.{LOOP}@")
+# "=?" would start an encoded word, which a reader decodes to anything at all.
+_ADDRESS = re.compile(r"(?!.*=\?)[A-Za-z0-9_][A-Za-z0-9_.'+=#$&*~^-]{0,63}@[A-Za-z0-9][A-Za-z0-9.-]{0,189}")
+_ID = re.compile(r"(?!.*=\?)<[A-Za-z0-9!#$%&'*+/=?^_`{|}~.@-]{1,250}>")
+_MOST_REFERENCES = 10
+_POLICY = default.clone(max_line_length=998)
+
+
+class Desk(NamedTuple):
+    """The referee's own address, and that of the game's list. Either may be empty."""
+
+    own_address: str = ""
+    list_address: str = ""
+
+
+class Reply(NamedTuple):
+    """`subject` is in the referee's words alone."""
+
+    to: Iterable[str]
+    subject: str
+    body: str
+
+
+def is_address(text: str) -> bool:
+    return bool(_ADDRESS.fullmatch(text))
+
+
+def written(reply: Reply, to_mail: Mail, desk: Desk, now: datetime) -> bytes:
+    """A whole message, ready for `sendmail -t`. With no address of its own it leaves From to the mail system."""
+    message = EmailMessage(_POLICY)
+    if desk.own_address:
+        message["From"] = desk.own_address
+    message["To"] = ", ".join(dict.fromkeys(filter(is_address, reply.to)))
+    message["Subject"] = f"Auto: {reply.subject}"
+    message["Date"] = format_datetime(now)
+    message["Message-ID"] = make_msgid(LOOP, desk.own_address.partition("@")[2] or "referee.invalid")
+    if _ID.fullmatch(to_mail.id):
+        message["In-Reply-To"] = to_mail.id
+        message["References"] = " ".join([*filter(_ID.fullmatch, to_mail.parents), to_mail.id][-_MOST_REFERENCES:])
+    message["Auto-Submitted"] = "auto-replied"
+    message["X-Loop"] = LOOP
+    message.set_content(reply.body)
+    return message.as_bytes()
