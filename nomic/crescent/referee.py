@@ -105,6 +105,11 @@ class Crescent(Referee[State]):
     def player_named(self, state: State, text: str) -> str:
         return str(self.language.read(self.table(state), "player", text)) if state.players else text
 
+    def proxies(self, state: State, player: str) -> Sequence[str]:
+        if not self.hooks.first(hookspecs.is_played_for, self.table(state), player):
+            return ()
+        return [name for name in state.players if name != player]
+
     # Judging
 
     def check_form(self, state: State, text: str) -> Verdict:

@@ -100,6 +100,10 @@ class Referee(ABC, Generic[S]):
         """The Player that `@by` names."""
         return text
 
+    def proxies(self, state: S, player: str) -> Sequence[str]:
+        """Who else might write this Player's next Play. Mail from them is taken with `@by`, which `judge` checks."""
+        return ()
+
     def continues(self, line: str) -> bool:
         """True for a line that belongs to the Play above, although it has a name and a colon."""
         return False

@@ -1,75 +1,245 @@
-"""Find the Plays in one message's text, among its chat, quotations, GSD and signature."""
+"""Find what looks like a Play in a writer's own words, among chat, a GSD and whatever quotation is left in them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from nomic.model.verdict import Outcome, Verdict
-from nomic.notation.margins import without_margin
-from nomic.notation.records import Record
+from nomic.model.names import name_key, plain_marks
+from nomic.model.verdict import Outcome, Refusal, Verdict
+from nomic.notation.margins import plain_line_ends
+from nomic.notation.records import laid_out
+from nomic.records.gsd import HEADING
 from nomic.records.gsd_reading import documents_in
+from nomic.records.so_far import check_size
 
-# What follows one of these is someone's earlier mail, or a signature.
-_END = re.compile(r"(?im)^(?:-- |-{2,} ?(?:original|forwarded) message ?-{2,}|begin forwarded message:|_{20,})\s*$")
-# "Garden wrote:" over lines that have no quoting marks.
-_ATTRIBUTION = re.compile(r"(?m)^[^>\n]{0,200} wrote:[^\S\n]*+$(?=\s*+[^>])")
-_BARE_NAME = re.compile(r"(?m)^([^\n\[\]{}:>]{1,60}:)[^\S\n]*+\n(?:[^\S\n]*+\n)++")
-_NAME = re.compile(r"[^\S\n]*+([^\s\[\]{}:@#>][^\[\]{}:]{0,100}+):")
+QUOTED = "it is quoted from another message, or in a signature"
+
+_NAME = re.compile(r"([^\s\[\]{}:@#>][^\[\]{}:]{0,100}+):")
+_NOTATION = re.compile(r"\[(?![0-9]+\])|\{|\([A-Za-z]{2}\)")
+_PART_OF_A_PLAY = re.compile(r"\[(?![0-9]+\])|(?<![0-9])\]|[{}]|\([A-Z]{2}\)|^\s*via\b")
+_PICTURE = re.compile(r"(?i)\[(?:(?:inline )?image|cid|attachment|bild|imagen?|photo)\b[^\[\]\n]{0,200}\]|\ufffc")
+_EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,2}|`)(?=[^\s*_`])([^*_`]{1,2000})(?<=\S)\1(?!\w)")
+_QUESTION = re.compile(r"(?i)check\b")
+_NUMBERED = re.compile(r"[0-9]+\.\s")
+# What comes before a Play on its line, where the writer means to make it, and where e may only be speaking of it.
+_LEAD_IN = re.compile(r"(?i)(?:[:,.!;*\u2022-]|\bmy (?:move|play|turn|go)(?: is)?|\bi(?:'ll| will| shall)? play)\s*$")
+_HEARSAY = re.compile(
+    r"(?i)[?>|\"\u201c]|n't\b|\be\.g\.|\b(?:if|not|wrote|writes|said|says|was|were|had|played|[cw]ould|should|might|maybe"
+    r"|perhaps|suppose|example|check|legal|last|next|your|subject|re)\b"
+)
+# In any language, the line over a quotation has an address, a time or a rule in it.
+_ATTRIBUTION = re.compile(r"\w@\w|\b[0-9]{1,2}:[0-9]{2}\b|[-_=]{5}|\b(?:wrote|writes|said)\s*:$")
+_SIGN_OFF = re.compile(r"(?i)\s*(?:cheers|thanks|regards|best|yours|sent|[-~])|.*[,.!?]\s*$|\s*(?:\S+\s+){3}")
 # No mail client wraps a line as short as this.
 _UNWRAPPED = 50
+_MOST_LINES = 200
 
 
 class Posting(NamedTuple):
-    """Text that looks like a Play or a directive. `skipped` is why it is not to be taken as one, if it is not."""
+    """Text that looks like a Play or a directive. `skipped` is why it is not to be taken as one, if it is not.
+
+    It `is_joined` if only blank lines part it from the Play above, and `is_under_heading` if a line above it may be
+    the start of a quotation.
+    """
 
     text: str
     skipped: str = ""
+    is_joined: bool = False
+    is_under_heading: bool = False
 
     @property
     def author(self) -> str:
-        return self.text.partition(":")[0].strip()
+        return author_of(self.text)
 
 
-def postings(text: str, check: Callable[[str], Verdict], continues: Callable[[str], bool]) -> Iterator[Posting]:
-    """Everything that starts with a name and a colon, or with `@`. `check` judges a Play's form."""
+def author_of(play: str) -> str:
+    return play.partition(":")[0].strip()
+
+
+def gist(play: str) -> str:
+    """What two copies of a Play share, however they were wrapped."""
+    return name_key(re.sub(r"\{[^{}]*\}", "", play).replace("+", "up"))
+
+
+def player_key(author: str) -> str:
+    """A name's key, without a Piece's number or a label in brackets."""
+    return name_key(re.sub(r"\s*(?:-\s*[0-9]+|\(.*\))$", "", author))
+
+
+class Finder:
+    """`check` judges a Play, `continues` is the Referee's, and `names` are those that Plays may start with."""
+
+    def __init__(self, check: Callable[[str], Verdict], continues: Callable[[str], bool], names: Iterable[str]) -> None:
+        self.check, self.continues = check, continues
+        self.names = set(map(player_key, names))
+
+    def can_read(self, play: str) -> bool:
+        return self.check(play).outcome is not Outcome.UNREADABLE
+
+    def holds_action(self, text: str) -> bool:
+        if re.search(r"(?i)\[\s*home\s*:", text):
+            return True
+        name = next(iter(sorted(self.names)), "A")
+        return any(self.can_read(f"{name} : Pass {action}") for action in re.findall(r"\[[^\[\]{}]*\]", text)[:5])
+
+    def postings(self, own: str) -> Iterator[Posting]:
+        """The Plays in some own words, and what might be taken for one."""
+        lines = _plain(own).split("\n")
+        at, joined, headed, signed, in_gsd = 0, False, False, False, False
+        while at < len(lines):
+            line, start = lines[at].strip(), at
+            at += 1
+            if not line:
+                continue
+            lead, rest = self._split(line)
+            if not rest or (lead and in_gsd and _NUMBERED.match(line)):
+                signed, in_gsd = signed or line == "--", in_gsd or line == HEADING
+                headed, joined = headed or bool(_ATTRIBUTION.search(line[:300])), False
+                if not in_gsd and (reason := self._why_stray(line)):
+                    yield Posting(line, reason)
+                continue
+            at = self._end(lines, start, rest)
+            text = "\n".join([rest, *(below.rstrip() for below in lines[start + 1 : at])])
+            play, chat = self._without_chat(re.sub(r"\A([^\n:]*:)\n+", "\\1\n", text))
+            if not _QUESTION.match(lead):
+                reason = QUOTED if signed else self._why_not(lead, play)
+                yield Posting(play if reason else laid_out(play), reason, joined and not lead, headed)
+            if chat:
+                yield Posting(chat, "it was taken for a remark under the Play")
+            joined, headed = not chat, headed or bool(_ATTRIBUTION.search(chat[:300]))
+
+    def quotations(self, older: str) -> Iterator[str]:
+        """The first line of each thing that starts like a Play, in text that is not the writer's own."""
+        for line in _plain(older).split("\n"):
+            name = _NAME.match(line := line.strip())
+            if name and player_key(name[1]) in self.names and line[name.end() :].strip():
+                yield line
+
+    def _is_near_a_name(self, author: str) -> bool:
+        from rapidfuzz import fuzz
+
+        key = player_key(author)
+        return key in self.names or any(fuzz.ratio(key, name) >= 80 for name in self.names)
+
+    def _split(self, line: str) -> tuple[str, str]:
+        """What leads in to a Play on this line, and the Play. There is no Play if the second is empty."""
+        name = _NAME.match(line)
+        if name and player_key(name[1]) in self.names:
+            return "", line
+        head = re.split(r"[\[{]", line[:400], maxsplit=1)[0]
+        for word in re.finditer(r"(?<!\w)\w", head):
+            inner = _NAME.match(line, word.start())
+            if inner and player_key(inner[1]) in self.names:
+                lead, rest = line[: word.start()], line[word.start() :]
+                if _NOTATION.search(rest) or self.can_read(rest) or _QUESTION.match(lead):
+                    return lead, rest
+        if not name or self.continues(line):
+            return "", ""
+        if _QUESTION.match(line):
+            return line[:5], line[5:].strip()
+        if self._is_near_a_name(name[1]) or _NOTATION.search(line[name.end() :]) or self._is_strangers(line):
+            return "", line
+        return "", ""
+
+    def _is_strangers(self, line: str) -> bool:
+        return self.can_read(line) or any(
+            self.can_read(f"{name} :{line.partition(':')[2]}") for name in sorted(self.names)[:1]
+        )
+
+    def _end(self, lines: list[str], start: int, first: str) -> int:
+        """The number of the line after a Play and whatever is written straight under it."""
+        at, text = start + 1, first
+        limit = min(len(lines), start + _MOST_LINES)
+        if first.endswith(":"):
+            below = next((index for index in range(at, limit) if lines[index].strip()), at)
+            at = below if below < limit and not self._starts_afresh(lines[below].strip()) else at
+        while at < limit:
+            end = at + 1
+            if text.rfind("{") > text.rfind("}"):
+                end = next((index + 1 for index in range(at, limit) if "}" in lines[index]), 0)
+            elif text.rfind("[") <= text.rfind("]") or "]" not in lines[at]:
+                end = 0 if self._starts_afresh(lines[at].strip()) else end
+            if not end:
+                break
+            text, at = "\n".join([text, *lines[at:end]]), end
+        return at
+
+    def _starts_afresh(self, line: str) -> bool:
+        if not line or line[0] in "@#>|" or line in ("--", HEADING):
+            return True
+        return bool(_NAME.match(line)) and not self.continues(line)
+
+    def _without_chat(self, text: str) -> tuple[str, str]:
+        """Part a Play from remarks straight under it, but never from anything that could belong to it."""
+        lines = text.split("\n")
+        if len(lines) > 1 and not self.can_read(text):
+            for keep in range(min(len(lines) - 1, 20), 0, -1):
+                play, chat = "\n".join(lines[:keep]), "\n".join(lines[keep:])
+                if _PART_OF_A_PLAY.search(chat):
+                    break
+                ended = len(lines[keep - 1]) < _UNWRAPPED or re.search(r"(?i)(?:[\])}]|pass)\s*$", play)
+                if (ended or _SIGN_OFF.match(lines[keep][:200])) and self.can_read(play):
+                    return play, chat.strip()
+        return text, ""
+
+    def _why_not(self, lead: str, play: str) -> str:
+        try:
+            check_size(play)
+            laid_out(play)
+        except Refusal as refusal:
+            return refusal.problems[0].message.rstrip(".")
+        if _NUMBERED.match(lead):
+            return "it is numbered like a Turn in a GSD"
+        if re.search(r"[>|]\s*$", lead):
+            return QUOTED
+        if lead and (_HEARSAY.search(plain_marks(lead)) or not _LEAD_IN.search(plain_marks(lead))):
+            return "it is inside a sentence, which may only speak of it: put a Play on a line of its own"
+        if not self._is_near_a_name(author_of(play)) and not self.holds_action(play):
+            if self.names or not self.check(play):
+                return "it is not from a known Player, and holds no Action that can be read"
+        if re.sub(r"\{[^{}]*\}", "", play).rstrip().endswith("?"):
+            return "it is a question"
+        if not _NOTATION.search(play) and self._is_chat(play):
+            return "it starts with a Player's name, but has nothing like a Move"
+        return ""
+
+    def _is_chat(self, play: str) -> bool:
+        """`Garden: nice move!` has a Player's name, but nothing like a Move."""
+        verdict = self.check(play)
+        if verdict.outcome is not Outcome.UNREADABLE:
+            return False
+        problem = verdict.problems[0]
+        if problem.message.lower().startswith("no station"):
+            return not problem.hint
+        return not re.search("[0-9]", play) and self._is_prose(play.partition(":")[2])
+
+    @staticmethod
+    def _is_prose(words: str) -> bool:
+        return sum(word.islower() for word in words.split()) > 1 or not words.strip()
+
+    def _why_stray(self, line: str) -> str:
+        if re.match(r"@[a-z-]+(?:\s|$)", line):
+            return "mail cannot give directives: add it to the record if the Referee agrees"
+        if line[0] in ">|" or _QUESTION.match(line):
+            return ""
+        if (name := re.match(r"(.{1,60}?)\s*[-;=]\s(.+)", plain_marks(line))) and player_key(name[1]) in self.names:
+            if _NOTATION.search(name[2]) or self.can_read(f"{name[1]} : {name[2]}"):
+                return "a Play needs a colon after the name"
+        if line[0] in "[{" or self.continues(line) or ("[" in line and self.holds_action(line[:2000])):
+            return "a blank line or other text cuts it off from any Play"
+        if len(line) < 100 and re.search(r"(?i)\([a-z]{2}\)$|^pass\W*$", line) and self._is_strangers(f"A : {line}"):
+            return "a Play starts with the Player's name and a colon"
+        return ""
+
+
+def _plain(text: str) -> str:
+    """Without whole GSDs, the places of pictures, or the marks of bold type outside Notes."""
+    text = plain_line_ends(text).replace("\u00a0", " ")
     for found in reversed(list(documents_in(text))):
         # Where a GSD is cut short, Plays may still follow it.
         if found.whole:
             text = text[: found.start] + text[found.end :]
-    own, *below = _END.split(_ATTRIBUTION.sub("-- ", text), maxsplit=1)
-    own = _BARE_NAME.sub(r"\1\n", own)
-    lines = own.split("\n")
-    quoted = [line if re.match(r"\s*>", line) else "" for line in lines]
-    for old in ("\n".join(line.lstrip() for line in quoted), *below):
-        for entry in Record(old).entries(continues):
-            if entry.kind == "play":
-                yield Posting(entry.text, "it is quoted from another message, or in a signature")
-    fresh = "\n".join("" if old else _to_margin(line, continues) for line, old in zip(lines, quoted, strict=True))
-    for entry in Record(without_margin(fresh)).entries(continues):
-        if entry.kind == "directive" and re.match(r"@[a-z-]+(?:\s|$)", entry.text):
-            yield Posting(entry.text, "mail cannot give directives: add it to the record if the Referee agrees")
-        elif entry.kind == "play":
-            yield from _without_chat(entry.text, check)
-        elif entry.kind == "stray" and re.match(r"[\[{]", entry.text):
-            yield Posting(entry.text, "a blank line or other text cuts it off from any Play")
-
-
-def _to_margin(line: str, continues: Callable[[str], bool]) -> str:
-    """People indent Plays in mail, so there an indented name and colon starts a new one."""
-    return line.lstrip() if _NAME.match(line) and not continues(line.lstrip()) else line
-
-
-def _without_chat(text: str, check: Callable[[str], Verdict]) -> Iterator[Posting]:
-    """Leave out remarks written straight under a Play, but never anything that could be part of it."""
-    lines = text.split("\n")
-    if len(lines) > 1 and check(text).outcome is Outcome.UNREADABLE:
-        for keep in range(min(len(lines) - 1, 20), 0, -1):
-            play, chat = "\n".join(lines[:keep]), "\n".join(lines[keep:])
-            if re.search(r"[\[\]{}]|\([A-Z]{2}\)|^\s*via\b", chat):
-                break
-            ended = len(lines[keep - 1]) < _UNWRAPPED or re.search(r"(?i)(?:[\])}]|pass)\s*$", play)
-            if ended and check(play).outcome is not Outcome.UNREADABLE:
-                yield Posting(play)
-                yield Posting(chat.strip(), "it was taken for a remark under the Play")
-                return
-    yield Posting(text)
+    text = re.sub(r"(?m)^[^\S\n]*+([*_]{1,3}+)(\w[^\n:]{0,100}:[^\n]*\})\1[^\S\n]*$", r"\2", text)
+    parts = re.split(r"(\{[^{}]*\})", text)
+    parts[::2] = [_EMPHASIS.sub(r"\2", _PICTURE.sub("", part)) for part in parts[::2]]
+    return "".join(parts)

@@ -64,6 +64,11 @@ def check_play(turn: Turn) -> None:
 
 
 @hookimpl
+def is_played_for(table: Table, player: str) -> bool | None:
+    return player == DRONE or None
+
+
+@hookimpl
 def check_action(turn: Turn, action: Action) -> None:
     if turn.mover != DRONE:
         return

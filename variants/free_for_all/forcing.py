@@ -72,6 +72,11 @@ def check_play(turn: Turn) -> None:
         _check_proxy(turn, forcing, by)
 
 
+@hookimpl
+def is_played_for(table: Table, player: str) -> bool | None:
+    return player == table.get(Forcing).forced or None
+
+
 def _check_proxy(turn: Turn, forcing: Forcing, by: str) -> None:
     if not forcing.forced:
         turn.forbid("2.12.2", f"{by} may play for {turn.mover} only when e is being Forced.")

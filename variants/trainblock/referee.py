@@ -56,6 +56,9 @@ class Trainblock(Referee[Position]):
     def player_named(self, state: Position, text: str) -> str:
         return read_player(state, text)
 
+    def proxies(self, state: Position, player: str) -> Sequence[str]:
+        return [name for name, side in state.teams.items() if side == player]
+
     def direct(self, state: Position, directive: Directive, envelope: Envelope) -> Position:
         return directives.direct(self.rules, state, directive)
 

@@ -1,0 +1,74 @@
+"""Who wrote a message, and whether e may write a Play for its Player."""
+
+import re
+from typing import NamedTuple
+
+from nomic.game.game import Game
+from nomic.mail.finding import author_of, player_key
+from nomic.mail.mail import Mail
+from nomic.model.names import name_key
+from nomic.model.verdict import Refusal
+from nomic.referees import referee_for
+
+
+class Authority(NamedTuple):
+    """`by` is for `@by`, if anyone is. `refusal` is why this sender may not make the Play, if e may not."""
+
+    by: str = ""
+    refusal: str = ""
+
+
+def is_timeout(play: str) -> bool:
+    return name_key(re.sub(r"\{[^{}]*\}|\[[^\[\]]*\]", "", play.partition(":")[2])) == "timeout"
+
+
+def player_of(game: Game, play: str) -> str:
+    """The Player whose Play this is, legal or not."""
+    author = author_of(play)
+    for name in game.players:
+        if name_key(name) in (name_key(author), player_key(author)):
+            return name
+    try:
+        return referee_for(game.variants, game.edition).player_named(game.state, author)
+    except Refusal:
+        return author
+
+
+def proxies(game: Game, player: str) -> tuple[str, ...]:
+    return tuple(referee_for(game.variants, game.edition).proxies(game.state, player))
+
+
+def writers(game: Game, mail: Mail) -> list[str]:
+    """The Players who write from this address. Failing that, one with no address whose name is on the From line."""
+    addresses = game.addresses
+    if known := [player for player in addresses if mail.sender in addresses[player]]:
+        return known
+    words = {name_key(word) for word in (mail.name, *mail.name.split(), mail.sender.partition("@")[0])}
+    named = [player for player in game.players if name_key(player) in words and len(player) > 1]
+    return named if len(named) == 1 and named[0] not in addresses else []
+
+
+def authority(game: Game, mail: Mail, play: str) -> Authority:
+    addresses, player, senders = game.addresses, player_of(game, play), writers(game, mail)
+    sender = senders[0] if senders else ""
+    if player in senders:
+        return Authority()
+    if is_timeout(play) and (sender or player not in addresses):
+        return Authority(sender)
+    if not addresses:
+        return Authority()
+    others = proxies(game, player)
+    label = re.search(r"\((.*)\)", author_of(play))
+    for name in addresses:
+        if label and name_key(name) == name_key(label[1]) and name not in senders:
+            return Authority(refusal=f"This did not come from an address of {name}.")
+    if sender in others or (sender and sender not in game.players):
+        return Authority(sender)
+    if player in addresses:
+        return Authority(refusal=f"This did not come from an address of {player}.")
+    if sender in addresses:
+        return Authority(refusal=f"This came from {sender}, who may not play for {player}.")
+    allowed = [name for name in others if game.direct(f"@by {name}").check(play, explain=False)]
+    if allowed and all(name in addresses for name in allowed):
+        return Authority(refusal=f"This did not come from the address of anyone who may play for {player}.")
+    return Authority()

@@ -1,0 +1,70 @@
+"""The end of a record as mail needs it: which messages it has dealt with, and how its last Play may be struck out."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from typing import NamedTuple
+
+from nomic.notation.dates import read_moment
+from nomic.notation.records import Entry, Record
+from nomic.records.so_far import ENVELOPE
+
+_STRUCK = "# Corrected: "
+_LINES = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
+
+
+class Kept(NamedTuple):
+    """A Play in a record, with the `@posted`, `@by` and `@allow` above it. It `is_marked` if it came by mail."""
+
+    play: Entry
+    envelope: tuple[Entry, ...]
+    is_marked: bool
+
+    @property
+    def posted(self) -> datetime | None:
+        return next((read_moment(entry.value) for entry in self.envelope if entry.name == "posted"), None)
+
+    @property
+    def by(self) -> str:
+        return next((entry.value for entry in self.envelope if entry.name == "by"), "")
+
+
+class Contents(NamedTuple):
+    """`is_open` is true if the last Play was not a ruling's, and nothing but `@message` has followed it."""
+
+    plays: list[Kept]
+    marks: set[str]
+    is_open: bool
+    corrected: list[str]
+
+
+def contents(text: str, continues: Callable[[str], bool]) -> Contents:
+    plays: list[Kept] = []
+    marks: set[str] = set()
+    envelope: list[Entry] = []
+    is_open = is_marked = False
+    record = Record(text)
+    for entry in record.entries(continues):
+        if entry.kind == "play":
+            plays.append(Kept(entry, tuple(envelope), is_marked))
+            is_open, is_marked, envelope = all(each.name != "allow" for each in envelope), False, []
+        elif entry.name == "message":
+            marks.add(entry.value)
+            is_marked = True
+        else:
+            is_open, envelope = False, [*envelope, entry] if entry.name in ENVELOPE else []
+    return Contents(plays, marks, is_open, re.findall(rf"(?m)^{_STRUCK}([^@\s].*)", record.text))
+
+
+def struck(text: str) -> str:
+    """These lines as comments."""
+    return "".join(_STRUCK + line for line in _LINES.findall(text))
+
+
+def with_struck(text: str, kept: Kept) -> str:
+    """A record with this Play and its envelope as comments, and every other line as it was."""
+    lines = _LINES.findall(text)
+    for entry in (*kept.envelope, kept.play):
+        for index in range(entry.line - 1, entry.line + entry.text.count("\n")):
+            lines[index] = struck(lines[index])
+    return "".join(lines)
