@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from nomic.crescent.citations import explained, house_rules_remark
@@ -105,6 +106,11 @@ class Crescent(Referee[State]):
     def player_named(self, state: State, text: str) -> str:
         return str(self.language.read(self.table(state), "player", text)) if state.players else text
 
+    def proxies(self, state: State, player: str) -> Sequence[str]:
+        if not self.hooks.first(hookspecs.is_played_for, self.table(state), player):
+            return ()
+        return [name for name in state.players if name != player]
+
     # Judging
 
     def check_form(self, state: State, text: str) -> Verdict:
@@ -180,6 +186,9 @@ class Crescent(Referee[State]):
 
     def needs_posting_times(self, state: State) -> bool:
         return any(self.hooks.each(hookspecs.needs_posting_times, state.rules))
+
+    def deadline(self, state: State) -> datetime | None:
+        return None if state.winners else min(self.hooks.each(hookspecs.deadline, self.table(state)), default=None)
 
     # Options
 
