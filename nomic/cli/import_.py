@@ -1,14 +1,17 @@
 """nomic import"""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
 import nomic
 from nomic.cli import inputs, output
+from nomic.game.record_file import changing
+from nomic.mail.archives import read_mail
 from nomic.mail.importing import import_mail
-from nomic.mail.messages import read_mail
 from nomic.model.names import counted, quoted
+from nomic.model.verdict import unreadable
 from nomic.storage.files import create_file
 from nomic.views.data import problem_data
 from nomic.views.text import shown
@@ -24,6 +27,7 @@ from nomic.views.text import shown
     help="A new file for the record. The default is to print it.",
 )
 @click.option("--game", "source", metavar="FILE", type=click.Path(), help="The record or GSD that this mail continues.")
+@click.option("--into", metavar="FILE", type=click.Path(path_type=Path), help="Add what is new to this record, in place.")
 @click.option("--player", "players", multiple=True, metavar="P", help="A Player, in the order of play. Repeatable.")
 @output.variant_option
 @output.json_option
@@ -31,22 +35,40 @@ def command(
     mail: tuple[Path, ...],
     file: Path | None,
     source: str | None,
+    into: Path | None,
     players: tuple[str, ...],
     variants: tuple[str, ...],
     as_json: bool,
 ) -> None:
-    """Make a record from mbox files, .eml files, or folders of them.
+    """Make a record from saved messages, mbox files, list archives, or folders of them.
 
-    What was skipped, and why, goes to standard error. Plays that are not legal are kept, for `replay` to show.
+    What was skipped, and why, goes to standard error. Plays that are not legal are kept, for `replay` to show,
+    but --into only lists them, so that the game can go on.
     """
     if source and (players or variants):
         raise click.UsageError("--game brings its own Players and Variants.")
-    names = output.variant_names(variants)
-    start = inputs.open_game(source, as_json) if source else nomic.new_game(players, names) if players else None
-    record, plays, skipped = import_mail((message for path in mail for message in read_mail(path)), start, names)
-    verdict = nomic.replay(record, Path(source or ".").absolute().parent).verdict
-    if file:
-        create_file(file, record)
+    if into and (source or file or players or variants):
+        raise click.UsageError("--into changes its own record, and takes no --game, --output, --player or --variant.")
+    names, now = output.variant_names(variants), datetime.now(UTC)
+    messages = [message for path in mail for message in read_mail(path)]
+    if into:
+        with changing(into) as live:
+            game = inputs.sound_game(live.replayed, str(into), as_json)
+            record, plays, skipped = import_mail(messages, game, now=now, live=True)
+            verdict = live.replayed.verdict
+            if plays:
+                if not (verdict := nomic.replay(record, live.folder).verdict):
+                    raise verdict.refusal()
+                live.save(record)
+    else:
+        start = inputs.open_game(source, as_json) if source else nomic.new_game(players, names) if players else None
+        record, plays, skipped = import_mail(messages, start, names, now=now)
+        verdict = nomic.replay(record, Path(source or ".").absolute().parent).verdict
+        if file:
+            if start:
+                _check_rules_are_found(start, file)
+            create_file(file, record)
+    file = file or into
     if as_json:
         problems = [problem_data(problem) for problem in verdict.problems]
         data = {"verdict": verdict.outcome, "problems": problems, "plays": plays, "record": record}
@@ -60,3 +82,12 @@ def command(
         report.append(f"The record does not stand yet: {verdict.refusal()}")
     for line in report:
         click.echo(shown(line), err=True)
+
+
+def _check_rules_are_found(start: nomic.Game, file: Path) -> None:
+    """A `@ruleset` is read from the record's folder, and the new record may be in another."""
+    if "ruleset" in start.record().lower():
+        there = nomic.replay(start.record(), file.absolute().parent)
+        if not there.verdict or not there.game or there.game.gsd() != start.gsd():
+            message = f"The game's @ruleset is missing or different beside {file}."
+            raise unreadable(message, "Copy the house rules there first, or write the record beside the old one.")

@@ -238,6 +238,11 @@ def advise(turn: Turn) -> Advice | None:
     """Tell the bots where this Piece should make for, or what to leave alone. They see your `terrain` anyway."""
 
 
+@hookspec(firstresult=True)
+def is_played_for(table: Table, player: str) -> bool | None:
+    """Return True if another Player might write this one's next Play. Your `check_play` then judges its `@by`."""
+
+
 @hookspec
 def needs_posting_times(rules: Ruleset) -> bool | None:
     """Return True if Plays cannot be judged without `@posted`."""

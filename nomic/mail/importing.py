@@ -1,33 +1,29 @@
 """Turn messages into a record: each Play once, in the order sent, with its `@posted` time."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import NamedTuple
 
 import nomic
 from nomic.discovery.installed import variant_ids
 from nomic.engine.editions import LATEST_EDITION
-from nomic.mail.finding import Posting, postings
-from nomic.mail.messages import Mail
-from nomic.model.clock import write_moment
-from nomic.model.names import fold_space, name_key
-from nomic.model.verdict import Outcome, Refusal, unreadable
-from nomic.notation.margins import plain_line_ends
-from nomic.notation.records import laid_out
-from nomic.records.so_far import check_size
+from nomic.mail.archives import in_order
+from nomic.mail.finding import Finder, Posting, player_key
+from nomic.mail.ledger import Ledger, Skipped, finder_for
+from nomic.mail.mail import Mail
+from nomic.mail.overlap import Said, overlap
+from nomic.model.names import name_key
+from nomic.model.verdict import Refusal, unreadable
+from nomic.records.so_far import GameSoFar
 from nomic.referees import referee_for
 
 _HOME = re.compile(r"(?i)\[\s*home\s*:")
-_NOTATION = re.compile(r"[\[{]|\([A-Za-z]{2}\)")
-
-
-class Skipped(NamedTuple):
-    message: str
-    text: str
-    reason: str
+_EARLIEST = datetime(1980, 1, 2, tzinfo=UTC)
+# How far ahead a clock that is only in the wrong zone may be.
+_LEEWAY = timedelta(days=1)
 
 
 class Imported(NamedTuple):
@@ -36,142 +32,142 @@ class Imported(NamedTuple):
     skipped: list[Skipped]
 
 
-def import_mail(mail: Iterable[Mail], start: nomic.Game | None = None, variants: Sequence[str] = ()) -> Imported:
-    """`start` is the game that the mail continues. Without one, the Players are those who post Actions."""
-    return _Importer(start, start.variants if start else variant_ids(variants)).run(_in_order(list(mail)))
+def import_mail(
+    mail: Iterable[Mail],
+    start: nomic.Game | None = None,
+    variants: Sequence[str] = (),
+    *,
+    now: datetime | None = None,
+    live: bool = False,
+) -> Imported:
+    """`start` is the game that the mail continues. Without one, the Players are those who post Actions.
+
+    A Play that is not legal is kept, for `replay` to show, unless the record is `live`: then it is only listed.
+    """
+    messages = in_order(mail)
+    game, finder = (start, finder_for(start)) if start else _opening(messages, variant_ids(variants))
+    ledger = Ledger(game, finder, keeps_faults=not live)
+    if not live:
+        ledger.text = ledger.text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n") + "\n\n"
+    _Importer(ledger, messages, now).run()
+    if not ledger.plays and not start:
+        raise unreadable(
+            "No Plays were found in this mail.", "Name the Players with --player, or the Variants with --variant."
+        )
+    return Imported(ledger.record(), ledger.plays, ledger.skipped)
 
 
-def _in_order(mail: list[Mail]) -> list[Mail]:
-    """By date. A message with none stays after the one before it."""
-    dates, last = [], datetime.min.replace(tzinfo=UTC)
-    for message in mail:
-        dates.append(last := message.sent or last)
-    return [message for _, _, message in sorted(zip(dates, range(len(mail)), mail, strict=True))]
-
-
-def _gist(play: str) -> str:
-    return name_key(re.sub(r"\{[^{}]*\}", "", play).replace("+", "up"))
-
-
-def _player_key(author: str) -> str:
-    """A name's key, without a Piece's number or a label in brackets."""
-    return name_key(re.sub(r"\s*(?:-\s*[0-9]+|\(.*\))$", "", author))
+def _opening(mail: list[Mail], variants: tuple[str, ...]) -> tuple[nomic.Game, Finder]:
+    """The game that this mail begins. If it begins none, one with no Players, in which no Play stands."""
+    check, continues = cache(lambda play: nomic.check(play, variants or None)), referee_for(variants).continues
+    anyone = Finder(check, continues, ())
+    plays = [each.text for message in mail for each in anyone.postings(message.own or "") if not each.skipped]
+    plays = [re.sub(r"^[^\[{:\n]*:\s*(?=[^\[{:\n]+:)", "", play) if "[" in play else play for play in plays]
+    acting = list(filter(anyone.holds_action, plays)) or list(filter(check, plays))
+    order: dict[str, str] = {}
+    for play in filter(_HOME.search, plays):
+        name = check(play).player or play.partition(":")[0].strip()
+        order.setdefault(player_key(name), name)
+    order.pop(name_key("Drone"), None)
+    lines = [f"@edition {LATEST_EDITION}", *[f"@variants {', '.join(variants)}"] * bool(variants)]
+    header = "".join(f"{line}\n" for line in lines)
+    names = [play.partition(":")[0].strip() for play in acting]
+    with suppress(Refusal):
+        game = nomic.loads(f"{header}@players {', '.join(order.values())}\n" if order else header)
+        if game.players:
+            return game, Finder(check, continues, [*names, *game.players])
+    empty = nomic.Game(GameSoFar.at_start(variants, LATEST_EDITION), header, ())
+    return empty, Finder(check, continues, [*names, "Drone"] if names else ())
 
 
 class _Importer:
-    def __init__(self, start: nomic.Game | None, variants: tuple[str, ...]) -> None:
-        self.start, self.variants = start, variants
-        self.check = cache(lambda play: nomic.check(play, variants or None))
-        self.skipped: list[Skipped] = []
-        self.history = [_gist(turn.text) for turn in start.turns] if start else []
-        self.lines: list[str] = []
-        self.plays = 0
-
-    def run(self, mail: list[Mail]) -> Imported:
-        continues = referee_for(self.variants).continues
-        found = [(message, list(postings(message.text or "", self.check, continues))) for message in mail]
-        everything = [posting for _, each in found for posting in each if not posting.skipped]
-        names = self._names(everything)
-        header = self._header(everything)
-        game: nomic.Game | None = None
-        with suppress(Refusal):
-            game = self.start or nomic.loads(header)
-        seen: set[str] = set()
-        for message, each in found:
-            if message.id in seen:
-                self.skipped.append(Skipped(message.label, "", "it is a second copy of a message"))
-            elif self.start and self.start.last_posted and message.sent and message.sent < self.start.last_posted:
-                self.skipped.append(Skipped(message.label, "", "it is older than the record's last Play"))
+    def __init__(self, ledger: Ledger, mail: list[Mail], now: datetime | None) -> None:
+        self.ledger, self.now = ledger, now
+        self.mail: list[Mail] = []
+        self.by_id: dict[str, Mail] = {}
+        marks = set[str]()
+        for message in mail:
+            if message.mark in marks:
+                ledger.skip(message, "", "it is a second copy of a message")
             else:
-                game = self._take(message, list(self._plays(message, each, names)), game)
-            seen |= {message.id} - {""}
-        if not self.plays and not self.start:
-            raise unreadable(
-                "No Plays were found in this mail.", "Name the Players with --player, or the Variants with --variant."
-            )
-        return Imported(header + "".join(f"{line}\n" for line in self.lines), self.plays, self.skipped)
+                self.mail.append(message)
+                self.by_id.setdefault(message.id, message)
+            marks.add(message.mark)
+        self.last_posted = ledger.start.last_posted
+        self.older: set[str] = set()
+        # A message whose Play was refused is tried again by the next import, until the game has moved on.
+        self.unsettled: list[str] = []
 
-    def _holds_action(self, text: str) -> bool:
-        if _HOME.search(text):
-            return True
-        actions = re.findall(r"\[[^\[\]{}]*\]", text)[:5]
-        return any(self.check(f"A : Pass {action}").outcome is not Outcome.UNREADABLE for action in actions)
+    def run(self) -> None:
+        ledger = self.ledger
+        found = [list(ledger.finder.postings(message.own or "")) for message in self.mail]
+        said = [
+            Said([each.text for each in postings if not each.skipped], message.sent)
+            for message, postings in zip(self.mail, found, strict=True)
+        ]
+        known = overlap(said, ledger.start.turns, ledger.contents.plays)
+        for index, message in enumerate(self.mail):
+            plays = said[index].plays
+            if message.mark in ledger.contents.marks:
+                ledger.remember(plays)
+            elif index < known:
+                ledger.remember(plays)
+                if plays:
+                    ledger.skip(message, plays[0], "the record has reached this message already")
+                    self.unsettled.append(message.mark)
+            elif self._is_older(message):
+                self.older.add(message.mark)
+                ledger.skip(message, "", "it is older than the record's last Play")
+            else:
+                self._take(index, found[index])
 
-    def _names(self, everything: list[Posting]) -> set[str]:
-        state = self.start.describe() if self.start else {}
-        names = {*state.get("players", ()), *state.get("pieces", ())}
-        names |= {posting.author for posting in everything if self._holds_action(posting.text)}
-        names = names or {posting.author for posting in everything if self.check(posting.text)}
-        return set(map(_player_key, (*names, "Drone")))
+    def _parent(self, message: Mail) -> Mail | None:
+        return self.by_id.get(message.parents[-1]) if message.parents else None
 
-    def _header(self, everything: list[Posting]) -> str:
-        if self.start:
-            return plain_line_ends(self.start.record()).rstrip("\n") + "\n\n"
-        firsts = [self.check(p.text).player for p in everything if _HOME.search(p.text)]
-        order: dict[str, str] = {}
-        for name in filter(None, firsts):
-            order.setdefault(name_key(name), name)
-        lines = [f"@edition {LATEST_EDITION}", *[f"@variants {', '.join(self.variants)}"] * bool(self.variants)]
-        # Someone whose first Play could not be read is left for the record to imply.
-        lines += [f"@players {', '.join(order.values())}"] * bool(order and all(firsts))
-        return "\n".join(lines) + "\n\n"
-
-    def _is_play(self, posting: Posting, names: set[str]) -> bool:
-        from rapidfuzz import fuzz
-
-        author = _player_key(posting.author)
-        return any(fuzz.ratio(author, name) >= 80 for name in names) or self._holds_action(posting.text)
-
-    def _is_chat(self, posting: Posting) -> bool:
-        """`Garden: nice move!` has a Player's name, but nothing like a Move."""
-        verdict = self.check(posting.text)
-        if verdict.outcome is not Outcome.UNREADABLE or _NOTATION.search(posting.text):
+    def _is_older(self, message: Mail) -> bool:
+        """A reply to something that the record has just dealt with is new, whatever its clock says."""
+        last, parent = self.ledger.start.last_posted, self._parent(message)
+        if not last or not message.sent or not _EARLIEST <= message.sent < last:
             return False
-        return verdict.problems[0].message.startswith("No Station") and not verdict.problems[0].hint
+        return not (parent and parent.sent and message.sent < parent.sent and parent.mark not in self.older)
 
-    def _plays(self, message: Mail, found: list[Posting], names: set[str]) -> Iterator[str]:
-        said, taken = len(self.skipped), False
-        for posting in found:
-            reason = posting.skipped
-            if ":" in posting.text and posting.text[0] not in "@[{" and not self._is_play(posting, names):
-                if reason or not (_NOTATION.search(posting.text) or self.check(posting.text)):
-                    continue
-                reason = "it is not from a known Player, and holds no Action that can be read"
-            if not reason and self._is_chat(posting):
-                reason = "it starts with a Player's name, but has nothing like a Move"
-            if not reason:
-                try:
-                    check_size(posting.text)
-                    yield laid_out(posting.text)
-                    taken = True
-                    continue
-                except Refusal as refusal:
-                    reason = refusal.problems[0].message
-            self.skipped.append(Skipped(message.label, fold_space(posting.text[:200]), reason))
-        if not taken and len(self.skipped) == said:
-            reason = "it has no text that can be read" if message.text is None else "it holds no Play"
-            self.skipped.append(Skipped(message.label, "", reason))
+    def _doubt_on_date(self, index: int) -> str:
+        sent, last = self.mail[index].sent, self.last_posted
+        if not sent:
+            return "it cannot be read"
+        if sent < _EARLIEST:
+            return f"{sent.year} is too long ago"
+        if self.now and sent > self.now + _LEEWAY:
+            return "it is in the future"
+        if last and sent < last:
+            return "it is earlier than that of the Play before"
+        later = [each.sent for each in self.mail[index + 1 : index + 3] if each.sent]
+        if len(later) == 2 and all((last or _EARLIEST) <= moment < sent - _LEEWAY for moment in later):
+            return "it is later than that of the replies"
+        parent = self._parent(self.mail[index])
+        if parent and parent.sent and sent < parent.sent <= sent + _LEEWAY:
+            return "it is earlier than that of the message it answers"
+        return ""
 
-    def _take(self, message: Mail, plays: list[str], game: nomic.Game | None) -> nomic.Game | None:
-        """Add a message's new Plays. `game` is where things stand, or None once something has not been legal."""
-        gists = [_gist(play) for play in plays]
-        if plays and not message.sent:
-            reason = "it cannot be read, so the message has no @posted and keeps its place in the file"
-            self.skipped.append(Skipped(message.label, "Date:", reason))
-        # People paste the Turns so far above their own.
-        pasted = max(
-            count for count in range(max(1, len(plays))) if not count or self.history[-count:] == gists[:count]
-        )
-        stamp = f"@posted {write_moment(message.sent)}" if message.sent else ""
-        for index, (play, gist) in enumerate(zip(plays, gists, strict=True)):
-            stamped, after = game.direct(stamp) if game and stamp else game, None
-            with suppress(Refusal):
-                after = stamped.play(play) if stamped and index >= pasted else None
-            if index < pasted or (not after and gist in (self.history if game else self.history[-1:])):
-                self.skipped.append(Skipped(message.label, fold_space(play[:200]), "it repeats an earlier Play"))
-                continue
-            self.lines += [stamp, play] if stamp else [play]
-            self.history.append(gist)
-            self.plays += 1
-            game = after
-        return game
+    def _take(self, index: int, found: list[Posting]) -> None:
+        ledger, message, doubt = self.ledger, self.mail[index], self._doubt_on_date(index)
+        lines, listed, refused = len(ledger.lines), len(ledger.skipped), len(ledger.refused)
+        ledger.lines.append("")
+        ledger.add(message, found, None if doubt else message.sent, self._parent(message))
+        for verdict in ledger.refused[refused:]:
+            problem = verdict.problems[0]
+            rule = f" under rule {problem.rule}" if problem.rule else ""
+            ledger.skip(message, verdict.text, f"it was refused{rule}: {problem.message.rstrip('.')}")
+        if any(not posting.skipped for posting in found):
+            self.unsettled.append(message.mark)
+        if len(ledger.lines) > lines + 1:
+            ledger.lines[lines] = "".join(f"@message {mark}\n" for mark in self.unsettled)
+            self.unsettled.clear()
+            if doubt:
+                ledger.skip(message, "Date:", f"{doubt}, so the Play has no @posted")
+            else:
+                self.last_posted = message.sent
+            return
+        ledger.lines.pop()
+        if len(ledger.skipped) == listed:
+            ledger.skip(message, "", "it has no text that can be read" if message.own is None else "it holds no Play")

@@ -57,6 +57,10 @@ def finder_for(game: Game) -> Finder:
     return Finder(lru_cache(4096)(game.check), referee.continues, names)
 
 
+def _opening(line: str) -> str:
+    return gist(line.partition("{")[0])[:_OPENING]
+
+
 def _enveloped(game: Game, posted: datetime | None, by: str) -> Game:
     game = game.posted(posted) if posted else game
     return game.direct(f"@by {by}") if by else game
@@ -127,13 +131,10 @@ class Ledger:
                 stopped = not self._play(mail, posting, posted, made)
         self.remember(posting.text for posting in plays)
         for line in dict.fromkeys(self.finder.quotations(mail.older)):
-            if gist(line.partition("{")[0])[:_OPENING] not in self.openings:
-                self.remember_opening(line)
+            if (opening := _opening(line)) not in self.openings:
+                self.openings.add(opening)
                 if self.finder.can_read(line) or "[" in line:
                     self.skip(mail, line, QUOTED)
-
-    def remember_opening(self, line: str) -> None:
-        self.openings.add(gist(line.partition("{")[0])[:_OPENING])
 
     def _doubts(self, mail: Mail, plays: list[Posting], parent: Mail | None) -> list[str]:
         """For each Play, why it is not to be taken for the writer's new one, if it is not."""
@@ -168,7 +169,7 @@ class Ledger:
 
     def _held(self, mail: Mail) -> Counter[str]:
         lines = self.finder.quotations(f"{mail.own or ''}\n{mail.older}")
-        return Counter(gist(line.partition("{")[0])[:_OPENING] for line in lines)
+        return Counter(map(_opening, lines))
 
     def _is_lifted(self, key: str, mail: Mail, parent: Mail | None) -> bool:
         """Whether this Play began the message that is answered, of which no quotation has been found."""
