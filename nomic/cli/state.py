@@ -1,5 +1,7 @@
 """nomic state"""
 
+import sys
+
 import click
 
 import nomic
@@ -13,13 +15,16 @@ from nomic.views.data import answer_data
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["plain", "rich", "json", "svg"]),
-    help="The default is rich on a terminal, else plain. svg is a picture of the position.",
+    type=click.Choice(["plain", "rich", "bbcode", "markdown", "json", "svg"]),
+    help="The default is rich on a terminal, else plain. bbcode and markdown are for forums. svg is a picture.",
 )
+@click.option("--short", is_flag=True, help="One screen, with what the last Turn changed. It does not read back.")
 @output.json_option
-def command(file: str, turn: int | None, form: str | None, as_json: bool) -> None:
+def command(file: str, turn: int | None, form: str | None, short: bool, as_json: bool) -> None:
     """Print the Game State Document."""
     as_json = as_json or form == "json"
+    if short and (as_json or form == "svg"):
+        raise click.UsageError("--short is for text, not for JSON or a picture.")
     try:
         result = inputs.replay_file(file)
         # A fault later in the record does not spoil the Turns before it.
@@ -37,7 +42,9 @@ def command(file: str, turn: int | None, form: str | None, as_json: bool) -> Non
 
         played = f"After Turn {game.turns[-1].number}" if game.turns else ""
         click.echo(svg_document(scene, game.title, played))
-    elif form == "plain" or (form is None and not output.on_terminal()):
-        output.print_document(game.sections(), rich=False)
+    elif form == "bbcode" or form == "markdown":
+        sys.stdout.write(game.gsd(form=form, short=short))
+    elif short or form == "plain" or (form is None and not output.on_terminal()):
+        sys.stdout.write(game.gsd(short=short))
     else:
         output.print_document(game.sections(with_position=False), game.colours(), rich=True)

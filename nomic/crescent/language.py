@@ -33,7 +33,10 @@ class Language:
         for plugin in plugins:
             if not plugin.trusted:
                 self._validate(plugin, rules)
-        self.directives = Vocabulary((Phrase.parse(each, each) for each in self.directive_code), self.slots)
+        # `set stack {text}` fits anything, so it must not be tried before `set {player} lv {number}`.
+        directives = [Phrase.parse(each, each) for each in self.directive_code]
+        directives.sort(key=lambda phrase: [gap.slot for gap in phrase.gaps] == ["text"])
+        self.directives = Vocabulary(directives, self.slots)
         self._fallback = lambda table, text: hooks.first(hookspecs.read_action, table, text)
         self._unamended = Vocabulary(self._phrases, self.slots, self._fallback)
 

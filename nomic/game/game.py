@@ -14,9 +14,10 @@ from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Option, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record, laid_out
-from nomic.records.gsd import document, position
+from nomic.records.gsd import document, position, short_text
 from nomic.records.replay import form_verdict, numbered, run_record
 from nomic.records.so_far import GameSoFar, check_size, refused
+from nomic.views.forums import Form, in_form
 from nomic.views.plain import plain_document
 
 if TYPE_CHECKING:
@@ -111,13 +112,16 @@ class Game:
         """The text of the record, comments and all."""
         return self._text
 
-    def gsd(self) -> str:
-        """The Game State Document, as plain text for email."""
-        return plain_document(self.sections())
+    def gsd(self, *, form: Form = "plain", short: bool = False) -> str:
+        """The Game State Document: `plain` for email, or `bbcode` or `markdown` for a forum. Each reads back.
+
+        The `short` one fits a screen and says what the last Turn changed, but does not read back.
+        """
+        return in_form(short_text(self._placed(), self.turns) if short else plain_document(self.sections()), form)
 
     def sections(self, with_position: bool = True) -> list[Section]:
         """The Game State Document as data, with or without the Position that lets it be read back."""
-        return document(self._placed(), self.turns, with_position)
+        return document(self._placed(), self.turns, with_position, self._text)
 
     def scene(self) -> Scene:
         """A picture of the position, as data."""

@@ -1,32 +1,80 @@
 """Put the Game State Document together: the game's own sections, the Turns so far, and the Position."""
 
+import re
 from collections.abc import Iterator, Sequence
+from datetime import UTC
 
-from nomic.model.clock import write_moment
+from nomic.model.clock import DAYS, write_moment
 from nomic.model.names import listed
 from nomic.model.section import Section
 from nomic.model.verdict import Verdict
+from nomic.notation.margins import plain_line_ends
+from nomic.records import long_words
 from nomic.records.so_far import GameSoFar
 
 HEADING = "GAME STATE DOCUMENT"
 TURNS = "Turns"
 POSITION = "Position"
+DEADLINE = "Deadline:"
 END = "End of the Game State Document."
+SHORT = "(short)"
+SHORT_END = "This short form does not read back."
+
+_EARLIER_TURNS = re.compile(r"(?m)^# [0-9]+\. .*\n(?:# (?:[0-9]+\.)? .*\n)*+")
 
 
-def document(so_far: GameSoFar, turns: Sequence[Verdict], with_position: bool = True) -> list[Section]:
-    referee = so_far.referee
-    names = [heading.name for heading in referee.rules.headings if heading.id in so_far.variants]
-    about = [f"Game: {so_far.title}"] * bool(so_far.title)
-    about += [f"Rules: {listed(names, most=99) or referee.rules.headings[0].name}", f"Turns played: {so_far.played}"]
+def document(
+    so_far: GameSoFar, turns: Sequence[Verdict], with_position: bool = True, record: str = ""
+) -> list[Section]:
+    """A `record` that began from a GSD has that GSD's Turns, Notes and all, as comments above its directives."""
+    lines = _earlier_turns(record) if so_far.played > len(turns) else []
+    lines += [line for verdict in turns for line in _turn_lines(so_far, verdict)]
     sections = [
-        Section(HEADING, [(line,) for line in about]),
-        *referee.sections(so_far.state),
-        Section(TURNS, [(line,) for verdict in turns for line in _turn_lines(so_far, verdict)]),
+        Section(HEADING, [(line,) for line in (*_about(so_far), *_deadline(so_far))]),
+        *so_far.referee.sections(so_far.state),
+        Section(TURNS, [(line,) for line in lines]),
     ]
     if with_position:
-        sections += [Section(POSITION, [(line,) for line in position(so_far)]), Section("", [(END,)])]
+        sections += [Section(POSITION, [(long_words.cut(line),) for line in position(so_far)]), Section("", [(END,)])]
     return [section for section in sections if section.rows]
+
+
+def short_text(so_far: GameSoFar, turns: Sequence[Verdict]) -> str:
+    """The position and the last Turn, for one screen."""
+    from nomic.views.short import short_document
+
+    head = [f"{HEADING} {SHORT}", ". ".join(_about(so_far)) + ".", *_deadline(so_far)]
+    sections = [section for section in so_far.referee.sections(so_far.state) if section.rows]
+    news = _news(so_far, turns[-1]) if turns else []
+    if so_far.played and not turns:
+        news = [f"The record starts after Turn {so_far.played}, so what that changed is not known."]
+    return short_document(head, sections, news, f"{SHORT_END} `nomic state` gives the one that does.")
+
+
+def _about(so_far: GameSoFar) -> list[str]:
+    headings = so_far.referee.rules.headings
+    names = [heading.name for heading in headings if heading.id in so_far.variants]
+    about = [f"Game: {so_far.title}"] * bool(so_far.title)
+    return [*about, f"Rules: {listed(names, most=99) or headings[0].name}", f"Turns played: {so_far.played}"]
+
+
+def _deadline(so_far: GameSoFar) -> list[str]:
+    moment = so_far.referee.deadline(so_far.state)
+    return [f"{DEADLINE} {write_moment(moment)} ({DAYS[moment.astimezone(UTC).weekday()]})"] if moment else []
+
+
+def _news(so_far: GameSoFar, last: Verdict) -> list[str]:
+    changes = [event.text for event in last.events]
+    if len(last.route) > 1:
+        changes.insert(0, f"from {last.route[0]} to {last.route[-1]}")
+    if last.minutes:
+        changes.append(f"{last.minutes} minutes passed")
+    return [f"Last Turn: {next(_turn_lines(so_far, last))}", *[f"Changes: {'; '.join(changes)}."] * bool(changes)]
+
+
+def _earlier_turns(record: str) -> list[str]:
+    found = _EARLIER_TURNS.search(plain_line_ends(re.split(r"(?m)^@", record, maxsplit=1)[0]))
+    return [line[2:] for line in found[0].split("\n")[:-1]] if found else []
 
 
 def _turn_lines(so_far: GameSoFar, verdict: Verdict) -> Iterator[str]:

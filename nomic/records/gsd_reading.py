@@ -1,136 +1,108 @@
-"""Read a plain GSD back, even from inside an email. Its Position is a record, and its tables must agree with that."""
+"""Read a GSD back, even from inside an email. Its Position is a record, and its tables must agree with that."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from attrs import evolve
 
 from nomic.model import limits
 from nomic.model.names import fold_space, plain_marks
-from nomic.model.verdict import Outcome, Problem, Refusal
-from nomic.notation.margins import plain_line_ends, without_margin
-from nomic.records.gsd import END, HEADING, POSITION, TURNS, document
+from nomic.model.section import Section
+from nomic.model.verdict import Refusal
+from nomic.notation.margins import plain_line_ends
+from nomic.records import long_words
+from nomic.records.gsd import DEADLINE, END, HEADING, POSITION, TURNS, document
+from nomic.records.gsd_finding import documents_in, fault, gist, lines_of, newest
 from nomic.records.replay import Run, run_record
 from nomic.records.so_far import GameSoFar, refused
 from nomic.views.plain import plain_document
 
-_MARGIN = r"(?:[^\S\n]|>)*+"
-_HEADING = re.compile(rf"(?m)^({_MARGIN}){HEADING}[^\S\n]*$")
-
-
-class Found(NamedTuple):
-    """One GSD in a text: where it starts and ends, how deeply it is quoted, and whether its last line is there."""
-
-    start: int
-    end: int
-    depth: int
-    whole: bool
-
-
-def documents_in(text: str) -> Iterator[Found]:
-    at = 0
-    while heading := _HEADING.search(text, at):
-        depth = heading[1].count(">")
-        # A wrapped Note is indented further than the heading, so it cannot pass for the last line.
-        last = re.compile(rf"(?m)^[> \t\u00a0]{{0,{len(heading[1]) + 1}}}{re.escape(END)}").search(text, heading.end())
-        at = last.end() if last else len(text)
-        yield Found(heading.start(), at, depth, bool(last))
-
-
-def _plainly_quoted(text: str) -> str:
-    """Some mail clients put the writer's initials before the `>`."""
-    return re.sub(r"(?m)^[^\S\n]{0,8}\w{1,8}>", ">", plain_line_ends(text))
+__all__ = ["documents_in", "is_document", "run_document"]
 
 
 def is_document(text: str) -> bool:
     """Whether this is a GSD rather than a record, in which a Note might quote one."""
-    heading = _HEADING.search(text := _plainly_quoted(text)) if HEADING in text else None
-    if not heading:
+    found = next(documents_in(text := plain_line_ends(text)), None) if "DOCUMENT" in text else None
+    if not found:
         return False
-    above = text[: heading.start()]
-    return above.rfind("{") <= above.rfind("}") and not re.search(r"(?im)^@(?:players|variants|edition)\b", above)
+    above = text[: found.start]
+    opened, closed = above.rfind("{"), text.find("}", found.start)
+    is_smiley = above.endswith((":-", ";-"), 0, max(opened, 0))
+    if opened > above.rfind("}") and closed > 0 and text.find("{", found.start, closed) < 0 and not is_smiley:
+        return False
+    return f"\n{END}" in above or not re.search(r"(?im)^@(?:players|variants|edition)\b", above)
 
 
 def run_document(text: str) -> Run:
     try:
-        first, lines = _newest(_plainly_quoted(text))
-        position = _title_at(lines, POSITION, first)
-        turns = _title_at(lines[:position], TURNS, first, position)
+        text = plain_line_ends(text)
+        found = newest(text)
+        first = text.count("\n", 0, found.start) + 1
+        if text.count("\n", found.start, found.end) > 4 * limits.ENTRIES:
+            raise fault(f"A GSD may have {4 * limits.ENTRIES:,} lines.", first, HEADING)
+        lines = lines_of(text, found)
+        position = max(_titles(lines, POSITION), default=0)
+        if not position:
+            raise fault(f"This GSD has no {POSITION}.", first, HEADING, "Copy all that `nomic state` gives in a pipe.")
+        turns = next(_titles(lines[:position], TURNS), position)
         directives = _as_directives(lines[position + 1 : -1])
         body = "".join(f"{line}\n" for line in directives if line)
         run = run_record("\n" * (first + position) + "\n".join(directives))
         if run.rulings or not run.so_far:
-            stray = _fault("The Position may hold only directives.", first + position, POSITION)
+            stray = fault("The Position may hold only directives.", first + position, POSITION)
             return Run(None, tuple(ruling for ruling in run.rulings if not ruling) or (refused(stray),))
-        _compare(lines[:turns], first, run.so_far)
+        _compare(lines[:turns], first, _due(lines[:turns], run.so_far))
     except Refusal as refusal:
         return Run(None, (refused(refusal),))
-    earlier = "".join(f"# {line}\n" for line in lines[turns + 1 : position] if line.strip("- "))
-    return evolve(run, text=earlier + body)
+    return evolve(run, text=_as_comments(lines[turns + 1 : position]) + body)
+
+
+def _titles(lines: Sequence[str], title: str) -> Iterator[int]:
+    for index, line in enumerate(lines):
+        if line.strip() == title:
+            below = next(filter(None, lines[index + 1 : index + 10]), "")
+            if re.fullmatch("-+", plain_marks(below).strip()):
+                yield index
 
 
 def _as_directives(lines: Sequence[str]) -> list[str]:
     """Each directive whole on its first line, however it was wrapped. The others are left blank, to keep the count."""
     directives, last = [""] * len(lines), None
-    for index, line in enumerate(lines):
-        if line.startswith("@"):
+    for index, line in enumerate(map(str.strip, lines)):
+        if line.startswith("@") and (last is None or not long_words.goes_on(directives[last])):
             directives[last := index] = line
-        elif last is not None and line and len(directives[last]) <= limits.PLAY_BYTES:
-            directives[last] += f" {line.strip()}"
-    return directives
+        elif last is not None and line and len(directives[last]) <= 2 * limits.PLAY_BYTES:
+            directives[last] += f" {line}"
+    return [long_words.joined(line) for line in directives]
 
 
-def _fault(message: str, line: int, source: str, hint: str = "", column: int = 1, width: int = 0) -> Refusal:
-    problem = Problem(message, hint, line=line, column=column, width=width or len(source), source=source)
-    return Refusal(Outcome.UNREADABLE, problem)
+def _as_comments(lines: Sequence[str]) -> str:
+    """The lines under the title of the Turns, with any indentation that they lost."""
+    kept = list(filter(None, lines))[1:]
+    return "".join(f"# {line}\n" if re.match(r"[0-9]+\. |    ", line) else f"#     {line.strip()}\n" for line in kept)
 
 
-def _newest(text: str) -> tuple[int, list[str]]:
-    """The least quoted GSD: the number of its first line, and its lines."""
-    newest: Found | None = None
-    for found in documents_in(text):
-        if newest and found.depth == newest.depth and _gist(text[slice(*found[:2])]) != _gist(text[slice(*newest[:2])]):
-            line = text.count("\n", 0, found.start) + 1
-            raise _fault("This is a second GSD, and it differs from the first.", line, HEADING, "Keep just one.")
-        newest = newest if newest and newest.depth <= found.depth else found
-    assert newest
-    first = text.count("\n", 0, newest.start) + 1
-    if not newest.whole:
-        raise _fault("This GSD is cut short.", first, HEADING, f'Copy it down to the line "{END}"')
-    if text.count("\n", newest.start, newest.end) > 4 * limits.ENTRIES:
-        raise _fault(f"A GSD may have {4 * limits.ENTRIES:,} lines.", first, HEADING)
-    return first, [line.rstrip() for line in without_margin(text[newest.start : newest.end]).split("\n")]
+def _due(given: Sequence[str], so_far: GameSoFar) -> list[Section]:
+    """What the Position gives. The GSDs of earlier releases have no deadline, so it may be left out."""
+    head, *rest = document(so_far, (), with_position=False)
+    if gist("".join(given)).count(DEADLINE) < gist(plain_document([head, *rest])).count(DEADLINE):
+        head = evolve(head, rows=[row for row in head.rows if not row[0].startswith(DEADLINE)])
+    return [head, *rest]
 
 
-def _title_at(lines: Sequence[str], title: str, first: int, default: int | None = None) -> int:
-    for index, line in enumerate(lines):
-        if line == title and re.fullmatch("-+", plain_marks(next(filter(None, lines[index + 1 : index + 4]), ""))):
-            return index
-    if default is None:
-        raise _fault(f"This GSD has no {title}.", first, HEADING, "Only the plain GSD can be read back.")
-    return default
-
-
-def _gist(text: str) -> str:
-    """What a line says, however it was spaced, wrapped or boxed."""
-    return re.sub(r"[-+]{2,}|\s", "", unicodedata.normalize("NFC", plain_marks(text)))
-
-
-def _compare(given: Sequence[str], first: int, so_far: GameSoFar) -> None:
+def _compare(given: Sequence[str], first: int, sections: Sequence[Section]) -> None:
     """Refuse at the first line whose words are not those that the Position gives."""
-    due = plain_document(document(so_far, (), with_position=False)).split("\n")
-    owners = [line for line in due for _ in _gist(line)]
-    expected, at = "".join(map(_gist, due)), 0
+    due = plain_document(sections).split("\n")
+    owners = [line for line in due for _ in gist(line)]
+    expected, at = "".join(map(gist, due)), 0
     for number, line in enumerate([*given, "\0"], first):
-        gist = _gist(line)
-        if not expected.startswith(gist, at) and (line != "\0" or at < len(expected)):
-            same = next(index for index, mark in enumerate(gist) if expected[at + index : at + index + 1] != mark)
-            column = next((n for n in range(1, min(len(line), 200) + 1) if len(_gist(line[:n])) > same), 1)
+        words = gist(line)
+        if not expected.startswith(words, at) and (line != "\0" or at < len(expected)):
+            same = next(index for index, mark in enumerate(words) if expected[at + index : at + index + 1] != mark)
+            column = next((n for n in range(1, min(len(line), 200) + 1) if len(gist(line[:n])) > same), 1)
             surplus = at + same == len(owners) or (same and owners[at + same] is not owners[at + same - 1])
             wanted = "nothing more" if surplus else f'"{fold_space(owners[at + same])}"'
             message = f"This GSD disagrees with itself: here its Position gives {wanted}."
             hint = "Change the table and the Position alike. The Position's lines alone also make a record."
-            raise _fault(message, number, line.strip("\0"), hint, column, 1)
-        at += len(gist)
+            raise fault(message, number, line.strip("\0"), hint, column, 1)
+        at += len(words)
