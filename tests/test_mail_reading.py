@@ -8,10 +8,8 @@ import sys
 from html import escape
 
 import pytest
-from click.testing import CliRunner
 
 import nomic
-from nomic.cli import main
 from nomic.mail.archives import in_order, read_mail
 from nomic.mail.given import document_in
 from nomic.mail.mail import Mail
@@ -124,14 +122,21 @@ def replies(new, old):
         yield message(html.replace("NEW", as_html[0]).replace("OLD", as_html[1]), "text/html; charset=utf-8")
 
 
-def run(*words, given=None):
-    return CliRunner().invoke(main, list(map(str, words)), input=given)
+@pytest.fixture
+def given(run):
+    """Run a command with this on its standard input, for its status and all that it says."""
+
+    def given(data, *words):
+        status, out, err = run(*words, stdin=data if isinstance(data, bytes) else data.encode())
+        return status, out + err
+
+    return given
 
 
-@pytest.fixture(scope="module")
-def documents():
+@pytest.fixture
+def documents(given):
     """The GSDs before and after Rushton's Play."""
-    return [run("state", "-", given=record).stdout.rstrip() for record in (RECORD, RECORD + PLAY)]
+    return [given(record, "state", "-")[1].rstrip() for record in (RECORD, RECORD + PLAY)]
 
 
 @pytest.fixture
@@ -142,7 +147,8 @@ def game(tmp_path):
 
 def test_every_layout_parts_the_new_play_from_the_old():
     read = [read_message(data, "") for data in replies(PLAY, OLD)]
-    assert [(mail.own, mail.older) for mail in read if mail.own.strip("\n _-") != PLAY or OLD not in mail.older] == []
+    wrong = [mail for mail in read if mail.own.strip("\n _-") != PLAY or OLD not in mail.older]
+    assert not wrong, "\n".join(repr((mail.own, mail.older)) for mail in wrong)
 
 
 def test_every_layout_gives_the_writers_own_document(documents):
@@ -167,7 +173,7 @@ def test_every_layout_gives_the_quoted_document_under_mere_chat(documents):
         f"Hello\n{'_' * 30}\n{PLAY}\n-----\nRushton",
         f"Date: 14 September 1999\n{PLAY}",
         "A>B : Pass",
-        "Van : Pass\nA : Pass\nDate : Pass",
+        "Van : Pass\nA : Pass",
         f"Mail me at r@example.org before 10:00 about this:\n\n{PLAY}",
     ],
 )
@@ -266,39 +272,39 @@ def test_a_reply_follows_what_it_answers_and_a_ring_loses_nothing():
 
 
 @pytest.mark.parametrize(
-    "given",
+    "data",
     [PLAY, marked(PLAY), f"{PLAY}\nSent from my iPhone", f"{PLAY}\n\nGarden wrote:\n> {OLD}", message(f"Hello all,\n\n{PLAY}\n\nCheers\n\n> {OLD}")],
 )  # fmt: skip
-def test_post_takes_the_play_from_a_message(game, given):
-    assert run("post", game, "-", given=given).exit_code == 0
+def test_post_takes_the_play_from_a_message(game, given, data):
+    assert given(data, "post", game, "-")[0] == 0
     assert game.read_text().strip() == RECORD + PLAY
 
 
 @pytest.mark.parametrize(
-    "given", [f"{PLAY}\n{OLD}", message(f"{PLAY}\n\n{OLD}"), f"> {PLAY}\n\nIs that legal?", message(marked(PLAY))]
+    "data", [f"{PLAY}\n{OLD}", message(f"{PLAY}\n\n{OLD}"), f"> {PLAY}\n\nIs that legal?", message(marked(PLAY))]
 )
-def test_post_takes_no_quoted_play_and_never_one_of_two(game, given):
-    assert run("post", game, "-", given=given).exit_code == 2
+def test_post_takes_no_quoted_play_and_never_one_of_two(game, given, data):
+    assert given(data, "post", game, "-")[0] == 2
     assert game.read_text() == RECORD
 
 
 @pytest.mark.parametrize("play", ["  Rushton : [LV+1]\n  Stokwel (VC)", "Rushton : Pass\n[Blocking Ovl]", "> Rushton : [LV+1]\nStockwell"])  # fmt: skip
-def test_a_bare_play_is_judged_as_it_is_in_arguments(game, play):
-    assert run("check", "--game", game, "-", given=play).output == run("check", "--game", game, play).output
+def test_a_bare_play_is_judged_as_it_is_in_arguments(game, given, play):
+    assert given(play, "check", "--game", game, "-") == given("", "check", "--game", game, play)
 
 
-def test_an_older_document_is_not_read_under_part_of_a_newer(documents):
+def test_an_older_document_is_not_read_under_part_of_a_newer(documents, given):
     old, new = documents
     for part in (new[:300], new[-200:], "GAME STATE DOCUMENT\n[snip]"):
         for body in (f"{part}\n\n{marked(old)}", f"Hm.\n{marked(part)}\n{marked(old, '> > ')}", f"{part}\n{BLOCKS[0]}\n{old}"):  # fmt: skip
-            result = run("state", "-", given=message(body))
-            assert (result.exit_code, "GSD" in result.output) == (2, True), result.output
+            status, said = given(message(body), "state", "-")
+            assert (status, "GSD" in said) == (2, True), said
 
 
-def test_an_attached_document_is_newer_than_a_quoted_one(documents):
+def test_an_attached_document_is_newer_than_a_quoted_one(documents, given):
     old, new = documents
     body = f"--b\n\nSee the file.\n{marked(old)}\n--b\nContent-Disposition: attachment\n\n{new}\n--b--"
-    assert "To play: Garden" in run("state", "-", given=message(body, "multipart/mixed; boundary=b")).output
+    assert "To play: Garden" in given(message(body, "multipart/mixed; boundary=b"), "state", "-")[1]
 
 
 def test_a_plain_record_needs_no_mail_code(game):

@@ -28,15 +28,15 @@ def command(
 
     "-" reads the Play from standard input. With no game, only its form can be checked.
     """
-    text, names, game = inputs.play_text(play), output.variant_names(variants), None
+    given, names, game = inputs.given_play(play), output.variant_names(variants), None
     if file is None:
-        verdict = nomic.check(text, names or None)
+        verdict = nomic.check(given.text(None, names), names or None)
     else:
         game = inputs.open_game(file, as_json)
         if not set(variant_ids(names)) <= set(game.variants):
             raise click.UsageError("--variant cannot add to a game: its record says which Variants are in play.")
         game = game if game.is_fragment else inputs.stamped(game, posted, by)
-        verdict = game.check(text)
+        verdict = game.check(text := given.text(game))
         if verdict and as_json and not game.is_fragment:
             game = game.play(text)
     report(verdict, game, as_json)

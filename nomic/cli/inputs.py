@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nomic
 from nomic.cli import output
@@ -36,19 +36,33 @@ def _is_message(data: bytes) -> bool:
     return bool(_MESSAGE.match("\n".join(plain_line_ends(start).split("\n")[:300])))
 
 
-def play_text(words: Sequence[str]) -> str:
-    """The Play in the arguments or, for `-`, on standard input, where it may be in a message."""
-    if list(words) != ["-"]:
-        return " ".join(words)
-    data = _standard_input(limits.MAIL_BYTES)
-    if not _is_message(data):
-        if len(data) > limits.MAIL_BYTES:
-            return "x" * (limits.PLAY_BYTES + 1)
-        if len((text := decode(data, "The input").text).strip().splitlines()) < 2:
-            return text
-    from nomic.mail.given import play_in
+class GivenPlay(NamedTuple):
+    """A Play or, if it came `in_message`, the writer's own words, in which the game's rules will find it."""
 
-    return play_in(data)
+    words: str
+    in_message: bool = False
+
+    def text(self, game: nomic.Game | None, variants: Sequence[str] = ()) -> str:
+        if not self.in_message:
+            return self.words
+        from nomic.mail.given import play_among
+
+        return play_among(self.words, game, variants)
+
+
+def given_play(words: Sequence[str]) -> GivenPlay:
+    """The Play in the arguments or, for `-`, on standard input."""
+    if list(words) != ["-"]:
+        return GivenPlay(" ".join(words))
+    data = _standard_input(limits.MAIL_BYTES)
+    if len(data) > limits.MAIL_BYTES:
+        return GivenPlay("x" * (limits.PLAY_BYTES + 1))
+    if _is_message(data) or len(decode(data, "The input").text.strip().splitlines()) > 1:
+        from nomic.mail.given import own_words
+
+        if own := own_words(data):
+            return GivenPlay(own, in_message=True)
+    return GivenPlay(decode(data, "The input").text)
 
 
 def _record_text(data: bytes, name: str) -> str:

@@ -17,11 +17,11 @@ from nomic.game.record_file import changing
 @output.json_option
 def command(file: Path, play: tuple[str, ...], posted: str | None, by: str | None, as_json: bool) -> None:
     """Judge a Play and, if it is legal, add it to the record."""
-    text = inputs.play_text(play)
+    given = inputs.given_play(play)
     with changing(file) as record:
         game = inputs.sound_game(record.replayed, str(file), as_json)
         game = inputs.stamped(game, posted, by)
-        if verdict := game.check(text):
+        if verdict := game.check(text := given.text(game)):
             game = game.play(text)
             record.save(game.record())
     report(verdict, game, as_json)

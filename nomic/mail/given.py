@@ -1,14 +1,19 @@
 """Take the Play or the GSD that a command is given out of the message that holds it."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
+from nomic import Game, check
+from nomic.discovery.installed import variant_ids
 from nomic.mail.decoding import Piece, as_sent, pieces
 from nomic.mail.messages import DAMAGED, has_headers, parsed, read_message
 from nomic.mail.quotations import margins, split
 from nomic.model.verdict import unreadable
 from nomic.notation.margins import plain_line_ends
 from nomic.records.gsd import END, HEADING
+from nomic.referees import referee_for
 from nomic.storage.files import decode
 
 _SIGN = re.compile(rf"(?m){HEADING}|{re.escape(END)}|^\W*+(?:Turns played: \d|Token Table\W*$|turns \d+\s*$)")
@@ -24,16 +29,34 @@ class _Sign(NamedTuple):
     line: int
 
 
-def play_in(data: bytes) -> str:
-    """The writer's own words. Text that is all of one piece is left as it is, quoted or not."""
+def own_words(data: bytes) -> str | None:
+    """The writer's own words, or None if this is no message but a bare Play, quoted or not."""
     if has_headers(as_sent(data)):
         own = read_message(data, "The input").own
         if not own or not own.strip():
             raise unreadable("This message has no words of its writer's own.", "A quoted Play is not taken.")
         return own.strip("\n")
-    text = decode(data, "The input").text
-    words = split(plain_line_ends(text))
-    return words.own.rstrip() if words.own.strip() and words.older.strip() else text
+    text = plain_line_ends(decode(data, "The input").text).strip()
+    words = split(text)
+    # A client may wrap a quoted Play, and mark only its first line.
+    wrapped = text.startswith(">") and "\n\n" not in text and not re.search(r"[:?!]", words.own)
+    return words.own.strip("\n") if words.own.strip() and words.older.strip() and not wrapped else None
+
+
+def play_among(own: str, game: Game | None, variants: Sequence[str]) -> str:
+    """The one Play among the chat. If there is none, or more than one, the words are judged as they stand."""
+    from nomic.mail.finding import Finder
+    from nomic.mail.ledger import finder_for
+
+    ids = variant_ids(variants)
+    finder = finder_for(game) if game else Finder(partial(check, variants=ids or None), referee_for(ids).continues, ())
+    postings = list(finder.postings(own))
+    plays = [posting for posting in postings if not posting.skipped]
+    # Actions that are cut off from the Play may be meant as part of it.
+    strays = [posting for posting in postings if posting.skipped and "[" in posting.text]
+    if len(plays) > 1:
+        return "\n".join(play.text for play in plays)
+    return plays[0].text if plays and not strays else own
 
 
 def document_in(data: bytes, name: str) -> str:

@@ -38,6 +38,8 @@ class _Reader:
         self.open: list[list[str]] = []
         self.within = dict.fromkeys(("quote", "pre", "unseen"), 0)
         self.below = False
+        # Where Gmail's container starts, until a blockquote in it shows that the rest may be an answer.
+        self.container: int | None = None
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         names = " ".join(attributes.get(key) or "" for key in ("class", "id", "name", "data-marker"))
@@ -54,7 +56,10 @@ class _Reader:
             "unseen": tag in _UNSEEN or "display:none" in style,
             "spaced": re.fullmatch("p|h[1-6]", tag) and not re.search("(?i)Mso|margin(?:-bottom)?:0", names + style),
             "block": _BLOCK.fullmatch(tag) or holds,
+            "container": tag == "div" and "gmail_quote" in names and self.container is None,
         }
+        if kinds["container"] or tag == "blockquote":
+            self.container = len(self.lines) if kinds["container"] else None
         self.open.append([kind for kind, present in kinds.items() if present])
         self._count(self.open[-1], 1)
         if tag == "br":
@@ -70,6 +75,9 @@ class _Reader:
             self._end_line()
         if "spaced" in kinds:
             self._end_line(even_blank=True)
+        if "container" in kinds and self.container is not None:
+            self.lines[self.container :] = [f"> {line}" for line in self.lines[self.container :]]
+            self.container = None
         self._count(kinds, -1)
 
     def _count(self, kinds: list[str], step: int) -> None:

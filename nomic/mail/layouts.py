@@ -8,6 +8,7 @@ from functools import cache
 LONGEST = 300
 
 _ADDRESS = re.compile(r"[\w\"'](?:@| at )[\w-]++\.\w|\w/\w++@\w|<[^<>\s]++@")
+_ENDS_IN_ADDRESS = re.compile(r"<[^<>]*@[^<>]*>.{0,30}.$|@[\w.-]++\W{1,4}$")
 _WHEN = re.compile(
     r"(?i)\d[:h]\d\d|\d[-/.]\d\d?[-/.]\d|\d\s?[年년]|\b\d\d?\w{0,2}[.,]? (?:\w+[.,]? ){0,3}(?:19|20)\d\d\b"
     r"|^on (?:mon|tues|wednes|thurs|fri|satur|sun)day\b"
@@ -118,11 +119,14 @@ def attribution(lines: Sequence[str]) -> int:
     found = 0
     for count in range(1, 5 if _OPENER.match(lines[0]) else 2):
         last, text = lines[min(count, len(lines)) - 1], " ".join(lines[:count]).strip("-_* ")
-        if count > len(lines) or not last or looks_like_play(last) or len(text) > LONGEST or last.startswith("> "):
+        if count > len(lines) or not last or looks_like_play(last) or len(text) > LONGEST:
+            break
+        # An address may be wrapped just before its closing bracket.
+        if last.startswith(">") and text.count("<") < text.count(">"):
             break
         when, address, verb = _WHEN.search(text), _ADDRESS.search(text), _VERB.search(text)
         if text.endswith((":", "\uff1a")):
-            if (when and address) or ((when or address) and (verb or _library()[0].fullmatch(text))):
+            if (when and _ENDS_IN_ADDRESS.search(text)) or ((when or address) and (verb or _library()[0].fullmatch(text))):
                 return count
         elif (when and address and text.endswith(">")) or (verb and when and verb.end() >= len(text) - 3):
             found = count
