@@ -35,6 +35,8 @@ ATTRIBUTIONS = [
     f"{G} writes:",
     f"Quoting {G}:",
     "Garden wrote:",
+    "On 13 Sep, Garden wrote:",
+    f"In article <1@example.org>, {G}\nwrites",
     "Garden wrote on 13/09/1999 18:02:",
     f"1999/9/13 {G}",
     "1999-09-13 18:02 GMT+01:00 Garden <\ngarden@example.org>:",
@@ -76,6 +78,11 @@ BLOCKS = [
     f"{G} on 13/09/99 18:02:00\n\nTo:   mn@example.org\ncc:\nSubject:  Game\n",
     f">>> {G} 13/09/99 18:02 >>>",
     "-- ",
+    "_" * 32,
+    f"From: {G}\n",
+    "---- Garden wrote ----",
+    "\u2010" * 7 + " Original Message " + "\u2010" * 7,
+    "---- Replied Message ----\n| From | Garden |",
     f"{'_' * 47}\nMN mailing list",
     "-------------- next part --------------",
 ]
@@ -313,3 +320,9 @@ def test_a_plain_record_needs_no_mail_code(game):
     modules = subprocess.run(words, input=PLAY, capture_output=True, text=True, check=True).stdout
     assert "nomic.cli.check" in modules
     assert "nomic.mail" not in modules
+
+
+def test_the_writers_document_is_refused_if_a_newer_is_quoted(documents, given):
+    old, new = documents
+    status, said = given(message(f"{old}\n\n{marked(new)}"), "state", "-")
+    assert (status, "newer one, of Turn 3" in said) == (2, True)

@@ -13,11 +13,12 @@ from nomic.mail.quotations import margins, split
 from nomic.model.verdict import unreadable
 from nomic.notation.margins import plain_line_ends
 from nomic.records.gsd import END, HEADING
+from nomic.records.gsd_reading import is_document
 from nomic.referees import referee_for
 from nomic.storage.files import decode
 
-_SIGN = re.compile(rf"(?m){HEADING}|{re.escape(END)}|^\W*+(?:Turns played: \d|Token Table\W*$|turns \d+\s*$)")
-_TURNS = re.compile(r"Turns played: (\d{1,9})")
+_SIGN = re.compile(rf"(?m){HEADING}|{re.escape(END)}|^[^\w\n]*+(?:Turns played: \d|Token Table *$|turns \d+ *$)")
+_TURNS = re.compile(r"(?m)^[^\w\n]*+(?:\w{1,12}> *)?(?:Turns played:|(?<=@)turns) (\d{1,9}) *$")
 _ASK = "Ask for the whole GSD, or save the one that you mean in a file of its own."
 
 
@@ -62,26 +63,28 @@ def play_among(own: str, game: Game | None, variants: Sequence[str]) -> str:
 def document_in(data: bytes, name: str) -> str:
     """The newest GSD that a message shows, on the lines that it had. One that is not whole is not passed over."""
     try:
-        found = [piece._replace(text=_undashed(piece.text)) for piece in pieces(parsed(data))]
+        found = pieces(parsed(data))
     except DAMAGED:
         found = []
     inline = "\n\n".join(piece.text for piece in found if not piece.attached)
     own = split(inline).own
-    if HEADING in own:
-        return own
     texts = [Piece(inline), *(piece for piece in found if piece.attached)]
+    if is_document(own):
+        return _newest(own, texts, name)
     if not any(HEADING in piece.text for piece in texts):
         if has_headers(as_sent(data)) and not re.search(r"(?m)^@[a-z]", own):
             raise unreadable(f"{name} is a message, and it holds no GSD.", "Its Plays can be read by nomic import.")
         return own
     if _SIGN.search(own):
-        raise unreadable(f"{name} has only part of its writer's GSD, and the one that it quotes is older.", _ASK)
-    return _quoted_document(texts, name)
+        raise unreadable(f"{name} shows only part of its writer's GSD, and any that it quotes may be older.", _ASK)
+    return _newest(_quoted_document(texts, name), texts, name)
 
 
-def _undashed(text: str) -> str:
-    """A signed GSD may have been copied without the lines that say it is signed."""
-    return re.sub(r"(?m)^- (?=-)", "", text) if re.search(rf"{HEADING}\s*\n- -", text) else text
+def _newest(text: str, texts: list[Piece], name: str) -> str:
+    turns = max((int(count) for piece in texts for count in _TURNS.findall(piece.text)), default=0)
+    if 0 <= (its := max(map(int, _TURNS.findall(text)), default=-1)) < turns:
+        raise unreadable(f"{name} has a GSD of Turn {its}, but also shows a newer one, of Turn {turns}.", _ASK)
+    return text
 
 
 def _quoted_document(texts: list[Piece], name: str) -> str:
@@ -98,8 +101,6 @@ def _quoted_document(texts: list[Piece], name: str) -> str:
     if HEADING not in body[newest.line]:
         raise unreadable(f"{name} quotes only part of its newest GSD.", _ASK)
     end = next((at for at in range(newest.line + 1, len(body)) if HEADING in body[at]), len(body))
-    text = "\n".join(body[newest.line : end])
-    turns = [int(count) for piece in texts for count in _TURNS.findall(piece.text)]
-    if (its := _TURNS.search(text)) and int(its[1]) < max(turns):
-        raise unreadable(f"{name} holds GSDs of Turns {its[1]} and {max(turns)}, and neither is its writer's.", _ASK)
-    return "\n" * newest.line + text
+    # A mark such as `:` is known only by its standing before the heading.
+    mark = found[0] if (found := re.match(r"[:#%\]}!](?= )", body[newest.line])) else ""
+    return "\n" * newest.line + "\n".join(line.removeprefix(mark) for line in body[newest.line : end])

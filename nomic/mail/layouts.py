@@ -11,7 +11,7 @@ _ADDRESS = re.compile(r"[\w\"'](?:@| at )[\w-]++\.\w|\w/\w++@\w|<[^<>\s]++@")
 _ENDS_IN_ADDRESS = re.compile(r"<[^<>]*@[^<>]*>.{0,30}.$|@[\w.-]++\W{1,4}$")
 _WHEN = re.compile(
     r"(?i)\d[:h]\d\d|\d[-/.]\d\d?[-/.]\d|\d\s?[年년]|\b\d\d?\w{0,2}[.,]? (?:\w+[.,]? ){0,3}(?:19|20)\d\d\b"
-    r"|^on (?:mon|tues|wednes|thurs|fri|satur|sun)day\b"
+    r"|^on (?:(?:mon|tues|wednes|thurs|fri|satur|sun)day\b|(?:\w{3,9},? )?\d)"
 )
 _WROTE = (
     r"wrote|writes|said|a écrit|schrieb|escribió|escreveu|escriure|ha scritto|schreef|geschreven|verzond|skrev"
@@ -32,10 +32,10 @@ _KEYS = {
     "from": "from|von|de|da|van|från|fra|frá|od|от|від|lähettäjä|feladó|kimden|από|de la|từ|dari|发件人|寄件者|寄件人"
     "|發件人|差出人|送信者|보낸 ?사람|จาก",
     "date": "sent|date|gesendet|datum|envoyé(?: le)?|enviad[oa](?: el| em)?|fecha|data|inviato|verzonden|skickat|sendt"
-    "|dato|wysłan[oe]|odesláno|отправлено|дата|надіслано|lähetetty|elküldve|gönderildi|tarih|trimis|发送时间|日期|时间"
-    "|寄件日期|傳送時間|送信日時|日付|日時|보낸 ?날짜|날짜",
-    "subject": "subject|subj|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|ämne|emne|temat|předmět|тема|aihe"
-    "|tárgy|konu|θέμα|subiect|主题|主旨|主題|件名|제목",
+    "|dato|wysłan[oe]|odesláno|отправлено|дата|надіслано|lähetetty|elküldve|gönderildi|tarih|trimis"
+    "|发送时间|日期|时间|寄件日期|傳送時間|送信日時|日付|日時|보낸 ?날짜|날짜",
+    "subject": "subject|subj|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|ämne|emne|temat|předmět|тема"
+    "|aihe|tárgy|konu|θέμα|subiect|主题|主旨|主題|件名|제목",
     "to": "to|an|à|a|pour|para|aan|till|til|do|komu|кому|vastaanottaja|címzett|kime|προς|收件人|收件者|宛先|받는 ?사람",
     "other": "b?cc|reply-to|sender|sent by|kopi[ea]?|копия|抄送|message-id|importance|organization|newsgroups",
 }
@@ -47,14 +47,17 @@ _BARE_KEY = re.compile(r"(?:(?P<to>To)|(?P<other>cc)|(?P<subject>Subject))(?:$|\
 _ANY_KEY = re.compile(r"[^\s:\[{][^:\[{]{0,20}[:\uff1a]\s*\S")
 
 _TITLES = (
-    r"original (?:message|e?-?mail|text|appointment)|(?:forwarded|reply|included) message|forwarded by .*|weitergeleit"
-    r"|ursprüngliche|original-?nachricht|antwort nachricht|message (?:d.origine|original|transféré|initial)|mail original"
+    r"original (?:message|e?-?mail|text|appointment)|(?:forwarded|reply|replied|included) message|forwarded by .*"
+    r"|weitergeleit|ursprüngliche|original-?nachricht|antwort nachricht"
+    r"|message (?:d.origine|original|transféré|initial)|mail original"
     r"|mensa[jg]em? (?:original|reenviado|encaminhada)|messaggio (?:originale|inoltrato)|oorspronkelijk|origineel"
     r"|doorgestuurd|oprindelig|opprinnelig|ursprungligt|originalmeddelande|alkuperäinen|oryginalna|původní|eredeti"
     r"|(?:исходное|пересылаемое) сообщение|原始邮件|原始郵件|邮件原件|转发|元のメッセージ|オリジナル|転送|원본 ?메[시일]"
 )
+_DASH = r"[-_=*\u2010-\u2015]"
 _TITLE = re.compile(
-    rf"(?i)[-_=*—]{{2,}}+.{{0,25}}(?:{_TITLES}).{{0,30}}[-_=*—]{{2}}|begin forwarded message:|original message:?$"
+    rf"(?i){_DASH}{{2,}}+(?:.{{0,25}}(?:{_TITLES}).{{0,30}}|.{{1,100}} (?:{_WROTE}):? ?){_DASH}{{2}}"
+    r"|begin forwarded message:|original message:?$"
     r"|(?:anfang der weitergeleiteten \S+|début du message \w+ ?|inicio del mensaje reenviado):"
     r"|\W*(?:please )?(?:reply|write|type your reply) above this line"
 )
@@ -126,9 +129,11 @@ def attribution(lines: Sequence[str]) -> int:
             break
         when, address, verb = _WHEN.search(text), _ADDRESS.search(text), _VERB.search(text)
         if text.endswith((":", "\uff1a")):
-            if (when and _ENDS_IN_ADDRESS.search(text)) or ((when or address) and (verb or _library()[0].fullmatch(text))):
+            if (when and _ENDS_IN_ADDRESS.search(text)) or (
+                (when or address) and (verb or _library()[0].fullmatch(text))
+            ):
                 return count
-        elif (when and address and text.endswith(">")) or (verb and when and verb.end() >= len(text) - 3):
+        elif (when and address and text.endswith(">")) or (verb and (when or address) and verb.end() == len(text)):
             found = count
         elif verb and address and re.search(r"(?i)wrote (?:on|in) ", text):
             found = found or count
@@ -168,6 +173,8 @@ def header_block(lines: Sequence[str]) -> int:
             break
     known, addressed = set(kinds) - {"other"}, any(map(_ADDRESS.search, lines[:end]))
     if len(known) > 1 and (known != {"from", "to"} or addressed) and known & {"from", "subject"}:
+        return end
+    if first == "from" and "@" in lines[0] and "{" not in lines[0]:
         return end
     return _foreign_block(lines)
 

@@ -14,6 +14,7 @@ _MARGIN = re.compile(rf"(?!>From )(?:{_MARK})++[^\S\n]?")
 _PIPE = re.compile(r"\s*+\|")
 _PIPES = re.compile(r"\s*+\|(?: ?(?:>|\|(?![^|]{2,}+\|)))*+ ?")
 _TABLE_ROW = re.compile(r"\s*+\|[^|]{2,}+\|")
+_PLAY = re.compile(r"[^:]{1,60}:\s*+(?:\[|Pass\b|.*\([A-Z]{2}\))")
 _OTHER_MARK = re.compile(r"[:#%\]}!](?: |$)")
 _NOTE = re.compile(r"(?<![:;8]-)(?<![:;])\{[^{}]{0,4000}+\}")
 # Some clients start their attribution on the reply's last line.
@@ -25,7 +26,7 @@ _WRAPPED = 68
 
 
 class Words(NamedTuple):
-    """`own` has a line for each of the text's, blank where that is not the writer's own."""
+    """`own` has a blank line for each line that is not the writer's own."""
 
     own: str
     older: str
@@ -98,7 +99,7 @@ class _Reply:
 
     def older(self) -> list[bool]:
         """Whether each line is something other than the writer's own words."""
-        index, spoken, signed = 0, False, False
+        index, spoken, played, signed = 0, False, False, False
         while index < len(self.lines):
             line, count = self.bare[index], 1
             if layouts.is_groupwise(line):
@@ -120,10 +121,13 @@ class _Reply:
                 if spoken:
                     return self._from(index)
                 signed = self.cut[index] = True
+            elif played and line.startswith("_" * 20):
+                # Under a Play, this is Outlook's rule or a footer's, whatever follows it.
+                return self._from(index)
             elif signed or layouts.is_sent_from(line) or self._spilt(index):
                 self.cut[index] = True
             elif not layouts.RULE.fullmatch(line):
-                spoken = True
+                spoken, played = True, played or bool(_PLAY.match(line))
             index += count
         return self.cut
 
@@ -179,5 +183,5 @@ class _Reply:
         line = self.bare[index]
         if not index or not self.cut[index - 1] or not _MARGIN.match(self.lines[index - 1]):
             return False
-        full = _WRAPPED < len(self.bare[index - 1]) + 1 + len(line.split()[0]) and len(self.bare[index - 1]) <= 80
+        full = len(self.bare[index - 1]) + 1 + len(line.split()[0]) > _WRAPPED and len(self.bare[index - 1]) <= 80
         return full and self.cut[index + 1 : index + 2] == [True] and not re.match(r"[^:\[]{1,60}:", line)
