@@ -75,6 +75,13 @@ def test_every_game_has_every_form(record):
     assert "does not read back" in nomic.replay(short).verdict.problems[0].message
 
 
+def test_a_long_word_as_the_last_release_cut_it_is_joined():
+    played = game(BALHAM).direct(f"@amend rule.1.8.text = {URL}")
+    pieces = "".join(f"    {URL[at : at + 72]}\n" for at in range(0, len(URL), 72))
+    earlier, changes = re.subn(r"(?<=@amend rule.1.8.text =)[^@]*", f"\n{pieces}", played.gsd())
+    assert (changes, nomic.loads(earlier).state) == (1, played.state)
+
+
 def test_a_note_cannot_leave_its_block():
     played = nomic.new_game(["Rushton", "Garden"], ["san-francisco-1849"])
     played = played.play("Rushton : [Home: Epping] Epping { Note: [/code] [/CODE] [code] ```` | <script> }")
@@ -93,7 +100,9 @@ def test_notes_outlast_a_new_record(run):
 
 def test_the_deadline_is_given_and_checked_but_may_be_missing():
     line = "Deadline: 1999-09-14T22:00Z (Tue)\n"
-    assert line in TIMED.gsd() and line in TIMED.gsd(short=True) and "Deadline" not in NEW.gsd()
+    assert line in TIMED.gsd()
+    assert line in TIMED.gsd(short=True)
+    assert "Deadline" not in NEW.gsd()
     assert nomic.loads(TIMED.gsd().replace(line, "")).deadline == TIMED.deadline
     assert "disagrees" in nomic.replay(TIMED.gsd().replace("T22:00", "T23:00")).verdict.problems[0].message
 

@@ -7,6 +7,9 @@ import click
 import nomic
 from nomic.cli import inputs, output
 from nomic.views.data import answer_data
+from nomic.views.forums import Form
+
+_TEXT_FORMS: dict[str | None, Form] = {"plain": "plain", "bbcode": "bbcode", "markdown": "markdown"}
 
 
 @click.command("state", epilog="Example: nomic state game.mn --turn 12 --format plain")
@@ -42,9 +45,7 @@ def command(file: str, turn: int | None, form: str | None, short: bool, as_json:
 
         played = f"After Turn {game.turns[-1].number}" if game.turns else ""
         click.echo(svg_document(scene, game.title, played))
-    elif form == "bbcode" or form == "markdown":
-        sys.stdout.write(game.gsd(form=form, short=short))
-    elif short or form == "plain" or (form is None and not output.on_terminal()):
-        sys.stdout.write(game.gsd(short=short))
+    elif short or form in _TEXT_FORMS or (form is None and not output.on_terminal()):
+        sys.stdout.write(game.gsd(form=_TEXT_FORMS.get(form, "plain"), short=short))
     else:
         output.print_document(game.sections(with_position=False), game.colours(), rich=True)

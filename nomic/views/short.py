@@ -9,13 +9,16 @@ from nomic.views.text import shown, width, wrapped
 
 # One line of the 24 is left for the prompt.
 _LINES = 23
-# A game gives its chief sections first, and so many of them are always shown.
+# A game gives its chief sections first, and so many of them are shown whatever the room, but for a long list.
 _CHIEF = 3
+_LONG_LIST = 3
 
 
 def short_document(head: Sequence[str], sections: Sequence[Section], news: Sequence[str], foot: str) -> str:
     """`head`, `news` and `foot` are never cut."""
     chief, others = sections[:_CHIEF], sections[_CHIEF:]
+    if len(chief) == _CHIEF and not chief[-1].columns and len(_lines(chief[-1])) > _LONG_LIST:
+        chief, others = sections[: _CHIEF - 1], sections[_CHIEF - 1 :]
     blocks = [_lines(section) for section in chief]
 
     def parts(kept: Sequence[Section]) -> list[list[str]]:
@@ -29,7 +32,7 @@ def short_document(head: Sequence[str], sections: Sequence[Section], news: Seque
 
     kept = list(others)
     if not fits(kept):
-        if not fits([]) and chief[-1].columns:
+        if not fits([]) and len(chief) == _CHIEF and chief[-1].columns:
             blocks[-1] = min(blocks[-1], _run_on(chief[-1]), key=len)
         kept = []
         # Sentences say what is in force now, so they have the first claim on the room.
