@@ -125,12 +125,12 @@ def test_markup_and_escapes_are_shown(run, file, monkeypatch, terminal):
         assert "[bold red]x[/] :smile: \\x1b]0;title\\x07 \\x9b2J \\u202e" in done.out
 
 
-def test_an_ascii_terminal_and_a_closed_pipe_give_no_traceback(file):
+def test_an_ascii_locale_and_a_closed_pipe_give_no_traceback(file):
     file.write_text(record("@players Zoë, 田中"), encoding="utf-8")
     done = subprocess.run(
         [*NOMIC, "state", file], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}, check=False
     )
-    assert (done.returncode, done.stderr, b"| Zoe" in done.stdout) == (0, b"", True)
+    assert (done.returncode, done.stderr, "| Zoë".encode() in done.stdout) == (0, b"", True)
     with subprocess.Popen([*NOMIC, "rules"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as reader:
         reader.stdout.close()
         assert b"Traceback" not in reader.stderr.read()

@@ -6,6 +6,7 @@ import os
 import sys
 from importlib import import_module
 from keyword import iskeyword
+from typing import Any
 
 import click
 
@@ -13,6 +14,7 @@ import nomic
 from nomic.cli import output
 from nomic.model.names import did_you_mean, quoted
 
+# The commands of the first release, which no plugin can replace.
 _COMMANDS = (
     "check",
     "state",
@@ -27,6 +29,8 @@ _COMMANDS = (
     "rules",
     "variants",
 )
+# A plugin may have had one of these names first, so its command wins.
+_NEWER_COMMANDS: tuple[str, ...] = ()
 
 _WELCOME = """\
 nomic referees Mornington Nomic. Every verdict says which rule, and why.
@@ -44,16 +48,26 @@ Replay an annotated game:
 
 
 class _Commands(click.Group):
+    # Left to itself, click gives a closed pipe and Ctrl-C the status 1, which here means "illegal".
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with output.reporting():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with output.reporting():
+            return super().invoke(ctx)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         from nomic.discovery.installed import entry_points
 
-        return list(dict.fromkeys((*_COMMANDS, *entry_points("nomic.commands"))))
+        return list(dict.fromkeys((*_COMMANDS, *_NEWER_COMMANDS, *entry_points("nomic.commands"))))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in _COMMANDS:
-            command: click.Command = import_module(f"{__name__}.{cmd_name}{'_' * iskeyword(cmd_name)}").command
+            return _built_in(cmd_name)
+        if command := _plugin_command(cmd_name):
             return command
-        return _plugin_command(cmd_name)
+        return _built_in(cmd_name) if cmd_name in _NEWER_COMMANDS else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -61,6 +75,11 @@ class _Commands(click.Group):
         if not ctx.resilient_parsing and args[0] not in _COMMANDS and args[0] not in (names := self.list_commands(ctx)):
             ctx.fail(f"No command is called {quoted(args[0])}. {did_you_mean(args[0], names)}".strip())
         return super().resolve_command(ctx, args)
+
+
+def _built_in(name: str) -> click.Command:
+    command: click.Command = import_module(f"{__name__}.{name}{'_' * iskeyword(name)}").command
+    return command
 
 
 def _plugin_command(name: str) -> click.Command | None:
@@ -103,20 +122,13 @@ def main(arguments: list[str] | None = None) -> None:
         atexit.register(gc.freeze)
     output.prepare_streams()
     try:
-        try:
-            cli.main(arguments, "nomic")
-        except nomic.Refusal as refusal:
-            output.refuse(refusal, as_json="--json" in arguments)
-        finally:
-            sys.stdout.flush()
-    except OSError as error:
-        # Nothing more can be written, so Python must not try to flush as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
-            click.echo(f"nomic: {error.strerror or error}", err=True)
-        sys.exit(output.BROKEN_PIPE if isinstance(error, BrokenPipeError) else 2)
+        with output.reporting():
+            try:
+                cli.main(arguments, "nomic")
+            except nomic.Refusal as refusal:
+                output.refuse(refusal, as_json="--json" in arguments)
     except Exception as error:
         if os.environ.get("NOMIC_DEBUG"):
             raise
-        click.echo(f"nomic: a fault in the referee itself: {error!a}. NOMIC_DEBUG=1 shows where.", err=True)
+        output.tell(f"nomic: a fault in the referee itself: {error!a}. NOMIC_DEBUG=1 shows where.")
         sys.exit(output.FAULT)

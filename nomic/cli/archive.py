@@ -1,6 +1,7 @@
 """Replay many records on all cores, and give a line for each."""
 
 import os
+import signal
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -41,7 +42,11 @@ def _judge(file: str, keep_going: bool) -> Judged:
 def _records(given: tuple[str, ...]) -> list[str]:
     files: list[str] = []
     for name in given:
-        files += map(str, sorted(Path(name).rglob("*.mn"))) if Path(name).is_dir() else [name]
+        if Path(name).is_dir():
+            # macOS keeps a file's attributes in a "._" file beside it.
+            files += [str(path) for path in sorted(Path(name).rglob("*.mn")) if not path.name.startswith("._")]
+        else:
+            files.append(name)
     if not files:
         raise unreadable(f"There are no .mn records in {given[0]}.")
     return files
@@ -58,12 +63,16 @@ def replay_many(given: tuple[str, ...], keep_going: bool, as_json: bool) -> NoRe
     files = _records(given)
     workers = min(len(files), os.cpu_count() or 1, _MOST_WORKERS)
     results: list[Judged] = []
-    with ProcessPoolExecutor(workers) as pool:
+    # Ctrl-C reaches the workers too, and is left to this process.
+    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    try:
         judging = pool.map(partial(_judge, keep_going=keep_going), files, chunksize=1 + len(files) // (20 * workers))
         with progress_bar("Replaying") as report:
             for judged in judging:
                 results.append(judged)
                 report(len(results) / len(files))
+    finally:
+        pool.shutdown(cancel_futures=True)
     verdict = next((judged.verdict for judged in results if not judged.verdict), nomic.Verdict())
     if as_json:
         problems = [problem_data(problem) for problem in verdict.problems]

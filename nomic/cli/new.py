@@ -6,8 +6,8 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
+from nomic.game.record_file import create_record
 from nomic.model.bundled import bundled
-from nomic.storage.files import create_file
 from nomic.views.data import answer_data
 
 
@@ -46,7 +46,7 @@ def command(
     else:
         names = output.variant_names(variants)
         game = nomic.new_game(players, names, title=title, directives=directives, folder=file.absolute().parent)
-    create_file(file, game.record())
+    create_record(file, game.record())
     if as_json:
         output.print_json(answer_data(nomic.Verdict(), game.turns, game.describe()))
     elif example:

@@ -3,10 +3,13 @@
 import codecs
 import io
 import json
+import os
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping
-from typing import Any, NoReturn
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NoReturn, TextIO
 
 import click
 
@@ -21,6 +24,8 @@ from nomic.views.verdicts import verdict_lines
 
 STATUS = {Outcome.LEGAL: 0, Outcome.WELL_FORMED: 0, Outcome.ILLEGAL: 1, Outcome.UNREADABLE: 2, Outcome.REFEREE: 3}
 FAULT = 70
+CANNOT_PRINT = 74
+INTERRUPTED = 130
 BROKEN_PIPE = 141
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -48,11 +53,48 @@ def _nearest_ascii(error: UnicodeError) -> tuple[str, int]:
 
 
 def prepare_streams() -> None:
-    """A terminal that cannot show a letter gets the nearest that it can."""
+    """A pipe or a file gets UTF-8. A terminal that cannot show a letter gets the nearest that it can."""
     codecs.register_error("nomic-nearest", _nearest_ascii)
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8", closefd=False))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="nomic-nearest")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="nomic-nearest")
+
+
+def tell(*lines: str) -> None:
+    """Say something on standard error. If that cannot be written, the command is none the worse."""
+    try:
+        for line in lines:
+            click.echo(shown(line), err=True)
+    except OSError:
+        _silence(sys.stderr)
+
+
+def _silence(stream: TextIO) -> None:
+    """Nothing more can be written here, so Python must not fail in flushing it as it exits."""
+    with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+@contextmanager
+def reporting(done: str = "") -> Iterator[None]:
+    """Leave with a status that is no verdict if printing fails or is interrupted. `done` is what stands even so."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except OSError as error:
+        _silence(sys.stdout)
+        if isinstance(error, BrokenPipeError):
+            _silence(sys.stderr)
+            sys.exit(BROKEN_PIPE)
+        tell(f"nomic: {error.strerror or error}. {done}".strip())
+        sys.exit(CANNOT_PRINT)
 
 
 def on_terminal() -> bool:

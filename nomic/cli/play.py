@@ -1,5 +1,6 @@
 """nomic play"""
 
+import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -12,14 +13,13 @@ import nomic
 from nomic.bots import BOTS, candidates, seat_of, with_posting_time
 from nomic.cli import inputs, moves, output
 from nomic.cli.rules import narrowed
-from nomic.game.record_file import read_record
+from nomic.game.record_file import changing, read_record
 from nomic.game.rulebook import rulebook
 from nomic.model.names import did_you_mean, listed, name_key, quoted
 from nomic.model.verdict import unreadable
 from nomic.notation.plays import is_signed
 from nomic.records.so_far import refused
 from nomic.records.undo import without_last_play
-from nomic.storage.files import locked, replace_file
 from nomic.views import rules
 from nomic.views.verdicts import verdict_lines
 
@@ -58,13 +58,10 @@ def _able(game: nomic.Game) -> set[str]:
 class Sitting:
     def __init__(self, file: Path, bots: tuple[str, ...], chance: Random) -> None:
         self.file, self.chance = file, chance
-        self.game = inputs.sound_game(self._replay(read_record(file).text), str(file), False)
+        self.game = inputs.sound_game(nomic.replay(read_record(file).text, file.absolute().parent), str(file), False)
         # The game before each directive typed since the last Play.
         self.before_directives: list[nomic.Game] = []
         self.bots = dict(map(self._seat, bots))
-
-    def _replay(self, text: str) -> nomic.Replay:
-        return nomic.replay(text, self.file.absolute().parent)
 
     def _seat(self, given: str) -> tuple[str, str]:
         name, _, bot = given.partition("=")
@@ -114,6 +111,8 @@ class Sitting:
 
     def _asker(self) -> Callable[[], str]:
         if not sys.stdin.isatty():
+            if isinstance(sys.stdin, io.TextIOWrapper):
+                sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape")
             return input
         from prompt_toolkit import PromptSession
 
@@ -161,14 +160,14 @@ class Sitting:
         output.print_lines(verdict_lines(self.game.turns[-1]), ready.colours())
 
     def _write(self, game: nomic.Game) -> None:
-        with locked(self.file) as path:
-            saved = read_record(path)
-            if saved.text != self.game.record():
-                self.game = inputs.sound_game(self._replay(saved.text), str(self.file), False)
+        with changing(self.file) as record:
+            if record.text != self.game.record():
+                self.game = inputs.sound_game(record.replayed, str(self.file), False)
                 raise unreadable(
                     f"{self.file} has changed, so that was not saved.", "The game now stands as the file has it."
                 )
-            replace_file(path, saved.encoded(game.record()))
+            record.save(game.record())
+        output.tell(*record.warnings)
         self.game = game
 
     def _undo(self) -> None:

@@ -24,8 +24,10 @@ def command(file: Path, play: tuple[str, ...], posted: str | None, by: str | Non
         if verdict := game.check(text):
             game = game.play(text)
             record.save(game.record())
-    report(verdict, game, as_json)
-    if not as_json:
-        done = f"Posted to {file} as Turn {verdict.number}. {inputs.what_next(game)}".strip()
-        output.say(done if verdict else f"{file} is unchanged.")
+    output.tell(*record.warnings)
+    done = f"Posted to {file} as Turn {verdict.number}." if verdict else f"{file} is unchanged."
+    with output.reporting(done):
+        report(verdict, game, as_json)
+        if not as_json:
+            output.say(f"{done} {inputs.what_next(game)}".strip() if verdict else done)
     output.leave(verdict)

@@ -1,5 +1,7 @@
 """nomic replay"""
 
+import glob
+import os
 from pathlib import Path
 
 import click
@@ -7,6 +9,11 @@ import click
 from nomic.cli import inputs, output
 from nomic.views.data import answer_data, problem_data
 from nomic.views.verdicts import verdict_lines
+
+
+def _expanded(name: str) -> list[str]:
+    """What a pattern such as `*.mn` stands for, since the shells of Windows leave that to the program."""
+    return [name] if os.path.lexists(name) else sorted(glob.glob(name)) or [name]  # noqa: PTH207
 
 
 @click.command("replay", epilog="Example: nomic replay game.mn --keep-going")
@@ -19,6 +26,7 @@ def command(files: tuple[str, ...], keep_going: bool, html: str | None, as_json:
 
     Given several records, or a folder of them, it judges them on all cores and gives a line for each.
     """
+    files = tuple(file for name in files for file in _expanded(name))
     if len(files) > 1 or Path(files[0]).is_dir():
         from nomic.cli.archive import replay_many
 

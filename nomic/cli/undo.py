@@ -7,7 +7,6 @@ import click
 from nomic.cli import output
 from nomic.game.record_file import changing
 from nomic.records.undo import without_last_play
-from nomic.views.text import shown
 
 
 @click.command("undo", epilog="Example: nomic undo game.mn")
@@ -18,9 +17,10 @@ def command(file: Path, as_json: bool) -> None:
     with changing(file) as record:
         rest, taken, standing = without_last_play(record.text, record.folder)
         record.save(rest)
+    output.tell(*record.warnings)
     if as_json:
         output.print_json({"verdict": "legal", "problems": [], "undone": taken, "kept": standing})
     else:
         output.print_lines([(line, "")] for line in taken.split("\n"))
         for directive in standing:
-            click.echo(shown(f"Kept, though it came after that Play: {directive}"), err=True)
+            output.tell(f"Kept, though it came after that Play: {directive}")

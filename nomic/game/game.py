@@ -144,6 +144,9 @@ class Game:
 
     def _attempt(self, text: str, assume: bool = False) -> tuple["Game", Verdict]:
         so_far = self._so_far
+        if so_far.envelope.by and so_far.referee.continues(text.lstrip().partition("\n")[0]):
+            # A form that lacks its name line is its writer's.
+            text = f"{so_far.envelope.by} :\n{text.lstrip()}"
         try:
             check_size(text)
         except Refusal as refusal:

@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from nomic.game.game import Game
 from nomic.game.loading import Replay, replay
+from nomic.model import limits
+from nomic.model.names import counted
 from nomic.model.verdict import unreadable
+from nomic.notation.records import Record
 from nomic.records.gsd_reading import is_document
-from nomic.storage.files import Saved, locked, read_file, replace_file
+from nomic.storage.files import Saved, create_file, locked, read_file, replace_file
 
 
 def read_record(path: Path) -> Saved:
@@ -22,12 +26,29 @@ def read_record(path: Path) -> Saved:
     return saved
 
 
+def _check_length(text: str) -> None:
+    may_be_long = text.count("\n") + text.count("\r") >= limits.ENTRIES
+    if may_be_long and next(islice(Record(text).entries(), limits.ENTRIES, None), None):
+        hint = "Go on in a new one: save its GSD, and give that to nomic new FILE --from GSD."
+        raise unreadable(f"A record may hold {limits.ENTRIES:,} Plays and directives, and this would have more.", hint)
+
+
+def create_record(path: Path, text: str) -> None:
+    """Write a new record, unless it is too long to be opened."""
+    _check_length(text)
+    create_file(path, text)
+
+
 class RecordFile:
-    """A record whose lock is held. `text` is as it was read, and `folder` is where `@ruleset` may read."""
+    """A record whose lock is held. `text` is as it was read, and `folder` is where `@ruleset` may read.
+
+    `warnings` has what the user should be told of a save.
+    """
 
     def __init__(self, real: Path, folder: Path) -> None:
         self._real, self._saved = real, read_record(real)
         self.text, self.folder = self._saved.text, folder
+        self.warnings: list[str] = []
 
     @cached_property
     def replayed(self) -> Replay:
@@ -40,8 +61,13 @@ class RecordFile:
         return self.replayed.game
 
     def save(self, text: str) -> None:
-        """Put this text in the record's place, whole or not at all."""
-        replace_file(self._real, self._saved.encoded(text))
+        """Put this text in the record's place, whole or not at all, and only if it would read back."""
+        _check_length(text)
+        if links := replace_file(self._real, self._saved.encoded(text)):
+            self.warnings.append(
+                f"{self._real.name} had {counted(links, 'other hard link')}, where the game stays as it was. "
+                "A symbolic link would follow it."
+            )
 
 
 @contextmanager

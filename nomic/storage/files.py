@@ -4,14 +4,18 @@ import codecs
 import os
 import re
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from nomic.model import limits
 from nomic.model.names import quoted
-from nomic.model.verdict import Refusal, unreadable
+from nomic.model.verdict import Outcome, Problem, Refusal, unreadable
 
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKS = {
@@ -22,6 +26,21 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _LOCK_SECONDS = 60
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
+_DRAFT_SECONDS = 3600
+_DRAFT_NAME_LENGTH = 100
+
+# On some file systems a lock belongs to the whole process, so its threads need one of their own.
+_thread_locks: "WeakValueDictionary[Path, threading.Lock]" = WeakValueDictionary()
+_choosing_a_lock = threading.Lock()
+
+
+class StorageFailure(Refusal):
+    """A file could not be locked, read or written. Nothing is wrong with what it says, so a later try may work."""
+
+
+def _failure(message: str, hint: str = "") -> StorageFailure:
+    return StorageFailure(Outcome.UNREADABLE, Problem(message, hint))
 
 
 class Saved(NamedTuple):
@@ -37,12 +56,18 @@ class Saved(NamedTuple):
         return found[0] if found else "\n"
 
     def encoded(self, text: str) -> bytes:
+        """Raises `Refusal` unless the bytes would be read back as this very text."""
         try:
-            return self.mark + text.encode(self.encoding)
+            data = self.mark + text.encode(self.encoding)
         except UnicodeEncodeError as error:
             letter = ascii(error.object[error.start])
             message = f"The record is saved as {self.encoding}, which has no {letter}."
             raise unreadable(message, "Leave that character out, or save the record as UTF-8.") from None
+        with suppress(Refusal):
+            if decode(data, "").text.removeprefix("\ufeff") == text.removeprefix("\ufeff"):
+                return data
+        hint = "Use plain text." if "\0" in text else "Save the record as UTF-8, and try again."
+        raise unreadable(f"Saved as {self.encoding}, this would not read back as it was written.", hint)
 
 
 def decode(data: bytes, name: str) -> Saved:
@@ -59,13 +84,19 @@ def decode(data: bytes, name: str) -> Saved:
         with suppress(UnicodeDecodeError):
             if encoding == "cp1252" and re.search(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]", data):
                 raise unreadable(f"{name} is partly UTF-8 and partly not.", "Save all of it as UTF-8.")
-            if "\0" not in (text := data[len(mark) :].decode(encoding)):
+            text = data[len(mark) :].decode(encoding)
+            if "\0" not in text:
                 return Saved(text, encoding, mark)
+            if encoding == "utf-8":
+                line = text.count("\n", 0, text.index("\0")) + 1
+                raise unreadable(
+                    f"{name} is not text: line {line} holds a zero byte.", "Save it as plain text, in UTF-8."
+                )
     raise unreadable(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as plain text, in UTF-8.")
 
 
-def failed(doing: str, path: Path | str, error: Exception) -> Refusal:
-    return unreadable(f"Cannot {doing} {path}: {getattr(error, 'strerror', None) or error}.")
+def failed(doing: str, path: Path | str, error: Exception) -> StorageFailure:
+    return _failure(f"Cannot {doing} {path}: {getattr(error, 'strerror', None) or error}.")
 
 
 def read_bytes(path: Path, most: int = limits.RECORD_BYTES) -> bytes:
@@ -100,33 +131,80 @@ def read_beside(folder: Path | None, name: str) -> str:
     return re.sub(r"\r\n?", "\n", read_file(path, limits.RULESET_BYTES).text)
 
 
+def _patiently(step: Callable[[], object]) -> None:
+    """Permission may be lacking for a moment: Windows denies it while a virus scanner has the file open."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            step()
+            return
+        time.sleep(pause)
+    step()
+
+
+def _give_owners(file: Path | int, model: os.stat_result) -> None:
+    """Give a file the group and the owner of another, as far as this user may."""
+    if sys.platform != "win32":
+        for owners in (-1, model.st_gid), (model.st_uid, -1):
+            with suppress(OSError):
+                os.chown(file, *owners, follow_symlinks=isinstance(file, int))
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[Path]:
-    """Hold the lock on a file, and give its real path. The system frees the lock if the process dies."""
+    """Hold the lock on a file against other processes and threads, and give its real path.
+
+    Whoever may write the file may take the lock. The system frees it if the process dies.
+    """
     from filelock import FileLock, Timeout
 
-    try:
-        real = path.resolve(strict=True)
-        lock = FileLock(real.with_name(f".{real.name}.lock"), timeout=_LOCK_SECONDS)
-        lock.acquire()
-    except Timeout:
-        raise unreadable(
-            f"Someone else has been writing to {path} for {_LOCK_SECONDS} seconds.", "Try again."
-        ) from None
-    except (OSError, ValueError, RuntimeError) as error:
-        raise failed("open", path, error) from None
-    try:
+    with ExitStack() as held:
+        try:
+            real = path.resolve(strict=True)
+            status, lock_file = real.stat(), real.with_name(f".{real.name}.lock")
+            with _choosing_a_lock:
+                among_threads = _thread_locks.setdefault(real, threading.Lock())
+            if not among_threads.acquire(timeout=_LOCK_SECONDS):
+                raise Timeout(str(lock_file))
+            held.callback(among_threads.release)
+            lock = FileLock(lock_file, timeout=_LOCK_SECONDS, mode=status.st_mode & 0o666 | 0o600)
+            _patiently(lock.acquire)
+            held.callback(lock.release)
+        except Timeout:
+            message = f"Someone else has been writing to {path} for {_LOCK_SECONDS} seconds."
+            raise _failure(message, "Try again.") from None
+        except PermissionError as error:
+            hint = f"You must be able to write to the file, its folder and any .{path.name}.lock there."
+            raise _failure(f"Cannot open {path}: {error.strerror}.", hint) from None
+        except (OSError, ValueError, RuntimeError) as error:
+            raise failed("open", path, error) from None
+        _give_owners(lock_file, status)
+        _tidy(real, is_locked=True)
         yield real
-    finally:
-        lock.release()
+
+
+def _tidy(path: Path, is_locked: bool = False) -> None:
+    """Remove the drafts that killed writers have left. Without the lock, a recent one may still be in use."""
+    all_stale = is_locked and len(path.name) < _DRAFT_NAME_LENGTH
+    drafts = re.compile(rf"\.{re.escape(path.name[:_DRAFT_NAME_LENGTH])}\.[0-9]+-[0-9a-f]{{8}}\.tmp")
+    with suppress(OSError, ValueError):
+        for draft in (other for other in path.parent.iterdir() if drafts.fullmatch(other.name)):
+            with suppress(OSError):
+                if all_stale or time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                    draft.unlink()
 
 
 @contextmanager
-def _written_beside(path: Path, data: bytes) -> Iterator[Path]:
+def _written_beside(path: Path, data: bytes, like: os.stat_result | None = None) -> Iterator[Path]:
     """A complete copy of `data` on the disk next to `path`, which is gone afterwards."""
-    draft = path.parent / f".{path.name[:100]}.{os.getpid()}-{os.urandom(4).hex()}.tmp"
+    if len(data) > limits.RECORD_BYTES:
+        raise unreadable(f"{path} would be larger than the limit of {limits.RECORD_BYTES // 2**20} MB.")
+    _tidy(path)
+    draft = path.parent / f".{path.name[:_DRAFT_NAME_LENGTH]}.{os.getpid()}-{os.urandom(4).hex()}.tmp"
     try:
         with draft.open("xb") as file:
+            if like:
+                _give_owners(file.fileno(), like)
+                draft.chmod(stat.S_IMODE(like.st_mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -138,16 +216,20 @@ def _written_beside(path: Path, data: bytes) -> Iterator[Path]:
             draft.unlink()
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """Put `data` in a file's place in one step, keeping the file's permissions."""
-    if len(data) > limits.RECORD_BYTES:
-        raise unreadable(f"{path} would be larger than the limit of {limits.RECORD_BYTES // 2**20} MB.")
-    with _written_beside(path, data) as draft:
-        if path.exists():
-            if not os.access(path, os.W_OK):
-                raise unreadable(f"Cannot write {path}: it is read-only.")
-            draft.chmod(stat.S_IMODE(path.stat().st_mode))
-        draft.replace(path)
+def replace_file(path: Path, data: bytes) -> int:
+    """Put `data` in a file's place in one step, keeping its permissions, its group and if possible its owner.
+
+    Gives the number of other hard links that the file had, which keep what it held before.
+    """
+    try:
+        old = path.stat() if path.exists() else None
+    except OSError as error:
+        raise failed("write", path, error) from None
+    if old and not os.access(path, os.W_OK):
+        raise _failure(f"Cannot write {path}: it is read-only.")
+    with _written_beside(path, data, old) as draft:
+        _patiently(lambda: draft.replace(path))
+    return max(0, old.st_nlink - 1) if old else 0
 
 
 def create_file(path: Path, text: str) -> None:
@@ -161,6 +243,6 @@ def create_file(path: Path, text: str) -> None:
             except OSError:
                 # Some file systems have no hard links: claim the name, then fill it.
                 path.touch(exist_ok=False)
-                draft.replace(path)
+                _patiently(lambda: draft.replace(path))
         except FileExistsError:
             raise unreadable(f"{path} exists already, and is left as it is.", "Choose another name.") from None

@@ -33,11 +33,15 @@ def check_form(turn: Turn) -> None:
 
 @hookimpl
 def check_move(turn: Turn) -> None:
-    if _is_timeout(turn) and (last := turn.get(LastPlay).posted) and turn.envelope.posted:
-        waited, allowed = weekday_hours(last, turn.envelope.posted), turn.figure("timeout.hours", int)
-        if waited < allowed:
-            gone = counted(max(0, int(waited)), "hour")
-            turn.forbid("1.3.5", f"{turn.mover} has {allowed} hours, weekends aside, and has had {gone}.")
+    if not _is_timeout(turn):
+        return
+    last, allowed = turn.get(LastPlay).posted, turn.figure("timeout.hours", int)
+    if not last or not turn.envelope.posted:
+        lacking = "the last Play" if turn.envelope.posted else "this Play"
+        turn.remark(f"With no @posted time for {lacking}, the {counted(allowed, 'hour')} were not checked (1.3.5).")
+    elif (waited := weekday_hours(last, turn.envelope.posted)) < allowed:
+        gone = counted(max(0, int(waited)), "hour")
+        turn.forbid("1.3.5", f"{turn.mover} has {allowed} hours, weekends aside, and has had {gone}.")
 
 
 @hookimpl

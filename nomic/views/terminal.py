@@ -25,11 +25,17 @@ _STYLES = {
 }
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """rich would exit with 1, which is a verdict."""
+        raise BrokenPipeError
+
+
 class Terminal:
     """`colours` maps words, such as Line Codes, to the colours that they stand on."""
 
     def __init__(self, file: TextIO, colours: Mapping[str, str]) -> None:
-        self._console = Console(file=file, markup=False, emoji=False, highlight=False, force_terminal=True)
+        self._console = _Console(file=file, markup=False, emoji=False, highlight=False, force_terminal=True)
         self._colours = colours
 
     def _coloured(self, text: Text) -> Text:

@@ -33,6 +33,9 @@ _FORM = {"START": "Starting point", "DIRECTION": "Direction", "DESTINATION": "De
 _LABELS = {**_FORM, "COLOURS": "Colour"}
 _WANTED = {"SQUARE": "a square", "WORD": "a direction", "CARD": "a card", "COLOUR": "a colour"}
 _NOTE = re.compile(r"\{\s*note\s*:([^{}]*)\}", re.IGNORECASE)
+_TAGS = "b|i|u|s|em|strong|span|p|br|div|code|quote|blockquote|colou?r|size|font|center|url|a|img|list|ul|li"
+_MARKUP = re.compile(rf"(?i)\[/?(?:{_TAGS}|\*)(?:[= ][^\[\]\n]*)?\]|</?(?:{_TAGS})(?:[ /][^<>\n]*)?>|[*`]+|__")
+_SHARED_COLUMN = re.compile(r"(?i)\b[a-z](?:/[a-z])+(?=\s*[0-9])")
 
 
 class Move(NamedTuple):
@@ -53,6 +56,14 @@ class Move(NamedTuple):
 @cache
 def _parser() -> Lark:
     return Lark(files("nomic_grammars").joinpath("infrastructure.lark").read_text(encoding="utf-8"), parser="lalr")
+
+
+def tidied(rules: Ruleset, text: str) -> str:
+    """Without forum markup, and with `W/X` as `WX`. Spaces fill the gaps, so that positions hold."""
+    if "IN10/forum" not in rules.clauses:
+        return text
+    text = _MARKUP.sub(lambda markup: " " * len(markup[0]), text)
+    return _SHARED_COLUMN.sub(lambda column: column[0].replace("/", "").ljust(len(column[0])), text)
 
 
 def is_form_line(line: str) -> bool:
@@ -76,7 +87,7 @@ def new_name(words: Excerpt) -> str:
 
 def read_move(rules: Ruleset, sector: Sector, text: str) -> Move:
     """In a Sector with no players, any name will do."""
-    plain = plain_marks(text)
+    plain = tidied(rules, plain_marks(text))
     try:
         tree: Any = _parser().parse(plain)
     except UnexpectedInput as error:

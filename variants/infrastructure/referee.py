@@ -34,7 +34,7 @@ from .building import build
 from .excerpt import Excerpt
 from .grid import Grid, towards
 from .position import position, with_setting
-from .reading import Move, is_form_line, read_move
+from .reading import Move, is_form_line, read_move, tidied
 from .sector import Player, Sector
 from .ways import survey
 
@@ -89,7 +89,7 @@ class Host(Referee[Sector]):
             raise refusal.at(words.span) from None
 
     def continues(self, line: str) -> bool:
-        return is_form_line(line)
+        return is_form_line(tidied(self.rules, line))
 
     def player_named(self, state: Sector, text: str) -> str:
         return state.named(Excerpt(text, len("@by "))).name

@@ -30,6 +30,8 @@ def judge(rules: Ruleset, position: Position, board: Board, move: Move, allowed:
     remarks += (
         doubtful_marks.about_ending(after, following) if allowed else doubtful_marks.about_move(position, board, target)
     )
+    if move.via:
+        remarks.append(f"The way via {move.via} was not checked: any open journey will do (TB4).")
     return after, Verdict(
         player=move.side,
         reading=str(move),

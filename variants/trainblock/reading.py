@@ -9,6 +9,7 @@ from lark import Lark, Token, UnexpectedInput
 
 from nomic.plugin import (
     Refusal,
+    Ruleset,
     Span,
     did_you_mean,
     fold_space,
@@ -25,6 +26,7 @@ from .position import SIDES, Position
 
 _SHAPE = 'A move is a side, a colon and a station: "A: Chesham", or "B (Trellis): Abbey Wood" for a team.'
 _NOTE = re.compile(r"(?is)\{\s*note\s*:(.*)\}")
+_VIA = re.compile(r"(?is)(?<=[\s,(])via\s+(\S.*)")
 
 
 class Move(NamedTuple):
@@ -37,6 +39,7 @@ class Move(NamedTuple):
     side_span: Span | None = None
     player_span: Span | None = None
     station_span: Span | None = None
+    via: str = ""
 
     def __str__(self) -> str:
         return f"{self.side} ({self.player}): {self.station}" if self.player else f"{self.side}: {self.station}"
@@ -71,7 +74,7 @@ def _misshapen(text: str, at: int) -> Refusal:
     return unreadable(f"{quoted(rest)} does not belong here.", _SHAPE, span)
 
 
-def read_move(position: Position, text: str, by: str | None = None) -> Move:
+def read_move(rules: Ruleset, position: Position, text: str, by: str | None = None) -> Move:
     """`by` is the player that `@by` has named."""
     tokens = _tokens(text)
     parts = {token.type: token for token in tokens}
@@ -81,16 +84,21 @@ def read_move(position: Position, text: str, by: str | None = None) -> Move:
         if (given := read_player(position, name, _span(named))) and player and name_key(given) != name_key(player):
             raise unreadable(f"This move is said to be by both {player} and {given}.", "Name one.", _span(named))
         player = player or given
-    where = _span(parts["STATION"])
+    station, where, via = str(parts["STATION"]), _span(parts["STATION"]), ""
+    if "TB4/via" in rules.clauses and (found := _VIA.search(station)):
+        station, via = station[: found.start()].rstrip(" \t\n,("), fold_space(found[1])
+        via = via.removesuffix(")") if via.count(")") > via.count("(") else via
+        where = Span(where.start, where.start + len(station))
     notes = (_NOTE.fullmatch(text[slice(*_span(token))]) for token in tokens if token.type == "BRACES")
     return Move(
         side,
         player,
-        read_station(position, parts["STATION"], where),
+        read_station(position, station, where),
         tuple(fold_space(note[1]) for note in notes if note),
         _span(parts["SIDE"]),
         _span(named),
         where,
+        via,
     )
 
 
