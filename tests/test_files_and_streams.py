@@ -217,3 +217,9 @@ def test_a_plugin_s_command_wins_over_a_newer_one_but_not_a_first_one(run, insta
         source = "import click\ncommand = click.Command('x', callback=lambda: print('mine'))"
         install(name, source, "nomic.commands", ":command")
     assert [run(name).out == "mine\n" for name in ("variants", "rules")] == [True, False]
+
+
+def test_a_play_typed_in_utf_8_is_read_in_an_ascii_locale(run, file):
+    typed = "Rushton : Pass { Note: Łódź }".encode().decode("ascii", "surrogateescape")
+    assert run("post", file, typed).status == 0
+    assert nomic.load(file).turns[0].notes == ("Łódź",)

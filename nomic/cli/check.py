@@ -10,7 +10,7 @@ from nomic.views.verdicts import verdict_lines
 
 
 @click.command("check", epilog='Example: nomic check "Cryer : [LV+2] Angel (NT)" --game game.mn')
-@click.argument("play", nargs=-1, required=True)
+@output.play_argument
 @click.option("--game", "file", metavar="FILE", type=click.Path(), help="A record or GSD to judge the Play against.")
 @output.variant_option
 @click.option("--posted", metavar="TIME", help="When the Play was sent. The default is now, where the rules need it.")

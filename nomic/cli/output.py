@@ -41,6 +41,17 @@ variant_option = click.option(
 )
 
 
+def _as_typed(_context: click.Context, _argument: click.Parameter, words: Iterable[str]) -> tuple[str, ...]:
+    """Bytes that the locale could not read are taken for UTF-8."""
+    try:
+        return tuple(word.encode(errors="surrogateescape").decode() for word in words)
+    except UnicodeError:
+        return tuple(words)
+
+
+play_argument = click.argument("play", nargs=-1, required=True, callback=_as_typed)
+
+
 def variant_names(variants: Iterable[str]) -> list[str]:
     return [name for given in variants for name in given.split(",")]
 

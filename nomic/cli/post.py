@@ -11,7 +11,7 @@ from nomic.game.record_file import changing
 
 @click.command("post", epilog='Example: nomic post game.mn "Rushton : [Home: Morden] Morden"')
 @click.argument("file", type=click.Path(path_type=Path))
-@click.argument("play", nargs=-1, required=True)
+@output.play_argument
 @click.option("--posted", metavar="TIME", help="When the Play was sent. The default is now, where the rules need it.")
 @click.option("--by", metavar="PLAYER", help="Who wrote the Play for its Player.")
 @output.json_option
