@@ -1,4 +1,5 @@
 import mailbox
+import re
 from email.message import EmailMessage
 from pathlib import Path
 
@@ -63,7 +64,7 @@ def test_the_same_play_in_a_later_turn_is_not_a_repeat(run):
 def test_a_zone_is_never_taken_for_utc(run, zone, posted):
     Path("1.eml").write_text(f"Date: Mon, 13 Sep 1999 11:00:00 {zone}\n\n{FIRST}\n", encoding="utf-8")
     answer = run("import", "1.eml", "--player", "Rushton", "--player", "Garden", "--json").json
-    assert answer["record"].endswith(f"Garden\n\n{posted}{FIRST}\n")
+    assert re.sub("@message .*\n", "", answer["record"]).endswith(f"Garden\n\n{posted}{FIRST}\n")
     assert len(answer["skipped"]) == (not posted)
 
 
@@ -153,5 +154,9 @@ def test_eml_files_continue_a_game_and_nothing_is_overwritten(run):
 
 def test_what_is_not_mail_is_refused(run):
     Path("junk").write_bytes(bytes(range(256)))
-    assert "No Plays" in run("import", "junk").out
+    assert "no mail was found" in run("import", "junk").out
+    Path("empty").mkdir()
+    assert "no mail was found" in run("import", "empty").out
+    Path("chat.eml").write_bytes(bytes(mail(1, "Anyone for a game?")))
+    assert "No Plays" in run("import", "chat.eml").out
     assert "Cannot read" in run("import", "missing.mbox").out

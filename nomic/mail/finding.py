@@ -240,6 +240,7 @@ def _plain(text: str) -> str:
         if found.whole:
             text = text[: found.start] + text[found.end :]
     text = re.sub(r"(?m)^[^\S\n]*+([*_]{1,3}+)(\w[^\n:]{0,100}:[^\n]*\})\1[^\S\n]*$", r"\2", text)
+    text = re.sub(r"(?m)^([^\n:\[\]{}]{1,60})\n[^\S\n]*+:(?=[\s\[])", r"\1 :", text)
     parts = re.split(r"(\{[^{}]*\})", text)
     parts[::2] = [_EMPHASIS.sub(r"\2", _PICTURE.sub("", part)) for part in parts[::2]]
     return "".join(parts)

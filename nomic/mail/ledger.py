@@ -154,7 +154,11 @@ class Ledger:
             is_anothers = is_anothers and not is_timeout(play.text) and not proxies(self.game, owner)
             if key not in self.said:
                 is_aside = is_anothers and (play.is_under_heading or (has_own and not play.is_joined))
-                reasons.append(f"it is {owner}'s Play in a message from {senders[0]}" if is_aside else "")
+                if is_aside:
+                    reasons.append(f"it is {owner}'s Play in a message from {senders[0]}")
+                else:
+                    is_apart = play.is_under_heading and not play.is_joined and "" in reasons
+                    reasons.append(QUOTED if is_apart or (play.is_joined and reasons[-1:] == [QUOTED]) else "")
             elif is_anothers or authors[index] in fresh:
                 reasons.append(_REPEAT)
             elif index == pasted and not play.is_under_heading:
