@@ -17,6 +17,8 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 if TYPE_CHECKING:
+    from datetime import datetime
+
     from nomic.engine.referee import Referee
     from nomic.engine.table import Table
     from nomic.engine.terrain import Discount, MapChange, SpecialMove, Terrain
@@ -246,6 +248,11 @@ def is_played_for(table: Table, player: str) -> bool | None:
 @hookspec
 def needs_posting_times(rules: Ruleset) -> bool | None:
     """Return True if Plays cannot be judged without `@posted`."""
+
+
+@hookspec
+def deadline(table: Table) -> datetime | None:
+    """When your rule lets others step in, if the next Play has not been posted. The earliest answer counts."""
 
 
 # Showing
