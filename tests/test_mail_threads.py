@@ -76,7 +76,10 @@ def sent(number, writer, body, chance):
     message["Message-ID"] = f"<{number}@example.org>"
     if number:
         message["In-Reply-To"] = f"<{number - 1}@example.org>"
-    coding = {"charset": chance.choice(["utf-8", "cp1252"]), "cte": chance.choice(["8bit", "base64", "quoted-printable"])}
+    coding = {
+        "charset": chance.choice(["utf-8", "cp1252"]),
+        "cte": chance.choice(["8bit", "base64", "quoted-printable"]),
+    }
     if chance.random() < 0.2:
         message.set_content("<br>".join(map(html.escape, body.split("\n"))), subtype="html", **coding)
     else:

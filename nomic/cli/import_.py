@@ -27,7 +27,9 @@ from nomic.views.text import shown
     help="A new file for the record. The default is to print it.",
 )
 @click.option("--game", "source", metavar="FILE", type=click.Path(), help="The record or GSD that this mail continues.")
-@click.option("--into", metavar="FILE", type=click.Path(path_type=Path), help="Add what is new to this record, in place.")
+@click.option(
+    "--into", metavar="FILE", type=click.Path(path_type=Path), help="Add what is new to this record, in place."
+)
 @click.option("--player", "players", multiple=True, metavar="P", help="A Player, in the order of play. Repeatable.")
 @output.variant_option
 @output.json_option

@@ -187,7 +187,9 @@ class Ledger:
         stamped = _enveloped(self.game, posted, by)
         verdict = stamped.check(play)
         if forbidden:
-            verdict = _refused(self.game, play, Outcome.REFEREE, forbidden, "The record's @address lines say whose it is.")
+            verdict = _refused(
+                self.game, play, Outcome.REFEREE, forbidden, "The record's @address lines say whose it is."
+            )
         elif verdict and self.needs_hours and is_timeout(play) and stamped.posted(_LONG_AGO).check(play):
             message = "The last Play has no posting time, so the hours before a Timeout cannot be checked."
             verdict = _refused(self.game, play, Outcome.REFEREE, message, "The Speaker may post it.")
