@@ -1,34 +1,88 @@
 """What commands share in taking a record or a Play from the user."""
 
+import re
 import sys
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nomic
 from nomic.cli import output
 from nomic.cli.progress import progress_bar
 from nomic.model import limits
 from nomic.model.names import counted, listed
-from nomic.storage.files import decode, read_file
+from nomic.notation.margins import plain_line_ends
+from nomic.records.gsd import HEADING
+from nomic.records.gsd_reading import is_document
+from nomic.storage.files import decode, read_bytes
 from nomic.views.data import answer_data
 from nomic.views.verdicts import verdict_lines
 
+# These tell mail from a record or a Play, without the cost of importing the reader of mail.
+_HEADER = r"(?:From|To|Date|Subject|Message-ID|Received|Content-Type|Content-Transfer-Encoding):.*+\n"
+_OTHER_HEADERS = r"(?:(?:From |[!-9;-~]++:|[ \t]).*+\n)*?"
+_MESSAGE = re.compile(rf"(?i)\s*+(?![@#])(?:{_OTHER_HEADERS}{_HEADER}){{2}}")
+_PIPED_DOCUMENT = re.compile(rf"(?m)^ ?\|[ |>]*+{HEADING}")
 
-def read_input(most: int) -> str:
-    """Standard input, in whatever encoding. One byte over the limit is enough for it to be refused."""
-    data = sys.stdin.buffer.read(most + 1) if sys.stdin else b""
-    return "x" * (most + 1) if len(data) > most else decode(data, "The input").text
+
+def _standard_input(most: int) -> bytes:
+    """One byte over the limit is enough for it to be refused."""
+    return sys.stdin.buffer.read(most + 1) if sys.stdin else b""
 
 
-def play_text(words: Sequence[str]) -> str:
-    return read_input(2 * limits.PLAY_BYTES) if list(words) == ["-"] else " ".join(words)
+def _is_message(data: bytes) -> bool:
+    start = data[: 1 << 15].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
+    return bool(_MESSAGE.match("\n".join(plain_line_ends(start).split("\n")[:300])))
+
+
+class GivenPlay(NamedTuple):
+    """A Play or, if it came `in_message`, the writer's own words, in which the game's rules will find it."""
+
+    words: str
+    in_message: bool = False
+
+    def text(self, game: nomic.Game | None, variants: Sequence[str] = ()) -> str:
+        if not self.in_message:
+            return self.words
+        from nomic.mail.given import play_among
+
+        return play_among(self.words, game, variants)
+
+
+def given_play(words: Sequence[str]) -> GivenPlay:
+    """The Play in the arguments or, for `-`, on standard input."""
+    if list(words) != ["-"]:
+        return GivenPlay(" ".join(words))
+    data = _standard_input(limits.MAIL_BYTES)
+    if len(data) > limits.MAIL_BYTES:
+        return GivenPlay("x" * (limits.PLAY_BYTES + 1))
+    if _is_message(data) or len(decode(data, "The input").text.strip().splitlines()) > 1:
+        from nomic.mail.given import own_words
+
+        if own := own_words(data):
+            return GivenPlay(own, in_message=True)
+    return GivenPlay(decode(data, "The input").text)
+
+
+def _record_text(data: bytes, name: str) -> str:
+    """A record as it is. A GSD may be in a message, with or without its headers."""
+    if not _is_message(data):
+        text = decode(data, name).text
+        if not is_document(text) and not (HEADING in text and text[0] not in "@#" and _PIPED_DOCUMENT.search(text)):
+            return text
+    from nomic.mail.given import document_in
+
+    return document_in(data, name)
 
 
 def replay_file(file: str, keep_going: bool = False) -> nomic.Replay:
     """Replay a record, or standard input for `-`."""
-    text = read_input(limits.RECORD_BYTES) if file == "-" else read_file(Path(file)).text
+    data = _standard_input(limits.RECORD_BYTES) if file == "-" else read_bytes(Path(file))
+    if len(data) > limits.RECORD_BYTES:
+        text = "x" * len(data)
+    else:
+        text = _record_text(data, "The input" if file == "-" else file)
     with progress_bar("Replaying") as report:
         folder = None if file == "-" else Path(file).absolute().parent
         return nomic.replay(text, folder, keep_going=keep_going, progress=report)
