@@ -52,7 +52,8 @@ _TITLES = (
     r"|message (?:d.origine|original|transféré|initial)|mail original"
     r"|mensa[jg]em? (?:original|reenviado|encaminhada)|messaggio (?:originale|inoltrato)|oorspronkelijk|origineel"
     r"|doorgestuurd|oprindelig|opprinnelig|ursprungligt|originalmeddelande|alkuperäinen|oryginalna|původní|eredeti"
-    r"|(?:исходное|пересылаемое) сообщение|原始邮件|原始郵件|邮件原件|转发|元のメッセージ|オリジナル|転送|원본 ?메[시일]"
+    r"|(?:исходное|пересылаемое) сообщение|原始邮件|原始郵件|邮件原件|转发|元のメッセージ|オリジナル|転送"
+    "|원본 ?메[시일]"
 )
 _DASH = r"[-_=*\u2010-\u2015]"
 _TITLE = re.compile(

@@ -107,7 +107,8 @@ class _Reply:
             if not line or self.cut[index]:
                 signed = signed and not line
             elif index in self.kept:
-                self.cut[index], spoken = signed, spoken or not signed
+                self.cut[index] = signed
+                spoken = played = not signed
             elif heading := self._earlier_message(index):
                 # Outlook Express marks what it quotes, and then the reply may be below.
                 if spoken or not self._marked_below(index + heading):
@@ -122,7 +123,7 @@ class _Reply:
                     return self._from(index)
                 signed = self.cut[index] = True
             elif played and line.startswith("_" * 20):
-                # Under a Play, this is Outlook's rule or a footer's, whatever follows it.
+                # Under a Play or a GSD, this is Outlook's rule or a footer's, whatever follows it.
                 return self._from(index)
             elif signed or layouts.is_sent_from(line) or self._spilt(index):
                 self.cut[index] = True
