@@ -34,7 +34,9 @@ def message(sender, body, replying_to=None, **headers):
         made[name.replace("_", "-")] = value
     if replying_to:
         made["In-Reply-To"] = replying_to["Message-ID"]
-        body += "\n\nOn Tuesday, the referee wrote:\n" + "".join(f"> {line}\n" for line in text(replying_to).splitlines())
+        body += "\n\nOn Tuesday, the referee wrote:\n" + "".join(
+            f"> {line}\n" for line in text(replying_to).splitlines()
+        )
     made.set_content(body)
     return made.as_bytes()
 
@@ -196,8 +198,14 @@ def test_the_wrapper_sends_a_reply_skips_an_empty_one_and_keeps_the_status(file,
     tools = os.environ | {"NOMIC": str(Path(sys.executable).with_name("nomic")), "SENDMAIL": str(sendmail)}
 
     def wrapped(path, body):
-        return subprocess.run(["sh", EXAMPLES / "answer.sh", path], input=message("Rushton", body), env=tools).returncode
+        return subprocess.run(
+            ["sh", EXAMPLES / "answer.sh", path], input=message("Rushton", body), env=tools
+        ).returncode
 
-    assert (wrapped(file, "Hello"), wrapped(tmp_path / "missing.mn", HOME), (tmp_path / "sent").exists()) == (0, 75, False)
+    assert (wrapped(file, "Hello"), wrapped(tmp_path / "missing.mn", HOME), (tmp_path / "sent").exists()) == (
+        0,
+        75,
+        False,
+    )
     assert wrapped(file, HOME) == 0
     assert "Turn 1 is played" in (tmp_path / "sent").read_text()

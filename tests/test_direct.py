@@ -44,4 +44,7 @@ def test_anything_else_leaves_the_record_as_it_was(run, file, words):
 
 def test_it_is_stamped_where_the_record_keeps_times(run, file):
     run("post", file, "Rushton : Pass", "--posted", "1999-09-14T10:00Z")
-    assert [line[:9] for line in run("direct", file, "@join Cryer", "--json").json["added"]] == ["@posted 2", "@join Cry"]
+    assert [line[:9] for line in run("direct", file, "@join Cryer", "--json").json["added"]] == [
+        "@posted 2",
+        "@join Cry",
+    ]

@@ -6,12 +6,12 @@ from typing import NoReturn
 
 import click
 
+from nomic.cli import output
 from nomic.game.posting import now
 from nomic.mail.answering import answer
 from nomic.mail.replies import Desk, is_address
 from nomic.model import limits
 from nomic.model.verdict import Refusal
-from nomic.views.text import shown
 
 # EX_TEMPFAIL: the mail system keeps the message, and tries again.
 _TRY_AGAIN = 75
@@ -35,10 +35,10 @@ def command(file: Path, list_address: str, own_address: str) -> None:
     """
     try:
         reply = answer(file, _delivered(), now(), Desk(own_address, list_address))
-        sys.stdout.buffer.write(reply)
-        sys.stdout.buffer.flush()
     except (Refusal, OSError) as trouble:
         _put_off(trouble)
+    with output.reporting(failure=_TRY_AGAIN):
+        sys.stdout.buffer.write(reply)
 
 
 def _delivered() -> bytes:
@@ -52,5 +52,5 @@ def _delivered() -> bytes:
 
 
 def _put_off(trouble: Exception) -> NoReturn:
-    click.echo(shown(f"nomic: the message cannot be answered now: {trouble}"), err=True)
+    output.tell(f"nomic: the message cannot be answered now: {trouble}")
     sys.exit(_TRY_AGAIN)

@@ -33,11 +33,13 @@ def command(file: Path, directive: tuple[str, ...], posted: str | None, dry_run:
         if not dry_run:
             record.save(game.record())
     added = game.record().removeprefix(before.record()).strip().splitlines()
-    if as_json:
-        output.print_json(answer_data(nomic.Verdict(), (), game.describe()) | {"added": added})
-        return
-    output.print_lines([("legal", "legal"), (f"  {line}", "strong")] for line in added)
-    output.say(f"{file} is unchanged." if dry_run else f"Added to {file}. {what_next(game)}".strip())
+    output.tell(*record.warnings)
+    with output.reporting(done := f"{file} is unchanged." if dry_run else f"Added to {file}."):
+        if as_json:
+            output.print_json(answer_data(nomic.Verdict(), (), game.describe()) | {"added": added})
+        else:
+            output.print_lines([("legal", "legal"), (f"  {line}", "strong")] for line in added)
+            output.say(done if dry_run else f"{done} {what_next(game)}".strip())
 
 
 def _check_reads_back(game: nomic.Game, folder: Path) -> None:

@@ -3,15 +3,15 @@
 import re
 import sys
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import nomic
 from nomic.cli import output
 from nomic.cli.progress import progress_bar
+from nomic.game.posting import now, what_next
 from nomic.model import limits
-from nomic.model.names import counted, listed
+from nomic.model.names import counted
 from nomic.notation.margins import plain_line_ends
 from nomic.records.gsd import HEADING
 from nomic.records.gsd_reading import is_document
@@ -92,12 +92,6 @@ def state_of(game: nomic.Game | None) -> dict[str, Any] | None:
     return None if game is None or game.is_fragment else game.describe()
 
 
-def what_next(game: nomic.Game) -> str:
-    if game.is_over:
-        return f"Won by {listed(game.winners)}." if game.winners else "The game is over."
-    return f"{game.to_play} is to play." if game.to_play else ""
-
-
 def sound_game(result: nomic.Replay, file: str, as_json: bool) -> nomic.Game:
     """The game, if its whole record stands. Otherwise say why not, and leave."""
     if result.verdict and result.game:
@@ -118,7 +112,7 @@ def stamped(game: nomic.Game, posted: str | None, by: str | None) -> nomic.Game:
     if posted:
         game = game.direct(f"@posted {posted}")
     elif game.needs_posting_time():
-        game = game.posted(datetime.now(UTC).replace(microsecond=0))
+        game = game.posted(now())
     return game.direct(f"@by {by}") if by else game
 
 

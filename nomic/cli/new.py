@@ -6,6 +6,7 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
+from nomic.game.posting import what_next
 from nomic.game.record_file import create_record
 from nomic.model.bundled import bundled
 from nomic.views.data import answer_data
@@ -52,4 +53,4 @@ def command(
     elif example:
         output.say(f"Wrote {file}. Try: nomic replay {file}")
     else:
-        output.say(f"Wrote {file}. {inputs.what_next(game)}".strip())
+        output.say(f"Wrote {file}. {what_next(game)}".strip())

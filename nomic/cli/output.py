@@ -90,8 +90,11 @@ def _silence(stream: TextIO) -> None:
 
 
 @contextmanager
-def reporting(done: str = "") -> Iterator[None]:
-    """Leave with a status that is no verdict if printing fails or is interrupted. `done` is what stands even so."""
+def reporting(done: str = "", failure: int | None = None) -> Iterator[None]:
+    """Leave with a status that is no verdict if printing fails or is interrupted. `done` is what stands even so.
+
+    `failure` is the status to use in place of the usual ones.
+    """
     try:
         try:
             yield
@@ -103,9 +106,9 @@ def reporting(done: str = "") -> Iterator[None]:
         _silence(sys.stdout)
         if isinstance(error, BrokenPipeError):
             _silence(sys.stderr)
-            sys.exit(BROKEN_PIPE)
+            sys.exit(failure or BROKEN_PIPE)
         tell(f"nomic: {error.strerror or error}. {done}".strip())
-        sys.exit(CANNOT_PRINT)
+        sys.exit(failure or CANNOT_PRINT)
 
 
 def on_terminal() -> bool:

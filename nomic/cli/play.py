@@ -12,8 +12,9 @@ import click
 import nomic
 from nomic.bots import BOTS, candidates, seat_of, with_posting_time
 from nomic.cli import inputs, moves, output
-from nomic.cli.rules import narrowed
+from nomic.game.posting import what_next
 from nomic.game.record_file import changing, read_record
+from nomic.game.rule_search import narrowed
 from nomic.game.rulebook import rulebook
 from nomic.model.names import did_you_mean, listed, name_key, quoted
 from nomic.model.verdict import unreadable
@@ -100,7 +101,7 @@ class Sitting:
                 try:
                     self._let_bots_play()
                     if self.game.is_over:
-                        output.say(inputs.what_next(self.game), "strong")
+                        output.say(what_next(self.game), "strong")
                     with suppress(KeyboardInterrupt):
                         if self._obey(ask().strip()) == "quit":
                             return

@@ -6,6 +6,7 @@ import click
 
 from nomic.cli import inputs, output
 from nomic.cli.check import report
+from nomic.game.posting import what_next
 from nomic.game.record_file import changing
 
 
@@ -29,5 +30,5 @@ def command(file: Path, play: tuple[str, ...], posted: str | None, by: str | Non
     with output.reporting(done):
         report(verdict, game, as_json)
         if not as_json:
-            output.say(f"{done} {inputs.what_next(game)}".strip() if verdict else done)
+            output.say(f"{done} {what_next(game)}".strip() if verdict else done)
     output.leave(verdict)

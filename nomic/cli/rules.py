@@ -1,15 +1,11 @@
 """nomic rules"""
 
-from typing import Any
-
 import click
 
 from nomic.cli import inputs, output
-from nomic.game.rulebook import rulebook
 from nomic.game.rule_search import narrowed, with_its_variant
-from nomic.model.names import did_you_mean, quoted
+from nomic.game.rulebook import rulebook
 from nomic.model.section import Section
-from nomic.model.verdict import unreadable
 from nomic.views import rules as views
 
 
@@ -46,5 +42,3 @@ def command(
             more += " `--actions` lists the Actions, and `--keys` the figures that @amend takes."
         output.print_document([views.rule_list(book["rules"]), Section("", [(more,)])])
     output.print_warnings(warning["message"] for warning in book["warnings"])
-
-

@@ -40,7 +40,9 @@ _MOST_QUESTIONS = 5
 _MOST_RULES = 20
 _QUESTION = re.compile(
     r"""[^\S\n]*+ (?:please,?[ ])?
-        (?: (?P<word>help|state|moves) | (?P<lookup>moves[ ]to|rules?(?=[ ]+[0-9A-Z][^ ]*[0-9]))[ ]+(?P<of>[^\n]{1,60}?) )
+        (?: (?P<word>help|state|moves)
+          | (?P<lookup>moves[ ]to|rules?(?=[ ]+P?[0-9])) [ ]+ (?P<of>[^\n]{1,60}?)
+        )
         (?:,?[ ]please)? [\s.?!]*+""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -1,4 +1,4 @@
-"""Write a reply. Nothing that a user wrote goes into a header, but for addresses and Message-IDs of the strictest form."""
+"""Write a reply. No user's text goes into a header, but for addresses and Message-IDs of the strictest form."""
 
 import re
 from collections.abc import Iterable
