@@ -48,3 +48,7 @@ def test_it_is_stamped_where_the_record_keeps_times(run, file):
         "@posted 2",
         "@join Cry",
     ]
+
+
+def test_an_address_above_the_players_finds_its_player():
+    assert nomic.loads(record("@address rushton r@example.org", BALHAM)).addresses == {"Rushton": ("r@example.org",)}

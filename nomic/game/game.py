@@ -9,7 +9,7 @@ from attrs import evolve, field, frozen
 
 from nomic.model.advice import Prospect
 from nomic.model.clock import write_moment
-from nomic.model.names import counted, fold_space, quoted
+from nomic.model.names import counted, fold_space, name_key, quoted
 from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Option, Refusal, Verdict, unreadable
@@ -94,7 +94,10 @@ class Game:
     def addresses(self) -> dict[str, tuple[str, ...]]:
         """The addresses that each Player writes from, in lower case, for those Players who have any."""
         known: dict[str, tuple[str, ...]] = {}
-        for player, address in self._so_far.addresses:
+        # An `@address` above `@players` has the name as it was typed.
+        players = {name_key(name): name for name in self.players} if self._so_far.addresses and not self.is_fragment else {}
+        for typed, address in self._so_far.addresses:
+            player = players.get(name_key(typed), typed)
             known[player] = (*known.get(player, ()), address)
         return known
 

@@ -98,7 +98,7 @@ def new_game(
     names = [fold_space(name) for name in ([players] if isinstance(players, str) else players)]
     names = referee_for(ids).made_up(names) if make_up else names
     extra = ["@" + fold_space(line).removeprefix("@") for line in directives]
-    late = [line for line in extra if re.match(r"@(set|join|by|inactive)\b", line)]
+    late = [line for line in extra if re.match(r"@(set|join|by|inactive|address)\b", line)]
     lines = [line for line in extra if re.match(r"(?i)@ ?edition\b", line)] or [f"@edition {edition}"]
     extra = [line for line in extra if line not in lines]
     lines += [f"@game {fold_space(title)}"] * bool(title.strip()) + [f"@variants {', '.join(ids)}"] * bool(ids)
