@@ -1,4 +1,4 @@
-"""Time the import of a made-up thread, and of one ten times as long. Exits 1 if that takes over twelve times as long."""
+"""Time the import of a made-up thread, and of one ten times as long. Exits 1 if the time grows over twelvefold."""
 
 import sys
 import time

@@ -57,7 +57,7 @@ def test_a_play_among_chat(own):
 @pytest.mark.parametrize("own", ["and then [Blocking Oval]", "Rushton - [LV+1] Stockwell", "Stockwell (VC)", "Pass"])
 def test_what_is_nearly_a_play_is_listed(own):
     taken = take(begun(), mail(own), MONDAY)
-    assert (taken.posted, [each.text for each in taken.skipped]) == ([], [own])
+    assert (taken.posted, [each.text for each in taken.doubts]) == ([], [own])
 
 
 def test_a_note_keeps_a_line_that_looks_quoted():
@@ -69,6 +69,7 @@ def test_a_play_is_stamped_on_arrival_and_chat_is_not_refused():
     taken = take(begun(), mail(PLAY, hour=500), MONDAY)
     assert taken.game.record().endswith(f"@posted 1999-09-13T09:00Z\n{PLAY}\n")
     assert take(begun(), mail("Garden: nice move, old chap"), MONDAY)[1:4] == ([], [], [])
+    assert take(begun(*ADDRESSES), mail("Garden: Bank next"), MONDAY)[1:4] == ([], [], [])
     refused = take(begun(), mail(f"Rushton : Bank\n{ANSWER}"), MONDAY).refused
     assert [verdict.text for verdict in refused] == ["Rushton : Bank"]
 
@@ -120,9 +121,9 @@ def test_a_timeout_needs_a_player_and_hours_that_can_be_checked():
 
 def test_the_drone_is_played_by_the_holder_of_its_stick():
     before = game(TWO, *ADDRESSES, OPENING[0] + " [Claiming Drone Stick]", OPENING[1])
-    assert take(before, mail("Drone : Bank"), MONDAY).game.record().endswith("@by Rushton\nDrone : Bank\n")
+    assert take(before, mail("Drone : Bank (CN)"), MONDAY).game.record().endswith("@by Rushton\nDrone : Bank (CN)\n")
     for sender in ("garden", "stranger"):
-        assert take(before, mail("Drone : Bank", sender), MONDAY).refused
+        assert take(before, mail("Drone : Bank (CN)", sender), MONDAY).refused
 
 
 def test_a_forced_turn_is_taken_when_the_rules_allow():
@@ -136,7 +137,7 @@ def test_a_forced_turn_is_taken_when_the_rules_allow():
 
 
 def test_a_side_is_played_by_its_team():
-    before = game("@variants trainblock", "A (Rushton): Chesham", "B (Garden): Bank", *ADDRESSES)
+    before = game("@variants trainblock", "A (Rushton): Chesham", "B (Garden): Abbey Wood", *ADDRESSES)
     play = before.legal_moves()[0].play
     assert take(before, mail(f"{play}\nCheers"), MONDAY).game.record().endswith(f"@by Rushton\n{play}\n")
     for sender in ("garden", "stranger"):
@@ -176,10 +177,11 @@ def test_plays_that_were_posted_by_hand_are_not_repeated(first, last):
     assert texts(nomic.loads(record)) == plays[: max(6, last)]
 
 
-def test_what_was_undone_is_not_brought_back(run):
-    Path("game.mn").write_text(begun().record(), encoding="utf-8")
+@pytest.mark.parametrize("by_hand", [[], [PLAY]])
+def test_what_was_undone_is_not_brought_back(run, by_hand):
+    Path("game.mn").write_text(begun(*by_hand).record(), encoding="utf-8")
     Path("1.eml").write_text(f"From: r@example.org\nDate: 13 Sep 1999 11:00 +0000\n\n{PLAY}\n", encoding="utf-8")
-    assert "Imported 1 Play into game.mn" in run("import", "1.eml", "--into", "game.mn").err
+    assert f"Imported {1 - len(by_hand)} Play" in run("import", "1.eml", "--into", "game.mn").err
     run("undo", "game.mn")
     assert "Imported 0 Plays" in run("import", "1.eml", "--into", "game.mn").err
     assert texts(nomic.load("game.mn")) == OPENING

@@ -58,7 +58,7 @@ def command(
             game = inputs.sound_game(live.replayed, str(into), as_json)
             record, plays, skipped = import_mail(messages, game, now=now, live=True)
             verdict = live.replayed.verdict
-            if plays:
+            if record != game.record():
                 if not (verdict := nomic.replay(record, live.folder).verdict):
                     raise verdict.refusal()
                 live.save(record)

@@ -13,6 +13,13 @@ from nomic.records.gsd_reading import documents_in
 from nomic.records.so_far import check_size
 
 QUOTED = "it is quoted from another message, or in a signature"
+_NO_COLON = "a Play needs a colon after the name"
+_NO_NAME = "a Play starts with the Player's name and a colon"
+_CUT_OFF = "a blank line or other text cuts it off from any Play"
+_STRANGER = "it is not from a known Player, and holds no Action that can be read"
+_LED_IN = "other words come before it: put a Play on a line of its own"
+# The reasons for leaving something that its writer very likely meant as a Play.
+NEAR_MISSES = _NO_COLON, _NO_NAME, _CUT_OFF, _STRANGER, _LED_IN
 
 _NAME = re.compile(r"([^\s\[\]{}:@#>][^\[\]{}:]{0,100}+):")
 _NOTATION = re.compile(r"\[(?![0-9]+\])|\{|\([A-Za-z]{2}\)")
@@ -59,6 +66,10 @@ def author_of(play: str) -> str:
 def gist(play: str) -> str:
     """What two copies of a Play share, however they were wrapped."""
     return name_key(re.sub(r"\{[^{}]*\}", "", play).replace("+", "up"))
+
+
+def has_notation(play: str) -> bool:
+    return bool(_NOTATION.search(play))
 
 
 def player_key(author: str) -> str:
@@ -192,11 +203,13 @@ class Finder:
             return "it is numbered like a Turn in a GSD"
         if re.search(r"[>|]\s*$", lead):
             return QUOTED
-        if lead and (_HEARSAY.search(plain_marks(lead)) or not _LEAD_IN.search(plain_marks(lead))):
-            return "it is inside a sentence, which may only speak of it: put a Play on a line of its own"
-        if not self._is_near_a_name(author_of(play)) and not self.holds_action(play):
-            if self.names or not self.check(play):
-                return "it is not from a known Player, and holds no Action that can be read"
+        if _HEARSAY.search(plain_marks(lead)):
+            return "it is inside a sentence that may only speak of it"
+        if lead and not _LEAD_IN.search(plain_marks(lead)):
+            return _LED_IN
+        is_known = self._is_near_a_name(author_of(play)) if self.names else self.check(play)
+        if not is_known and not self.holds_action(play):
+            return _STRANGER
         if re.sub(r"\{[^{}]*\}", "", play).rstrip().endswith("?"):
             return "it is a question"
         if not _NOTATION.search(play) and self._is_chat(play):
@@ -222,13 +235,14 @@ class Finder:
             return "mail cannot give directives: add it to the record if the Referee agrees"
         if line[0] in ">|" or _QUESTION.match(line):
             return ""
-        if (name := re.match(r"(.{1,60}?)\s*[-;=]\s(.+)", plain_marks(line))) and player_key(name[1]) in self.names:
-            if _NOTATION.search(name[2]) or self.can_read(f"{name[1]} : {name[2]}"):
-                return "a Play needs a colon after the name"
-        if line[0] in "[{" or self.continues(line) or ("[" in line and self.holds_action(line[:2000])):
-            return "a blank line or other text cuts it off from any Play"
+        parts = re.match(r"(.{1,60}?)(?:\s*[-;=]\s|\s+(?=\[))(.+)", plain_marks(line))
+        name, rest = parts.groups() if parts else ("", "")
+        if player_key(name) in self.names and (_NOTATION.search(rest) or self.can_read(f"{name} : {rest}")):
+            return _NO_COLON
+        if _NOTATION.match(line) or self.continues(line) or ("[" in line and self.holds_action(line[:2000])):
+            return _CUT_OFF
         if len(line) < 100 and re.search(r"(?i)\([a-z]{2}\)$|^pass\W*$", line) and self._is_strangers(f"A : {line}"):
-            return "a Play starts with the Player's name and a colon"
+            return _NO_NAME
         return ""
 
 

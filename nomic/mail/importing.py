@@ -114,7 +114,9 @@ class _Importer:
                 ledger.remember(plays)
                 if plays:
                     ledger.skip(message, plays[0], "the record has reached this message already")
-                    self.unsettled.append(message.mark)
+                    ledger.lines.append(f"@message {message.mark}\n")
+            elif dict(message.headers).get("auto-submitted", "no").strip().lower().startswith("auto-replied"):
+                ledger.skip(message, "", "it is a robot's reply")
             elif self._is_older(message):
                 self.older.add(message.mark)
                 ledger.skip(message, "", "it is older than the record's last Play")
@@ -158,10 +160,8 @@ class _Importer:
             problem = verdict.problems[0]
             rule = f" under rule {problem.rule}" if problem.rule else ""
             ledger.skip(message, verdict.text, f"it was refused{rule}: {problem.message.rstrip('.')}")
-        if any(not posting.skipped for posting in found):
-            self.unsettled.append(message.mark)
         if len(ledger.lines) > lines + 1:
-            ledger.lines[lines] = "".join(f"@message {mark}\n" for mark in self.unsettled)
+            ledger.lines[lines] = "".join(f"@message {mark}\n" for mark in (*self.unsettled, message.mark))
             self.unsettled.clear()
             if doubt:
                 ledger.skip(message, "Date:", f"{doubt}, so the Play has no @posted")
@@ -169,5 +169,9 @@ class _Importer:
                 self.last_posted = message.sent
             return
         ledger.lines.pop()
+        if len(ledger.refused) > refused:
+            self.unsettled.append(message.mark)
+        elif any(not posting.skipped for posting in found):
+            ledger.lines.append(f"@message {message.mark}\n")
         if len(ledger.skipped) == listed:
             ledger.skip(message, "", "it has no text that can be read" if message.own is None else "it holds no Play")

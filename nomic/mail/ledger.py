@@ -10,7 +10,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from nomic.game.game import Game
-from nomic.mail.finding import QUOTED, Finder, Posting, author_of, gist, player_key
+from nomic.mail.finding import QUOTED, Finder, Posting, author_of, gist, has_notation, player_key
 from nomic.mail.mail import Mail
 from nomic.mail.writers import authority, is_timeout, player_of, proxies, writers
 from nomic.model.clock import write_moment
@@ -20,7 +20,7 @@ from nomic.records.corrections import contents, struck, with_struck
 from nomic.referees import referee_for
 
 _REPEAT = "it repeats an earlier Play"
-_IN_DOUBT = "it repeats an earlier Play, and may be a quotation: if it is a new Turn, send it alone"
+IN_DOUBT = "it repeats an earlier Play, and may be a quotation: if it is a new Turn, send it alone"
 _LONG_AGO = datetime(1971, 1, 1, tzinfo=UTC)
 # A quoted Play may be wrapped, so it is known by so many letters of its gist.
 _OPENING = 24
@@ -128,13 +128,16 @@ class Ledger:
             if reason:
                 self.skip(mail, posting.text, reason)
             else:
-                stopped = not self._play(mail, posting, posted, made)
+                stopped = not self._play(mail, posting, posted, made, is_alone=len(plays) == 1)
         self.remember(posting.text for posting in plays)
+        # A new Play may have been written under a quotation that has no margin, and so have been taken for part of it.
         for line in dict.fromkeys(self.finder.quotations(mail.older)):
-            if (opening := _opening(line)) not in self.openings:
-                self.openings.add(opening)
-                if self.finder.can_read(line) or "[" in line:
-                    self.skip(mail, line, QUOTED)
+            is_new = (opening := _opening(line)) not in self.openings
+            self.openings.add(opening)
+            if (is_new and ("[" in line or self.finder.can_read(line))) or (
+                not made and self.game.check(line, explain=False)
+            ):
+                self.skip(mail, line, QUOTED)
 
     def _doubts(self, mail: Mail, plays: list[Posting], parent: Mail | None) -> list[str]:
         """For each Play, why it is not to be taken for the writer's new one, if it is not."""
@@ -150,8 +153,7 @@ class Ledger:
         reasons = [_REPEAT] * pasted
         for index in range(pasted, len(plays)):
             play, key, owner = plays[index], gists[index], owners[plays[index].author]
-            is_anothers = bool(senders) and owner not in senders and senders[0] in self.game.players
-            is_anothers = is_anothers and not is_timeout(play.text) and not proxies(self.game, owner)
+            is_anothers = self._is_anothers(play.text, senders)
             if key not in self.said:
                 is_aside = is_anothers and (play.is_under_heading or (has_own and not play.is_joined))
                 if is_aside:
@@ -162,14 +164,21 @@ class Ledger:
             elif is_anothers or authors[index] in fresh:
                 reasons.append(_REPEAT)
             elif index == pasted and not play.is_under_heading:
-                reasons.append(_IN_DOUBT if not pasted and self._is_lifted(key, mail, parent) else "")
+                reasons.append(IN_DOUBT if not pasted and self._is_lifted(key, mail, parent) else "")
             elif "" in reasons:
                 follows = play.is_joined and not reasons[-1] and [key] != self.history[-1:]
-                reasons.append("" if follows else _IN_DOUBT)
+                reasons.append("" if follows else IN_DOUBT)
             else:
                 is_below = index == len(plays) - 1 and parent and gists.count(key) > self._held(parent)[key[:_OPENING]]
-                reasons.append("" if is_below and index else _IN_DOUBT)
+                reasons.append("" if is_below and index else IN_DOUBT)
         return reasons
+
+    def _is_anothers(self, play: str, senders: list[str]) -> bool:
+        """Whether the sender is a Player who has no call to write this Play."""
+        if not senders or senders[0] not in self.game.players or is_timeout(play):
+            return False
+        owner = player_of(self.game, play)
+        return owner not in senders and not proxies(self.game, owner)
 
     def _held(self, mail: Mail) -> Counter[str]:
         lines = self.finder.quotations(f"{mail.own or ''}\n{mail.older}")
@@ -180,16 +189,18 @@ class Ledger:
         first = next(self.finder.quotations(parent.own or ""), "") if parent else ""
         return not mail.older.strip() and gist(first.partition("{")[0]) == key
 
-    def _play(self, mail: Mail, posting: Posting, posted: datetime | None, made: set[str]) -> bool:
+    def _play(self, mail: Mail, posting: Posting, posted: datetime | None, made: set[str], is_alone: bool) -> bool:
         """False if the rest of the message is not to be tried. `made` has the authors of its Plays so far."""
         play, author = posting.text, player_key(posting.author)
         by, forbidden = authority(self.game, mail, play)
         stamped = _enveloped(self.game, posted, by)
         verdict = stamped.check(play)
+        is_prose = verdict.outcome is Outcome.UNREADABLE and not has_notation(play)
+        if is_prose and self._is_anothers(play, writers(self.game, mail)):
+            self.skip(mail, play, "it was taken for a remark to that Player")
+            return True
         if forbidden:
-            verdict = _refused(
-                self.game, play, Outcome.REFEREE, forbidden, "The record's @address lines say whose it is."
-            )
+            verdict = _refused(self.game, play, Outcome.REFEREE, forbidden, "The Speaker can add an @address.")
         elif verdict and self.needs_hours and is_timeout(play) and stamped.posted(_LONG_AGO).check(play):
             message = "The last Play has no posting time, so the hours before a Timeout cannot be checked."
             verdict = _refused(self.game, play, Outcome.REFEREE, message, "The Speaker may post it.")
@@ -197,7 +208,8 @@ class Ledger:
             made.add(author)
             self._write(play, posted, by, self.game, stamped.play(play))
             return True
-        if [gist(play)] == self.history[-1:] and not forbidden:
+        is_echo = gist(play) in self.said and not is_alone and not self.faults
+        if is_echo or ([gist(play)] == self.history[-1:] and not forbidden):
             self.skip(mail, play, _REPEAT)
             return True
         if author in made:

@@ -59,7 +59,6 @@ def overlap(mail: Sequence[Said], turns: Sequence[Verdict], kept: Sequence[Kept]
         return places[-message] + 1
     # The record may have gone on from where the mail stops.
     final = len(told) - 1
-    if any(not key.endswith(("pass", "timeout")) for plays in told for key in plays):
-        if any(may_be(final, turn) and agreement(final, turn) > 2 for turn in range(last)):
-            return len(mail)
-    return 0
+    if all(key.endswith(("pass", "timeout")) for plays in told for key in plays):
+        return 0
+    return len(mail) if any(may_be(final, turn) and agreement(final, turn) > 2 for turn in range(last)) else 0

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from attrs import evolve
 
 from nomic.game.game import Game
-from nomic.mail.ledger import Ledger, Skipped, finder_for
+from nomic.mail.finding import NEAR_MISSES
+from nomic.mail.ledger import IN_DOUBT, Ledger, Skipped, finder_for
 from nomic.mail.mail import Mail
 from nomic.model.verdict import Verdict
 
@@ -21,6 +22,12 @@ class Taken(NamedTuple):
     refused: list[Verdict]
     replaced: list[str]
     skipped: list[Skipped]
+
+    @property
+    def doubts(self) -> list[Skipped]:
+        """What was skipped although its writer may well have meant it as a Play, and should be told."""
+        reasons = NEAR_MISSES if self.posted else (*NEAR_MISSES, IN_DOUBT)
+        return [each for each in self.skipped if each.reason in reasons]
 
 
 def take(game: Game, mail: Mail, now: datetime) -> Taken:
