@@ -41,6 +41,7 @@ def texts(some_game):
         f"_{PLAY}_\nSent from my telephone",
         PLAY.replace("Rushton", "*Rushton*"),
         f"{PLAY} [cid:image001.png@01D]\nBest,\nR",
+        f"{PLAY}\n[MN] list, run by Garden [mailto:garden@example.org]",
         f"Hello\n{PLAY}\nGarden: Bank next?",
         f"check {OTHER}\n\n{PLAY}",
         f"{PLAY}\ncheck {OTHER}",
@@ -70,6 +71,7 @@ def test_a_play_is_stamped_on_arrival_and_chat_is_not_refused():
     assert taken.game.record().endswith(f"@posted 1999-09-13T09:00Z\n{PLAY}\n")
     assert take(begun(), mail("Garden: nice move, old chap"), MONDAY)[1:4] == ([], [], [])
     assert take(begun(*ADDRESSES), mail("Garden: Bank next"), MONDAY)[1:4] == ([], [], [])
+    assert take(begun(), mail("Rushton : Pass. Over to you"), MONDAY).refused
     refused = take(begun(), mail(f"Rushton : Bank\n{ANSWER}"), MONDAY).refused
     assert [verdict.text for verdict in refused] == ["Rushton : Bank"]
 

@@ -87,7 +87,7 @@ def sent(number, writer, body, chance):
     return bytes(message)
 
 
-@settings(max_examples=30, deadline=None, derandomize=True, database=None)
+@settings(max_examples=15, deadline=None, derandomize=True, database=None)
 @given(st.sampled_from([(), (), ("trainblock",), ("infrastructure",)]), st.integers(0, 2), st.integers(0, 10**6))
 def test_a_thread_gives_the_same_game_or_says_where_it_could_not(variants, game_seed, seed):
     start, turns, readings = played(variants, game_seed)

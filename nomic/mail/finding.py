@@ -22,8 +22,10 @@ _LED_IN = "other words come before it: put a Play on a line of its own"
 NEAR_MISSES = _NO_COLON, _NO_NAME, _CUT_OFF, _STRANGER, _LED_IN
 
 _NAME = re.compile(r"([^\s\[\]{}:@#>][^\[\]{}:]{0,100}+):")
-_NOTATION = re.compile(r"\[(?![0-9]+\])|\{|\([A-Za-z]{2}\)")
-_PART_OF_A_PLAY = re.compile(r"\[(?![0-9]+\])|(?<![0-9])\]|[{}]|\([A-Z]{2}\)|^\s*via\b")
+# Square brackets that mail has for its own ends: a footnote, a list's tag, an address or a link.
+_ASIDE = r"(?:[0-9]+|(?!LV)[A-Z]{2,10}|[^\[\]@]{0,200}(?:@|://)[^\[\]]{0,500})\]"
+_NOTATION = re.compile(rf"\[(?!{_ASIDE})|\{{|\([A-Za-z]{{2}}\)")
+_PART_OF_A_PLAY = re.compile(r"[\[\]{}]|\([A-Z]{2}\)|^\s*via\b")
 _PICTURE = re.compile(r"(?i)\[(?:(?:inline )?image|cid|attachment|bild|imagen?|photo)\b[^\[\]\n]{0,200}\]|\ufffc")
 _EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,2}|`)(?=[^\s*_`])([^*_`]{1,2000})(?<=\S)\1(?!\w)")
 _QUESTION = re.compile(r"(?i)check\b")
@@ -186,7 +188,7 @@ class Finder:
         if len(lines) > 1 and not self.can_read(text):
             for keep in range(min(len(lines) - 1, 20), 0, -1):
                 play, chat = "\n".join(lines[:keep]), "\n".join(lines[keep:])
-                if _PART_OF_A_PLAY.search(chat):
+                if _PART_OF_A_PLAY.search(re.sub(rf"\[{_ASIDE}", "", chat)):
                     break
                 ended = len(lines[keep - 1]) < _UNWRAPPED or re.search(r"(?i)(?:[\])}]|pass)\s*$", play)
                 if (ended or _SIGN_OFF.match(lines[keep][:200])) and self.can_read(play):
@@ -219,7 +221,7 @@ class Finder:
     def _is_chat(self, play: str) -> bool:
         """`Garden: nice move!` has a Player's name, but nothing like a Move."""
         verdict = self.check(play)
-        if verdict.outcome is not Outcome.UNREADABLE:
+        if verdict.outcome is not Outcome.UNREADABLE or re.search(r"(?i):\s*pass\s*[-.,;!(]", play):
             return False
         problem = verdict.problems[0]
         if problem.message.lower().startswith("no station"):
