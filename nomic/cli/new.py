@@ -6,8 +6,9 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
+from nomic.game.posting import what_next
+from nomic.game.record_file import create_record
 from nomic.model.bundled import bundled
-from nomic.storage.files import create_file
 from nomic.views.data import answer_data
 
 
@@ -46,10 +47,10 @@ def command(
     else:
         names = output.variant_names(variants)
         game = nomic.new_game(players, names, title=title, directives=directives, folder=file.absolute().parent)
-    create_file(file, game.record())
+    create_record(file, game.record())
     if as_json:
         output.print_json(answer_data(nomic.Verdict(), game.turns, game.describe()))
     elif example:
         output.say(f"Wrote {file}. Try: nomic replay {file}")
     else:
-        output.say(f"Wrote {file}. {inputs.what_next(game)}".strip())
+        output.say(f"Wrote {file}. {what_next(game)}".strip())
