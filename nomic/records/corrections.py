@@ -56,11 +56,6 @@ def contents(text: str, continues: Callable[[str], bool]) -> Contents:
     return Contents(plays, marks, is_open, re.findall(rf"(?m)^{_STRUCK}([^@\s].*)", record.text))
 
 
-def marks_in(text: str) -> set[str]:
-    """The marks of the messages that a record has dealt with."""
-    return {entry.value for entry in Record(text).entries() if entry.name == "message"}
-
-
 def struck(text: str) -> str:
     """These lines as comments."""
     return "".join(_STRUCK + line for line in _LINES.findall(text))
