@@ -13,10 +13,19 @@ from nomic.records.gsd_reading import documents_in
 from nomic.records.so_far import check_size
 
 QUOTED = "it is quoted from another message, or in a signature"
+_NO_COLON = "a Play needs a colon after the name"
+_NO_NAME = "a Play starts with the Player's name and a colon"
+_CUT_OFF = "a blank line or other text cuts it off from any Play"
+_STRANGER = "it is not from a known Player, and holds no Action that can be read"
+_LED_IN = "other words come before it: put a Play on a line of its own"
+# The reasons for leaving something that its writer very likely meant as a Play.
+NEAR_MISSES = _NO_COLON, _NO_NAME, _CUT_OFF, _STRANGER, _LED_IN
 
 _NAME = re.compile(r"([^\s\[\]{}:@#>][^\[\]{}:]{0,100}+):")
-_NOTATION = re.compile(r"\[(?![0-9]+\])|\{|\([A-Za-z]{2}\)")
-_PART_OF_A_PLAY = re.compile(r"\[(?![0-9]+\])|(?<![0-9])\]|[{}]|\([A-Z]{2}\)|^\s*via\b")
+# Square brackets that mail has for its own ends: a footnote, a list's tag, an address or a link.
+_ASIDE = r"(?:[0-9]+|(?!LV)[A-Z]{2,10}|[^\[\]@]{0,200}(?:@|://)[^\[\]]{0,500})\]"
+_NOTATION = re.compile(rf"\[(?!{_ASIDE})|\{{|\([A-Za-z]{{2}}\)")
+_PART_OF_A_PLAY = re.compile(r"[\[\]{}]|\([A-Z]{2}\)|^\s*via\b")
 _PICTURE = re.compile(r"(?i)\[(?:(?:inline )?image|cid|attachment|bild|imagen?|photo)\b[^\[\]\n]{0,200}\]|\ufffc")
 _EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,2}|`)(?=[^\s*_`])([^*_`]{1,2000})(?<=\S)\1(?!\w)")
 _QUESTION = re.compile(r"(?i)check\b")
@@ -59,6 +68,10 @@ def author_of(play: str) -> str:
 def gist(play: str) -> str:
     """What two copies of a Play share, however they were wrapped."""
     return name_key(re.sub(r"\{[^{}]*\}", "", play).replace("+", "up"))
+
+
+def has_notation(play: str) -> bool:
+    return bool(_NOTATION.search(play))
 
 
 def player_key(author: str) -> str:
@@ -175,7 +188,7 @@ class Finder:
         if len(lines) > 1 and not self.can_read(text):
             for keep in range(min(len(lines) - 1, 20), 0, -1):
                 play, chat = "\n".join(lines[:keep]), "\n".join(lines[keep:])
-                if _PART_OF_A_PLAY.search(chat):
+                if _PART_OF_A_PLAY.search(re.sub(rf"\[{_ASIDE}", "", chat)):
                     break
                 ended = len(lines[keep - 1]) < _UNWRAPPED or re.search(r"(?i)(?:[\])}]|pass)\s*$", play)
                 if (ended or _SIGN_OFF.match(lines[keep][:200])) and self.can_read(play):
@@ -192,11 +205,13 @@ class Finder:
             return "it is numbered like a Turn in a GSD"
         if re.search(r"[>|]\s*$", lead):
             return QUOTED
-        if lead and (_HEARSAY.search(plain_marks(lead)) or not _LEAD_IN.search(plain_marks(lead))):
-            return "it is inside a sentence, which may only speak of it: put a Play on a line of its own"
-        if not self._is_near_a_name(author_of(play)) and not self.holds_action(play):
-            if self.names or not self.check(play):
-                return "it is not from a known Player, and holds no Action that can be read"
+        if _HEARSAY.search(plain_marks(lead)):
+            return "it is inside a sentence that may only speak of it"
+        if lead and not _LEAD_IN.search(plain_marks(lead)):
+            return _LED_IN
+        is_known = self._is_near_a_name(author_of(play)) if self.names else self.check(play)
+        if not is_known and not self.holds_action(play):
+            return _STRANGER
         if re.sub(r"\{[^{}]*\}", "", play).rstrip().endswith("?"):
             return "it is a question"
         if not _NOTATION.search(play) and self._is_chat(play):
@@ -206,7 +221,7 @@ class Finder:
     def _is_chat(self, play: str) -> bool:
         """`Garden: nice move!` has a Player's name, but nothing like a Move."""
         verdict = self.check(play)
-        if verdict.outcome is not Outcome.UNREADABLE:
+        if verdict.outcome is not Outcome.UNREADABLE or re.search(r"(?i):\s*pass\s*[-.,;!(]", play):
             return False
         problem = verdict.problems[0]
         if problem.message.lower().startswith("no station"):
@@ -222,13 +237,14 @@ class Finder:
             return "mail cannot give directives: add it to the record if the Referee agrees"
         if line[0] in ">|" or _QUESTION.match(line):
             return ""
-        if (name := re.match(r"(.{1,60}?)\s*[-;=]\s(.+)", plain_marks(line))) and player_key(name[1]) in self.names:
-            if _NOTATION.search(name[2]) or self.can_read(f"{name[1]} : {name[2]}"):
-                return "a Play needs a colon after the name"
-        if line[0] in "[{" or self.continues(line) or ("[" in line and self.holds_action(line[:2000])):
-            return "a blank line or other text cuts it off from any Play"
+        parts = re.match(r"(.{1,60}?)(?:\s*[-;=]\s|\s+(?=\[))(.+)", plain_marks(line))
+        name, rest = parts.groups() if parts else ("", "")
+        if player_key(name) in self.names and (_NOTATION.search(rest) or self.can_read(f"{name} : {rest}")):
+            return _NO_COLON
+        if _NOTATION.match(line) or self.continues(line) or ("[" in line and self.holds_action(line[:2000])):
+            return _CUT_OFF
         if len(line) < 100 and re.search(r"(?i)\([a-z]{2}\)$|^pass\W*$", line) and self._is_strangers(f"A : {line}"):
-            return "a Play starts with the Player's name and a colon"
+            return _NO_NAME
         return ""
 
 
