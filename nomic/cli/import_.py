@@ -7,12 +7,11 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.game.record_file import changing
+from nomic.game.record_file import changing, create_record
 from nomic.mail.archives import read_mail
 from nomic.mail.importing import import_mail
 from nomic.model.names import counted, quoted
 from nomic.model.verdict import unreadable
-from nomic.storage.files import create_file
 from nomic.views.data import problem_data
 from nomic.views.text import shown
 
@@ -69,7 +68,7 @@ def command(
         if file:
             if start:
                 _check_rules_are_found(start, file)
-            create_file(file, record)
+            create_record(file, record)
     file = file or into
     if as_json:
         problems = [problem_data(problem) for problem in verdict.problems]

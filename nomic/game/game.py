@@ -95,7 +95,9 @@ class Game:
         """The addresses that each Player writes from, in lower case, for those Players who have any."""
         known: dict[str, tuple[str, ...]] = {}
         # An `@address` above `@players` has the name as it was typed.
-        players = {name_key(name): name for name in self.players} if self._so_far.addresses and not self.is_fragment else {}
+        players = (
+            {name_key(name): name for name in self.players} if self._so_far.addresses and not self.is_fragment else {}
+        )
         for typed, address in self._so_far.addresses:
             player = players.get(name_key(typed), typed)
             known[player] = (*known.get(player, ()), address)

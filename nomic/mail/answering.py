@@ -6,15 +6,14 @@ from pathlib import Path
 from nomic.game.game import Game
 from nomic.game.posting import what_next
 from nomic.game.record_file import RecordFile, changing
-from nomic.mail.finding import QUOTED
 from nomic.mail.ledger import finder_for
 from nomic.mail.mail import Mail
 from nomic.mail.messages import read_message
 from nomic.mail.questions import answer_to, as_text, questions_in
 from nomic.mail.replies import Desk, Reply, is_address, written
 from nomic.mail.robots import is_from_robot
-from nomic.mail.taking import Skipped, Taken, plays_in, take
-from nomic.model.names import fold_space, quoted
+from nomic.mail.taking import Taken, take
+from nomic.model.names import quoted
 from nomic.model.verdict import Refusal
 from nomic.records.corrections import contents
 from nomic.records.so_far import refused
@@ -63,20 +62,10 @@ def _act(record: RecordFile, game: Game, mail: Mail, now: datetime, desk: Desk) 
 
 
 def _faults(taken: Taken) -> str:
+    directives = [each for each in taken.skipped if each.text.startswith("@")]
     lines = [line for verdict in taken.refused for line in verdict_lines(verdict, numbered=False)]
-    lines += [[(f"Not taken: {quoted(each.text)}: {each.reason}.", "")] for each in _doubts(taken)]
+    lines += [[(f"Not taken: {quoted(each.text)}: {each.reason}.", "")] for each in (*taken.doubts, *directives)]
     return as_text(lines)
-
-
-def _doubts(taken: Taken) -> list[Skipped]:
-    """What was left of the writer's own words, and may have been meant for the referee."""
-    finder, replaced = finder_for(taken.game), [fold_space(play) for play in taken.replaced]
-    return [
-        each
-        for each in taken.skipped
-        if each.text and each.reason != QUOTED and not any(play.startswith(each.text) for play in replaced)
-        if each.text.startswith("@") or finder.holds_action(each.text) or plays_in(each.text, taken.game)
-    ]
 
 
 def _news(taken: Taken, mail: Mail, desk: Desk) -> Reply:
