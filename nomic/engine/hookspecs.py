@@ -139,6 +139,11 @@ def check_spending(turn: Turn, tokens: Tokens) -> None:
 
 
 @hookspec
+def paid_with_choices(turn: Turn, action: Action) -> None:
+    """Like `after_payment`, which follows it, but called only for an Action that carries choices."""
+
+
+@hookspec
 def after_payment(turn: Turn, action: Action) -> None:
     """An Action has been paid for with `turn.paid`, and is about to take effect."""
 

@@ -73,6 +73,8 @@ def perform(turn: Turn, action: Action) -> None:
             if refusal.outcome is Outcome.ILLEGAL:
                 raise joined([refusal, unpaid]) from None
         raise
+    if action.choices:
+        turn.hooks.run(hookspecs.paid_with_choices, turn, action)
     turn.hooks.run(hookspecs.after_payment, turn, action)
     _take_effect(turn, action)
     turn.gain(turn.mover, row.gain, row.rule)

@@ -14,6 +14,9 @@ from nomic.model.verdict import Outcome, Problem, Refusal, Span
 _SHAPE = "A Play reads like this: Cryer : [LV+2] Angel (NT) [Blocking Old Street]"
 _LONGEST_PHRASE = 2000
 
+Kind = Literal["author", "action", "move", "pass", "timeout", "note", "comment"]
+_KINDS: dict[str, Kind] = {"AUTHOR": "author", "ACTION": "action", "NOTE": "note", "COMMENT": "comment"}
+
 
 class Misshapen(Refusal):
     """The text has not the shape of a Play, so no Variant would read it either."""
@@ -33,7 +36,7 @@ class Words(NamedTuple):
 class Part(NamedTuple):
     """One part of a Play. Only a Move to a Station has a `destination`, and perhaps the Stations of a `via`."""
 
-    kind: Literal["author", "action", "move", "pass", "timeout", "note", "comment"]
+    kind: Kind
     text: str
     span: Span
     destination: Words | None = None
@@ -50,7 +53,7 @@ def _span(token: Token) -> Span:
 
 def _whole(token: Token) -> Part:
     """The author, an Action, a Note or a Comment: each is one terminal, and has its name."""
-    return Part(cast("Any", token.type.lower()), token.value, _span(token))
+    return Part(_KINDS[token.type], token.value, _span(token))
 
 
 def _joined(first: Words, second: Words) -> Words:
@@ -133,6 +136,7 @@ def _misshapen(message: str, hint: str, span: Span) -> Misshapen:
 
 def _explained(text: str, at: int) -> Misshapen:
     """What to tell the writer of a Play that the grammar could not follow beyond `at`."""
+    at = len(text) - len(text[at:].lstrip()) if text[at:].lstrip().startswith(":") else at
     span = Span(at, at + 1)
     if ":" not in text[:at]:
         return _misshapen("A Play starts with a Player's name and a colon.", _SHAPE, Span(0, max(at, 1)))

@@ -21,6 +21,7 @@ HEADER = ("edition", "variants", "players", "time")
 ENVELOPE = ("posted", "by", "allow")
 MAIL = ("address", "message")
 OWN = ("edition", "game", "variants", "turns", "last-posted", "ruleset", "amend", *MAIL, *ENVELOPE)
+_BLANK = Envelope()
 _ADDRESS = re.compile(r"[\w!#$%&'*+/=?^`{|}~.][\w!#$%&'*+/=?^`{|}~.-]*@[\w.-]+")
 
 
@@ -58,7 +59,7 @@ class GameSoFar:
         return self.moved_on(state), verdict
 
     def moved_on(self, state: Any) -> "GameSoFar":
-        return evolve(self, state=state, played=self.played + 1, envelope=Envelope(), begun=True, posted_is_old=False)
+        return evolve(self, state=state, played=self.played + 1, envelope=_BLANK, begun=True, posted_is_old=False)
 
     def after_directive(self, entry: Entry) -> "GameSoFar":
         check_size(entry.text)

@@ -118,8 +118,8 @@ def check_form(turn: Turn) -> None:
 
 
 @hookimpl
-def after_payment(turn: Turn, action: Action) -> None:
-    if action.choices and (choice := action.choice("stacking")):
+def paid_with_choices(turn: Turn, action: Action) -> None:
+    if choice := action.choice("stacking"):
         stack_spent(turn, turn.paid, choice["station"], turn.place.station if turn.place else None)
 
 
