@@ -15,6 +15,7 @@ from nomic.views.verdicts import verdict_lines
 @output.variant_option
 @click.option("--posted", metavar="TIME", help="When the Play was sent. The default is now, where the rules need it.")
 @click.option("--by", metavar="PLAYER", help="Who wrote the Play for its Player.")
+@inputs.turn_option
 @output.json_option
 def command(
     play: tuple[str, ...],
@@ -22,17 +23,20 @@ def command(
     variants: tuple[str, ...],
     posted: str | None,
     by: str | None,
+    turn: int | None,
     as_json: bool,
 ) -> None:
     """Judge one Play, and change nothing.
 
     "-" reads the Play from standard input. With no game, only its form can be checked.
     """
+    if file is None and turn is not None:
+        raise click.UsageError("--turn needs a game: give --game FILE.")
     given, names, game = inputs.given_play(play), output.variant_names(variants), None
     if file is None:
         verdict = nomic.check(given.text(None, names), names or None)
     else:
-        game = inputs.open_game(file, as_json)
+        game = inputs.open_game(file, as_json, turn)
         if not set(variant_ids(names)) <= set(game.variants):
             raise click.UsageError("--variant cannot add to a game: its record says which Variants are in play.")
         game = game if game.is_fragment else inputs.stamped(game, posted, by)

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import click
+
 import nomic
 from nomic.cli import output
 from nomic.cli.progress import progress_bar
@@ -103,8 +105,16 @@ def sound_game(result: nomic.Replay, file: str, as_json: bool) -> nomic.Game:
     output.leave(result.verdict)
 
 
-def open_game(file: str, as_json: bool = False) -> nomic.Game:
-    return sound_game(replay_file(file), file, as_json)
+turn_option = click.option("--turn", type=int, metavar="N", help="As the game stood after Turn N.")
+
+
+def open_game(file: str, as_json: bool = False, turn: int | None = None) -> nomic.Game:
+    """The game, or with `turn` the game as it stood after that Turn, which a fault later in the record does not spoil."""
+    result = replay_file(file)
+    if turn is None:
+        return sound_game(result, file, as_json)
+    earlier = result.game if turn < result.verdict.number else None
+    return (earlier or sound_game(result, file, as_json)).at_turn(turn)
 
 
 def stamped(game: nomic.Game, posted: str | None, by: str | None) -> nomic.Game:

@@ -21,10 +21,13 @@ from nomic.views.options import option_lines
 @click.option(
     "--posted", metavar="TIME", help="When the Play would be sent. The default is now, where the rules need it."
 )
+@inputs.turn_option
 @output.json_option
-def command(file: str, destination: str | None, after: str | None, posted: str | None, as_json: bool) -> None:
+def command(
+    file: str, destination: str | None, after: str | None, posted: str | None, turn: int | None, as_json: bool
+) -> None:
     """List where the Player can go, each as a Play ready to post."""
-    game = inputs.stamped(inputs.open_game(file, as_json), posted, None)
+    game = inputs.stamped(inputs.open_game(file, as_json, turn), posted, None)
     options = find(game, destination, after)
     if as_json:
         output.print_json({"verdict": "legal", "problems": [], "moves": [asdict(option) for option in options]})

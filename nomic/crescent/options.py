@@ -90,6 +90,14 @@ class Options:
 
         return self._option(min(self._continued(after, longer, insist=True), key=play_cost))
 
+    def winning_play(self, player: str | None) -> Option | None:
+        if self.state.winners:
+            return None
+        for author in self._authors([player] if player else self.state.players):
+            with suppress(Refusal):
+                return self.way_to("Mornington Crescent", f"{author} :")
+        return None
+
     def prospects(self, player: str) -> Iterator[Prospect]:
         for author in self._authors([player]):
             blank = self.reader.turn(self.state, self.envelope)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
@@ -143,6 +144,16 @@ class Referee(ABC, Generic[S]):
             if name_key(option.destination or "") == name_key(destination):
                 return option
         raise Refusal(Outcome.ILLEGAL, Problem(f"No legal Play goes to {quoted(destination)}."))
+
+    def winning_play(self, state: S, player: str | None, envelope: Envelope) -> Option | None:
+        """A legal Play by which this Player, or else whoever may play, wins now. By default each of `moves` is tried."""
+        for option in self.moves(state, "", envelope):
+            if player in (None, option.player):
+                with suppress(Refusal):
+                    after, verdict = self.judge(state, option.play, envelope)
+                    if verdict.player in self.describe(after).get("winners", ()):
+                        return option
+        return None
 
     def best_play(self, state: S, player: str, envelope: Envelope, chance: "Random") -> str | None:
         """The game's own bot: the Play that `planner` makes for this Player, with any Note."""
