@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 
+from attrs import evolve
+
 from nomic.crescent.citations import explained
 from nomic.crescent.reading import Reader
 from nomic.engine import hookspecs
@@ -12,12 +14,17 @@ from nomic.engine.options import actions_after, moves_after, played
 from nomic.engine.play_cost import lost_and_gained, play_cost, token_changes
 from nomic.engine.terrain import Barrier, Blocked
 from nomic.engine.turn import Turn, terrain_for
-from nomic.engine.way_finding import cheapest, drafts_for, likely_obstacles, speeds_and_changes
+from nomic.engine.way_finding import POSITIONS, WayFinder, speeds_and_changes
+from nomic.engine.wins import winning_turn
+from nomic.engine.no_way import why_no_way
+from nomic.engine.trials import Budget
 from nomic.model.advice import Prospect
-from nomic.model.play import Move, Play
+from nomic.model.play import Move, Play, Spot
 from nomic.model.state import State
 from nomic.model.verdict import Envelope, Option, Refusal, unreadable
 from nomic.notation.plays import is_signed, write_play
+
+_GOAL = "Mornington Crescent"
 
 
 class Options:
@@ -76,26 +83,47 @@ class Options:
 
         return map(self._option, self._continued("", longer))
 
+    def _spot(self, destination: str) -> Spot:
+        spot: Spot = self.reader.language.read(self.reader.table(self.state), "spot", destination)
+        return spot
+
+    def _way(self, turn: Turn) -> Option:
+        """Its destination is where the Piece ends, which an Action after the Move may decide."""
+        option = self._option(turn)
+        return evolve(option, destination=turn.place.station, line=turn.place.line) if turn.place else option
+
     def way_to(self, destination: str, after: str) -> Option:
-        """The cheapest Play to a Station. With none, the refusal is that of the nearest miss."""
-        move = Move(self.reader.language.read(self.reader.table(self.state), "spot", destination))
+        """The cheapest Play found to a Station. With none, the refusal is that of the nearest miss."""
+        goal = self._spot(destination)
 
         def longer(blank: Turn, draft: Play) -> Iterator[Turn]:
-            played(blank, _unmoved(draft))
-            for drafts in drafts_for(blank, draft, move, self.vocabulary):
-                if best := cheapest(blank, drafts, move):
-                    yield best
-                    return
-            raise likely_obstacles(blank, draft, move, self.vocabulary)
+            finder = WayFinder(blank, _unmoved(draft), self.vocabulary, goal, Budget(POSITIONS))
+            if not (best := finder.cheapest()):
+                raise why_no_way(finder)
+            yield best
 
-        return self._option(min(self._continued(after, longer, insist=True), key=play_cost))
+        return self._way(min(self._continued(after, longer, insist=True), key=play_cost))
+
+    def plan_to(self, destination: str, after: str) -> list[Option] | None:
+        from nomic.crescent.plans import Planner
+
+        goal = self._spot(destination)
+        starts = list(self._continued(after, lambda blank, draft: [played(blank, _unmoved(draft))]))
+        plan = Planner(self.reader, self.envelope, goal).plan(self.state, [turn.play for turn in starts])
+        return [self._way(turn) for turn in plan] if plan else None
 
     def winning_play(self, player: str | None) -> Option | None:
-        if self.state.winners:
-            return None
-        for author in self._authors([player] if player else self.state.players):
-            with suppress(Refusal):
-                return self.way_to("Mornington Crescent", f"{author} :")
+        movers = [player] if player else [self.state.to_play] if self.state.to_play else self.state.players
+        for author in self._authors(movers):
+            blank = self.reader.turn(self.state, self.envelope)
+            try:
+                draft = self.reader.play(blank, f"{author} :", draft=True)
+                if turn := winning_turn(blank, draft, self.vocabulary, _GOAL):
+                    return self._way(turn)
+            except BrokenPlugin:
+                raise
+            except Refusal:
+                continue
         return None
 
     def prospects(self, player: str) -> Iterator[Prospect]:

@@ -209,6 +209,9 @@ class Crescent(Referee[State]):
     def way_to(self, state: State, destination: str, after: str, envelope: Envelope) -> Option:
         return self._options(state, envelope).way_to(destination, after)
 
+    def plan_to(self, state: State, destination: str, after: str, envelope: Envelope) -> list[Option] | None:
+        return self._options(state, envelope).plan_to(destination, after)
+
     def winning_play(self, state: State, player: str | None, envelope: Envelope) -> Option | None:
         return self._options(state, envelope).winning_play(player)
 

@@ -145,6 +145,10 @@ class Referee(ABC, Generic[S]):
                 return option
         raise Refusal(Outcome.ILLEGAL, Problem(f"No legal Play goes to {quoted(destination)}."))
 
+    def plan_to(self, state: S, destination: str, after: str, envelope: Envelope) -> list[Option] | None:
+        """One Player's Plays to a destination in the fewest Turns found, if the others Pass. None if none is found."""
+        return None
+
     def winning_play(self, state: S, player: str | None, envelope: Envelope) -> Option | None:
         """A legal Play by which this Player, or else whoever may play, wins now. By default each of `moves` is tried."""
         for option in self.moves(state, "", envelope):

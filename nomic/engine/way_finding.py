@@ -1,26 +1,30 @@
-"""The Pre-Move Actions worth trying in order to get somewhere."""
+"""The search for a Play that ends at a Station.
 
-from collections.abc import Iterable, Iterator
+It first finds the Plays that would get there if nothing were forbidden and everything could be paid for, and then
+mends each of those until the referee lets it stand.
+"""
+
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations
+from functools import cached_property
+from itertools import combinations, combinations_with_replacement
 
 from attrs import evolve
 
-from nomic.engine import hookspecs
-from nomic.engine.options import actions_after, moves_after, played
-from nomic.engine.phases import before_move, from_move
+from nomic.engine.means import Means
+from nomic.engine.mending import THE_MOVE, Mender
+from nomic.engine.moving import needs_of, special_moves
+from nomic.engine.options import actions_after, played
 from nomic.engine.play_cost import play_cost
-from nomic.engine.terrain import Blocked
+from nomic.engine.terrain import Transfer
+from nomic.engine.trials import Budget, OutOfPositions, Trials
 from nomic.engine.turn import Turn, terrain_for
 from nomic.model.phrase import Vocabulary
-from nomic.model.play import Action, Move, Play
-from nomic.model.verdict import Refusal
+from nomic.model.play import Action, Move, Play, Spot
 
-_MOST_CLEARING = 6
-
-
-def _with(draft: Play, *actions: Action) -> Play:
-    return evolve(draft, before=(*draft.before, *actions))
+POSITIONS = 6000
+_MOST_CHANGES = 5
+_MOST_TOGETHER = 3
 
 
 def speeds_and_changes(blank: Turn, draft: Play, vocabulary: Vocabulary) -> Iterator[Play]:
@@ -37,86 +41,134 @@ def speeds_and_changes(blank: Turn, draft: Play, vocabulary: Vocabulary) -> Iter
         speeds = [each.play for speed in speeds for each in actions_after(blank, speed, vocabulary, [change])]
 
 
-def _clearing(blank: Turn, draft: Play, move: Move, vocabulary: Vocabulary) -> list[Action]:
-    """Those that might matter, legal as things stand or after the first of them, which may pay for the rest.
+class WayFinder:
+    """Raises `Refusal` if the draft itself is not legal."""
 
-    Of an Action with a slot, only what takes an obstacle away is tried, and the three nearest the destination at most.
-    """
-    assert move.to
-    distance, found = blank.board.distances(move.to.station), dict[Action, None]()
-    starts = [draft]
-    for id in blank.rules.value("steering.clearing", tuple):
-        cleared: dict[Action, int] = {}
-        for start in starts:
-            obstacles = set(terrain_for(played(blank, start)))
-            for turn in actions_after(blank, start, vocabulary, [id]):
-                gone = obstacles - set(terrain_for(turn))
-                if gone or not turn.done[-1].slots:
-                    far = [distance[each.station] for each in gone if isinstance(each, Blocked)]
-                    cleared[turn.done[-1]] = min(far, default=0)
-        if cleared and not found:
-            starts.append(_with(draft, next(iter(cleared))))
-        found |= dict.fromkeys(sorted(cleared, key=cleared.__getitem__)[:3])
-    return list(found)[:_MOST_CLEARING]
+    def __init__(self, blank: Turn, draft: Play, vocabulary: Vocabulary, goal: Spot, budget: Budget) -> None:
+        self.means, self.trials = Means(blank, draft, vocabulary, goal), Trials(budget)
+        self.mender = Mender(self.means, self.trials)
+        # The Plays that would have got there, and were refused.
+        self.near_misses: list[Turn] = []
+        self.gave_up = False
+        self._best: Turn | None = None
+        self._drafts: dict[tuple[Action, ...], Turn | None] = {}
 
-
-def _first_moves(blank: Turn, draft: Play, move: Move) -> list[Play]:
-    """The draft with each opening that names the Move's Station, for a Player who has not started."""
-    turn = played(blank, draft)
-    if turn.player.started or not move.to:
-        return []
-    openings = turn.hooks.gather(hookspecs.openings, turn)
-    return [_with(draft, *each) for each in openings if each[-1].slots.get("station") == move.to.station]
-
-
-def _stands(blank: Turn, draft: Play) -> bool:
-    try:
-        played(blank, draft)
-    except Refusal:
-        return False
-    return True
-
-
-def drafts_for(blank: Turn, draft: Play, move: Move, vocabulary: Vocabulary) -> Iterator[list[Play]]:
-    """Batches of drafts that might reach the Move's Station: with one Action at most to clear the way, then more."""
-    assert move.to
-    rules = blank.rules
-    steering = (*rules.value("steering.speeds", tuple), *rules.value("steering.clearing", tuple))
-    steering += (rules.value("steering.stop", str), rules.value("steering.change", str))
-    others = [id for id, row in rules.actions.items() if row.phase == "pre" and id not in steering]
-    starts = [draft, *(turn.play for turn in actions_after(blank, draft, vocabulary, others))]
-    starts += _first_moves(blank, draft, move)
-    clearing = _clearing(blank, draft, move, vocabulary)
-    for sizes in ((0, 1), (2,), (3,)):
-        cleared = [_with(start, *some) for size in sizes for some in combinations(clearing, size) for start in starts]
-        yield [
-            each for start in cleared if _stands(blank, start) for each in speeds_and_changes(blank, start, vocabulary)
-        ]
-
-
-def cheapest(blank: Turn, drafts: Iterable[Play], move: Move) -> Turn | None:
-    found: list[Turn] = []
-    for draft in drafts:
-        with suppress(Refusal):
-            found += moves_after(blank, draft, to=move.to)
-    return min(found, key=play_cost, default=None)
-
-
-def likely_obstacles(blank: Turn, draft: Play, move: Move, vocabulary: Vocabulary) -> Refusal:
-    """Why no Play gets there: what is in the way at some LV that would do, or else that it is too far."""
-    assert move.to
-    drafts = list(speeds_and_changes(blank, draft, vocabulary))
-    if not draft.before:
-        drafts = _first_moves(blank, draft, move) or drafts
-    refusals = []
-    for each in [drafts[0], *drafts[:-8:-1]]:
-        turn = blank.fork()
-        turn.play = evolve(each, move=move)
+    def cheapest(self) -> Turn | None:
         try:
-            before_move(turn)
-            from_move(turn, move)
-        except Refusal as refusal:
-            refusals.append(refusal)
-    fallback = refusals[0] if refusals else blank.illegal("1.5.0", f"No Play was found that reaches {move.to}.")
-    chosen = next((r for r in refusals if r.problems[0].rule not in ("1.5.0", "1.5.11")), fallback)
-    return Refusal(chosen.outcome, *(evolve(problem, span=None) for problem in chosen.problems))
+            for turn in self._ways(directly=True):
+                self._best = min(self._best or turn, turn, key=play_cost)
+            if self._best and self.means.ends_there(cheaper := self.mender.cheapened(self._best)):
+                self._best = cheaper
+        except OutOfPositions:
+            self.gave_up = True
+        return self._best
+
+    def any_ways(self) -> Iterator[Turn]:
+        """Legal Plays in no order of cost. With none, this is quicker than `cheapest`, since it seeks no near miss."""
+        means = self.means
+        with suppress(OutOfPositions):
+            station = means.goal.station
+            yield from self._ways(station in means.leaps_offered or (station in means.in_range and bool(self.opened)))
+
+    @cached_property
+    def opened(self) -> Play | None:
+        """The draft with whatever the goal needs to admit the Piece, or None if that cannot be had before the Move."""
+        means = self.means
+        if means.admits(means.start):
+            return means.draft
+        mended = (turn for key in means.keys for turn in self.mender.mended(means.draft_with(key.action)))
+        return next((turn.play for turn in mended), None)
+
+    def _ways(self, directly: bool) -> Iterator[Turn]:
+        means = self.means
+        if directly:
+            yield from self._by_move(means.goal, ())
+        for station, action in means.after_the_move():
+            yield from self._by_move(Spot(station) if station else None, (action,))
+
+    def _by_move(self, to: Spot | None, after: tuple[Action, ...]) -> Iterator[Turn]:
+        """The Plays that Move to a Station, or Pass, and then have these Actions."""
+        means = self.means
+        if to and to.station not in means.in_range and to.station not in means.leaps_offered:
+            return
+        clearing = means.clearing_for((to or means.goal).station)
+        if after:
+            clearing = list(dict.fromkeys([*clearing, *means.clearing_for(means.goal.station)[:1]]))
+        for size in range(_MOST_TOGETHER + 1):
+            for cleared in combinations(clearing, size):
+                if self._worth_trying(cleared) and (size < 2 or self._affordable(cleared)):
+                    for pace in self._paces(to) if to else [()]:
+                        yield from self._with_changes((*cleared, *pace), to, after)
+
+    def _affordable(self, actions: tuple[Action, ...]) -> bool:
+        return any(self.mender.mended(self.means.draft_with(*actions), 1))
+
+    def _paces(self, to: Spot) -> Iterator[tuple[Action, ...]]:
+        """The Special Moves that might be granted, and the changes of LV."""
+        yield ()
+        for action, after in self.means.grants:
+            if after.granted and to.station in after.granted.stations:
+                yield (action,)
+        yield from self._speeds
+
+    @cached_property
+    def _speeds(self) -> list[tuple[Action, ...]]:
+        actions = [each.action for each in self.means.speeds]
+        found: list[tuple[Action, ...]] = [(action,) for action in actions]
+        row = self.means.start.row
+        for size in range(2, _MOST_TOGETHER + 1):
+            for some in combinations_with_replacement(actions, size):
+                kinds = [row(action).group or action.id for action in some]
+                if all(kinds.count(kind) <= row(action).repeats for action, kind in zip(some, kinds, strict=True)):
+                    found.append(some)
+        return found
+
+    def _worth_trying(self, actions: tuple[Action, ...]) -> Turn | None:
+        """The Turn before its Move, unless it cannot be played at all or already costs as much as the best Play."""
+        if actions not in self._drafts:
+            tried = self.trials.judge(self.means.free_blank, self.means.draft_with(*actions))
+            self._drafts[actions] = tried if isinstance(tried, Turn) else None
+        turn = self._drafts[actions]
+        return None if turn and self._best and play_cost(turn) >= play_cost(self._best) else turn
+
+    def _with_changes(self, actions: tuple[Action, ...], to: Spot | None, after: tuple[Action, ...]) -> Iterator[Turn]:
+        """With no more Line Changes than the Move needs."""
+        if not (turn := self._worth_trying(actions)):
+            return
+        turnings = [each.action for each in self.means.turnings]
+        if not to or any(to.station in special.stations for special in special_moves(turn)):
+            lines = turn.board.lines_at(to.station) if to and not to.line else ()
+            for spot in [Spot(to.station, line) for line in lines] if to and lines else [to]:
+                yield from self._mended(self._would_do(turn.play, spot, after))
+        if not to or turn.granted or not _may_reach(turn, to.station):
+            return
+        for count in range(_MOST_CHANGES + 1):
+            done = False
+            for changes in combinations_with_replacement(turnings, count):
+                if (changed := self._worth_trying((*actions, *changes))) and (
+                    whole := self._would_do(changed.play, to, after)
+                ):
+                    yield from self._mended(whole)
+                    done = not needs_of(whole)
+            if done:
+                return
+
+    def _would_do(self, draft: Play, to: Spot | None, after: tuple[Action, ...]) -> Turn | None:
+        tried = self.trials.judge(self.means.free_blank, evolve(draft, move=Move(to, span=THE_MOVE), after=after))
+        return tried if isinstance(tried, Turn) else None
+
+    def _mended(self, whole: Turn | None) -> Iterator[Turn]:
+        if whole and not (self._best and play_cost(whole) >= play_cost(self._best)):
+            self.near_misses.append(whole)
+            for turn in self.mender.mended(whole.play):
+                if self.means.ends_there(turn):
+                    if turn.route:
+                        turn.play = evolve(turn.play, move=Move(Spot(*turn.route.end[:2])))
+                    yield turn
+
+
+def _may_reach(turn: Turn, station: str) -> bool:
+    if not turn.place or not turn.player.lv:
+        return False
+    near = turn.board.distances(station)[turn.place.station] <= turn.player.lv
+    return near or any(isinstance(feature, Transfer) for feature in terrain_for(turn))

@@ -241,6 +241,11 @@ class Game:
         so_far = self._placed()
         return so_far.referee.way_to(so_far.state, destination, after, so_far.envelope)
 
+    def plan_to(self, destination: str, after: str = "") -> list[Option] | None:
+        """One Player's Plays to a destination in the fewest Turns found, if the others Pass. None if none is found."""
+        so_far = self._placed()
+        return so_far.referee.plan_to(so_far.state, destination, after, so_far.envelope)
+
     def winning_play(self, player: str | None = None) -> Option | None:
         """A legal Play by which this Player, or else whoever may play, wins now. None if none is found."""
         so_far = self._placed()
