@@ -21,7 +21,7 @@ from nomic.model.play import Move, Play, Spot
 from nomic.model.state import State
 from nomic.model.verdict import Envelope, Refusal
 
-_POSITIONS = 12000
+_POSITIONS = 8000
 _MOST_TURNS = 20
 # Of the positions after each Turn, so many are looked at closely, so many tried for a last Play, and so many played on.
 _WEIGHED, _TRIED, _FOLLOWED = 30, 8, 3

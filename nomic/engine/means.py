@@ -10,7 +10,8 @@ from nomic.engine import hookspecs
 from nomic.engine.faults import BrokenPlugin
 from nomic.engine.form import barred_by, check_form
 from nomic.engine.moving import special_moves
-from nomic.engine.options import _candidates, played
+from nomic.engine.options import played
+from nomic.engine.options import _candidates as worth_trying
 from nomic.engine.terrain import Blocked, Terrain, Transfer
 from nomic.engine.trials import enriched, lenient, performed, strict, supposed_at
 from nomic.engine.turn import Turn, terrain_for
@@ -37,6 +38,15 @@ def _stations_in(turn: Turn, action: Action) -> list[str]:
     values = [value for part in (action, *action.choices) for value in part.slots.values()]
     names = [value.station if isinstance(value, Spot) else value for value in values]
     return [name for name in names if isinstance(name, str) and name in turn.board.stations]
+
+
+def _hashable(action: Action) -> bool:
+    """The search keeps Actions in sets, so it does without any whose slots hold a plugin's mutable values."""
+    try:
+        hash(action)
+    except TypeError:
+        return False
+    return True
 
 
 class Means:
@@ -90,12 +100,17 @@ class Means:
     def outlay(self, after: Turn) -> Tokens:
         return self.start.player.tokens.less(after.player.tokens)
 
-    def fillings(self, turn: Turn, id: str) -> list[Action]:
-        """Those that the rules suggest, or of very many the nearest to the goal. Any Station may be the goal."""
-        found = _candidates(turn, id, self.vocabulary)
+    def _suggested(self, turn: Turn, id: str) -> list[Action]:
+        """Where the rules suggest no Stations for a slot, the goal is tried in it."""
+        found = list(filter(_hashable, worth_trying(turn, id, self.vocabulary)))
         code = turn.action_code.get(id)
         if not (code and code.options):
             found = list(dict.fromkeys([*self._naming_the_goal(id, found), *found]))
+        return found
+
+    def fillings(self, turn: Turn, id: str) -> list[Action]:
+        """The ways to fill an Action's slots, or of very many the nearest to the goal."""
+        found = self._suggested(turn, id)
         if len(found) > _MOST_FILLINGS and _stations_in(turn, found[0]):
             far = turn.board.distances(self.goal.station)
             found.sort(key=lambda action: min((far[name] for name in _stations_in(turn, action)), default=0))
@@ -206,27 +221,33 @@ class Means:
         if here.station == self.goal.station:
             near = turn.board.neighbours(here.station)[0]
             here = Place(near, turn.board.lines_at(near)[0])
-        # An Action that is seen to leave the Piece where it is need not be tried anywhere else.
         moved, suspects = supposed_at(turn, here, self.goal.station), []
         known = {each.action.id for each in self.funds + self.others + self.speeds + self.turnings + self.grants}
         for row in self.rows:
-            if row.phase != "pre" and row.id not in known:
-                results = (performed(moved, action) for action in self._aimed(moved, row.id))
-                if not (after := next(filter(None, results), None)) or after.place != moved.place:
-                    suspects.append(row.id)
+            if row.phase != "pre" and row.id not in known and self._may_carry(moved, row.id):
+                suspects.append(row.id)
         if turn.place:
             yield from ((None, action) for action in self._carrying(supposed_at(turn, turn.place), suspects))
+        if not suspects:
+            return
         turn, far = strict(turn), turn.board.distances(here.station)
         for station in sorted((self.in_range | self.leaps_offered) - {self.goal.station}, key=lambda s: (far[s], s)):
             moved = supposed_at(turn, Place(station, turn.board.lines_at(station)[0]))
             yield from ((station, action) for action in self._carrying(moved, suspects))
+
+    def _may_carry(self, moved: Turn, id: str) -> bool:
+        """An Action that leaves the Piece where it is need not be tried elsewhere, nor one that nothing would allow."""
+        if after := next(filter(None, (performed(moved, action) for action in self._aimed(moved, id))), None):
+            return after.place != moved.place
+        code = moved.action_code.get(id)
+        return bool(code and code.options)
 
     def _unblocking(self) -> list[Action]:
         shut = {each for each in self.terrain if isinstance(each, Blocked) and each.station == self.goal.station}
         return [action for action, after in self.clearings if shut - set(terrain_for(after))]
 
     def _aimed(self, turn: Turn, id: str) -> Iterator[Action]:
-        for action in self.fillings(turn, id):
+        for action in self._suggested(turn, id):
             if not (named := _stations_in(turn, action)) or self.goal.station in named:
                 yield action
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from attrs import evolve
 
-from nomic.engine.means import Means
+from nomic.engine.means import Effect, Means
 from nomic.engine.play_cost import lost_and_gained, play_cost, token_changes
-from nomic.engine.trials import Miss, Trials
+from nomic.engine.trials import Miss, Trials, performed, strict
 from nomic.engine.turn import Turn
 from nomic.model.play import Action, Play
 from nomic.model.tokens import PLASTIC, TOKEN_NAMES
@@ -88,16 +89,25 @@ class Mender:
                 wanted |= set(TOKEN_NAMES)
             elif row.worth:
                 wanted |= set(TOKEN_NAMES) - set(PLASTIC)
+        funds = [(_Extra(each.action, False), each.turn) for each in self._sources]
+        for action, after in means.funds if rich.play.after else ():
+            extra = _Extra(action, True)
+            if isinstance(self.trials.judge(means.rich_blank, self._with(rich.play, extra)), Turn):
+                funds.append((extra, after))
         for _ in range(2):
-            useful = [each for each in means.funds if any(means.gain(each.turn)[kind] for kind in wanted)]
-            wanted |= {kind for each in useful for kind, _ in means.outlay(each.turn).held()}
-        funds = [_Extra(each.action, False) for each in useful]
-        if rich.play.after:
-            funds += [_Extra(each.action, True) for each in useful if rich.row(each.action).phase != "pre"]
-            for row in means.rows:
-                if row.phase == "post" and any(row.gain[kind] for kind in wanted):
-                    funds += [_Extra(action, True) for action in means.fillings(rich, row.id)]
-        return funds
+            useful = [(extra, after) for extra, after in funds if any(means.gain(after)[kind] for kind in wanted)]
+            wanted |= {kind for _, after in useful for kind, _ in means.outlay(after).held()}
+        found = [extra for extra, _ in useful]
+        for row in means.rows if rich.play.after else ():
+            if row.phase == "post" and any(row.gain[kind] for kind in wanted):
+                found += [_Extra(action, True) for action in means.fillings(rich, row.id)]
+        return found
+
+    @cached_property
+    def _sources(self) -> list[Effect]:
+        """What brings in Tokens before the Move, and lacks nothing but its price."""
+        start = strict(self.means.start)
+        return [each for each in self.means.funds if performed(start, each.action)]
 
     def _funded(self, play: Play, miss: Miss, rich: Turn) -> Iterator[Turn]:
         """The Play with as few Actions as will pay for it."""

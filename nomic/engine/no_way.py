@@ -8,7 +8,7 @@ from attrs import evolve
 from nomic.engine import hookspecs
 from nomic.engine.phases import before_move, from_move
 from nomic.engine.play_cost import play_cost
-from nomic.engine.trials import OutOfPositions, performed, strict
+from nomic.engine.trials import Miss, OutOfPositions, performed, strict
 from nomic.engine.turn import Turn
 from nomic.engine.way_finding import POSITIONS, WayFinder, speeds_and_changes
 from nomic.model.names import counted
@@ -26,6 +26,7 @@ def why_no_way(finder: WayFinder) -> Refusal:
     refusal = None
     with suppress(OutOfPositions):
         refusal = _nearest_miss(finder) or _on_the_track(finder)
+    finder.trials.budget.positions = POSITIONS
     refusal = refusal or _out_of_reach(finder)
     first, *rest = [evolve(problem, span=None) for problem in refusal.problems]
     if finder.gave_up:
@@ -85,7 +86,7 @@ def _out_of_reach(finder: WayFinder) -> Refusal:
     problems = [turn.rules.problem("1.5.0", message, "A normal Move is exactly LV Stations.")]
     if far > means.top_speed:
         message = f"{goal.station} is {counted(far, 'Station')} away at the least, which is too far for this Turn."
-        problems = [turn.rules.problem("1.5.0", message), *_slow_rise(turn)]
+        problems = [turn.rules.problem("1.5.0", message), *_too_slow(finder)]
     if not finder.opened:
         try:
             turn.hooks.check(hookspecs.check_arrival, turn, means.places[0], False)
@@ -94,6 +95,12 @@ def _out_of_reach(finder: WayFinder) -> Refusal:
     return Refusal(Outcome.ILLEGAL, *problems)
 
 
-def _slow_rise(turn: Turn) -> Iterator[Problem]:
+def _too_slow(finder: WayFinder) -> Iterator[Problem]:
+    """What keeps LV from rising as far as it usually may; or else how far that is."""
+    means, turn = finder.means, finder.means.real
     row = turn.rules.actions[turn.rules.value("steering.speeds", tuple)[0]]
-    yield turn.rules.problem(f"{row.id}.most", f"LV is {turn.player.lv}, and rises by only {row.most} at a time.")
+    for action in [each.action for each in means.speeds if each.action.id == row.id][-1:]:
+        if isinstance(tried := finder.trials.judge(means.blank, means.draft_with(action)), Miss):
+            yield evolve(tried.refusal.problems[0], hint="")
+        else:
+            yield turn.rules.problem(f"{row.id}.most", f"LV is {turn.player.lv}, and rises by only {row.most} a Turn.")

@@ -67,8 +67,9 @@ class WayFinder:
         """Legal Plays in no order of cost. With none, this is quicker than `cheapest`, since it seeks no near miss."""
         means = self.means
         with suppress(OutOfPositions):
-            station = means.goal.station
-            yield from self._ways(station in means.leaps_offered or (station in means.in_range and bool(self.opened)))
+            near = means.goal.station in means.leaps_offered or means.goal.station in means.in_range
+            forced = any(special.unstoppable for special in special_moves(means.start))
+            yield from self._ways(directly=near and (forced or bool(self.opened)))
 
     @cached_property
     def opened(self) -> Play | None:
@@ -104,12 +105,12 @@ class WayFinder:
         return any(self.mender.mended(self.means.draft_with(*actions), 1))
 
     def _paces(self, to: Spot) -> Iterator[tuple[Action, ...]]:
-        """The Special Moves that might be granted, and the changes of LV."""
+        """The changes of LV, and the Special Moves that might be granted."""
         yield ()
+        yield from self._speeds
         for action, after in self.means.grants:
             if after.granted and to.station in after.granted.stations:
                 yield (action,)
-        yield from self._speeds
 
     @cached_property
     def _speeds(self) -> list[tuple[Action, ...]]:
