@@ -2,6 +2,7 @@
 
 from nomic.game.game import Game
 from nomic.game.loading import Replay, check, load, loads, new_game, replay
+from nomic.model.listing import ListedAction
 from nomic.model.verdict import Event, Option, Outcome, Problem, Refusal, Verdict
 
 __version__ = "1.0.0"
@@ -9,6 +10,7 @@ __version__ = "1.0.0"
 __all__ = [
     "Event",
     "Game",
+    "ListedAction",
     "Option",
     "Outcome",
     "Problem",

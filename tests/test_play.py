@@ -104,7 +104,7 @@ def test_bots_may_take_every_seat(run):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("[shu", "[Shunting "),
+        ("Oval [shu", "[Shunting "),
         ("Oval [Shunting Gar", "Garden"),
         ("Oval [Shunting Garden to kings c", "King's Cross St. Pancras"),
         ("[LV+2] Clapham N", "Clapham North"),
@@ -115,3 +115,31 @@ def test_bots_may_take_every_seat(run):
 def test_completion(typed, offered):
     completer = PlayCompleter(lambda: game(BALHAM), ["hint"])
     assert offered in [completion.text for completion in completer.get_completions(Document(typed), None)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered", "withheld"),
+    [
+        ("[", "[Line Change]", "[Blocking "),
+        ("Rushton : [Home: Oval] { Off: now } [", "[Line Change]", "[Blocking "),
+        ("[LV+1] Clapham South [", "[Blocking ", "[Line Change]"),
+        ("Pass [", "[Bonanza]", "[LV+"),
+    ],
+)
+def test_only_the_actions_that_may_come_next_are_completed(typed, offered, withheld):
+    found = [each.text for each in PlayCompleter(lambda: game(BALHAM), []).get_completions(Document(typed), None)]
+    assert offered in found
+    assert withheld not in found
+
+
+def test_no_second_move_is_completed():
+    assert not list(PlayCompleter(lambda: game(BALHAM), []).get_completions(Document("Oval [Knip] Cla"), None))
+
+
+def test_a_sitting_gives_the_aim_the_actions_the_map_and_the_termini(run):
+    Path("game.mn").write_text(record(BALHAM), encoding="utf-8")
+    out = run("play", "game.mn", stdin=b"actions\nmap\nmap oval\ntermini\n").out
+    assert out.startswith(game(BALHAM).aim)
+    for text in ("[Line Change]", "Clapham South > Clapham Common", "From Oval", "Morden, 5 Stations away"):
+        assert text in out
+    assert "No Station" not in out

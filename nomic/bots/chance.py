@@ -15,7 +15,7 @@ def _with_actions(game: Game, player: str, play: str, chance: Random) -> str:
     ids = game.action_ids()
     for _ in range(chance.choice((0, 1, 1, 2, 3)) if ids else 0):
         for id in chance.sample(ids, min(_TRIES, len(ids))):
-            if options := _own(game.legal_actions(play, [id]), player):
+            if options := _own(game.legal_actions(play, [id], every=False), player):
                 play = chance.choice(options).play
                 break
     return play
@@ -23,7 +23,7 @@ def _with_actions(game: Game, player: str, play: str, chance: Random) -> str:
 
 def _moves(game: Game, player: str, chance: Random) -> list[Option]:
     # Most games are dull at LV 0, so speeding up is tried more often than the other Actions.
-    faster = _own(game.legal_actions("", ["lv-up"]), player) if chance.random() < 0.4 else []
+    faster = _own(game.legal_actions("", ["lv-up"], every=False), player) if chance.random() < 0.4 else []
     try:
         return game.legal_moves(_with_actions(game, player, chance.choice(faster).play if faster else "", chance))
     except Refusal:

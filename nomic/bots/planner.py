@@ -122,7 +122,7 @@ def _ideas(game: Game, tactics: Tactics, prospect: Prospect) -> Iterator[Idea]:
         return Idea(turns + bother - worth, actions, move, way)
 
     speeds = {prospect.lv: ""}
-    for option in game.legal_actions(f"{prospect.author} :", ["lv-up", "lv-down", "lv-zero"]):
+    for option in game.legal_actions(f"{prospect.author} :", ["lv-up", "lv-down", "lv-zero"], every=False):
         change = option.play.rpartition("[LV")[2].rstrip("]")
         speeds.setdefault(0 if change == "=0" else max(0, prospect.lv + int(change)), f"[LV{change}]")
     # A Pass gets nowhere, so it must be clearly better than a Move to be chosen.
@@ -135,7 +135,7 @@ def _ideas(game: Game, tactics: Tactics, prospect: Prospect) -> Iterator[Idea]:
             for place, changes in places.items() if lv in speeds else ():
                 actions = " ".join(filter(None, (speeds[lv], rent, *["[Line Change]"] * changes)))
                 yield idea(actions, place, lv, bother + 0.25 * bool(paid) + changes * (0.1 if blacks > 5 else 0.25))
-    for option in game.legal_actions(f"{prospect.author} :", ["walking", "home", "wild"]):
+    for option in game.legal_actions(f"{prospect.author} :", ["walking", "home", "wild"], every=False):
         for move in game.legal_moves(option.play):
             if move.destination and move.line:
                 actions = option.play.partition(":")[2].strip()
@@ -148,7 +148,7 @@ def _tolls(game: Game, prospect: Prospect) -> dict[str, tuple[str, float]]:
     distance = game.state.board.distances(prospect.start.station)
     homes = {owner: home for home, owner in home_owners(game.state).items() if home in prospect.blocked}
     tolls = {}
-    for option in game.legal_actions(f"{prospect.author} :", ["rent"]):
+    for option in game.legal_actions(f"{prospect.author} :", ["rent"], every=False):
         owner = option.play.rpartition("[Rent to ")[2].rstrip("]")
         if owner in homes and (not option.cost or distance[homes[owner]] <= prospect.lv + 3):
             tolls[homes[owner]] = f"[Rent to {owner}]", _RENT if option.cost else 0.0

@@ -50,7 +50,7 @@ class Tactics:
 
         def add(id: str, reason: str, worth: Callable[[Option], float] = lambda option: 1) -> None:
             nonlocal play
-            options = self.game.legal_actions(play, [id])
+            options = self.game.legal_actions(play, [id], every=False)
             if options and worth(best := max(options, key=worth)) > 0:
                 play = best.play
                 reasons.append(reason)

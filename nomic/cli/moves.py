@@ -7,6 +7,7 @@ from attrs import asdict
 
 import nomic
 from nomic.cli import inputs, output
+from nomic.game.pointers import allowed_by
 from nomic.model.names import counted
 from nomic.model.verdict import unreadable
 from nomic.views.options import option_lines
@@ -29,10 +30,13 @@ def command(
     """List where the Player can go, each as a Play ready to post."""
     game = inputs.stamped(inputs.open_game(file, as_json, turn), posted, None)
     options = find(game, destination, after)
+    win = game.winning_play() if destination is None and not after else None
     if as_json:
-        output.print_json({"verdict": "legal", "problems": [], "moves": [asdict(option) for option in options]})
+        allows = allowed_by(game, options)
+        found = [asdict(option) | {"allows": allows.get(option.play, [])} for option in options]
+        output.print_json({"verdict": "legal", "problems": [], "moves": found, "win": win and asdict(win)})
     else:
-        show(game, options)
+        show(game, options, win)
 
 
 def find(game: nomic.Game, destination: str | None, after: str | None) -> list[nomic.Option]:
@@ -43,8 +47,10 @@ def find(game: nomic.Game, destination: str | None, after: str | None) -> list[n
     return game.every_move() if after is None else game.legal_moves(after)
 
 
-def show(game: nomic.Game, options: list[nomic.Option]) -> None:
-    output.print_lines(option_lines(options), game.colours())
+def show(game: nomic.Game, options: list[nomic.Option], win: nomic.Option | None = None) -> None:
+    output.print_lines(option_lines(options, allowed_by(game, options), win), game.colours())
+    if win and win not in options:
+        options = list({option.play: option for option in (*options, win)}.values())
     if len(options) != 1:
         none = (
             "The game is over." if game.is_over else "Nobody may play just now: `nomic state` says who may, and when."

@@ -10,30 +10,35 @@ from random import Random
 import click
 
 import nomic
-from nomic.bots import BOTS, candidates, seat_of, with_posting_time
-from nomic.cli import inputs, moves, output
+from nomic.bots import BOTS, candidates, hint, seat_of, with_posting_time
+from nomic.cli import actions, inputs, moves, output
+from nomic.game.pointers import termini_to_run
 from nomic.game.posting import what_next
 from nomic.game.record_file import changing, read_record
 from nomic.game.rule_search import narrowed
 from nomic.game.rulebook import rulebook
-from nomic.model.names import did_you_mean, listed, name_key, quoted
+from nomic.model.names import counted, did_you_mean, listed, name_key, quoted
 from nomic.model.verdict import unreadable
 from nomic.notation.plays import is_signed
 from nomic.records.so_far import refused
 from nomic.records.undo import without_last_play
 from nomic.views import rules
+from nomic.views.surroundings import surroundings
 from nomic.views.verdicts import verdict_lines
 
 _HELP = """\
 Type a Play; your own name may be left off. Tab completes Actions, Stations and Players. Or:
-  hint            what the planner would do
+  hint            a good Play, and any threat
   moves [ACTIONS] where you can go, or where you can after some Actions
   to STATION      the cheapest Play to there
+  actions [PLAY]  the Actions open now, or after the start of a Play; `actions all` adds the rest
+  termini         where you can still run Tokens, nearest first
+  map [STATION]   the Lines around you or a Station, and what stands where
   rule [WORDS]    look a rule up by number or word, or list the Actions
   state           the Game State Document
   undo            take back your last Play, and any that bots made after it
   quit            stop; every Play is already saved"""
-_COMMANDS = ("help", "hint", "moves", "to", "rule", "state", "undo", "quit")
+_COMMANDS = ("help", "hint", "moves", "to", "actions", "termini", "map", "rule", "state", "undo", "quit")
 # Bots with no person among them stop to be looked at after so many Turns.
 _LONGEST_RUN = 1000
 
@@ -71,8 +76,8 @@ class Sitting:
         for player in self.game.players:
             if name_key(player) == name_key(name):
                 return player, bot or "planner"
-        hint = did_you_mean(name, self.game.players) or f"--bot takes a Player: {listed(self.game.players, 'or')}."
-        raise unreadable(f"No Player is called {quoted(name)}.", hint)
+        meant = did_you_mean(name, self.game.players) or f"--bot takes a Player: {listed(self.game.players, 'or')}."
+        raise unreadable(f"No Player is called {quoted(name)}.", meant)
 
     def _is_bot(self, player: str) -> bool:
         return seat_of(self.game, player) in self.bots
@@ -94,6 +99,7 @@ class Sitting:
         return next((player for player in waiting if player in able), waiting[0] if waiting else None)
 
     def run(self) -> None:
+        output.say(self.game.aim, "strong")
         output.say('Type a Play, or "help".', "quiet")
         ask = self._asker()
         with suppress(EOFError):
@@ -186,6 +192,32 @@ class Sitting:
         for _, play in taken:
             output.say(f"Took back: {' '.join(play.split())}")
 
+    def _signed(self, ready: nomic.Game, draft: str) -> str:
+        """Where anyone may play, a draft with no name is that of the person at the prompt."""
+        person = self._person()
+        return f"{person} : {draft}" if person and not ready.to_play and not is_signed(draft) else draft
+
+    def _show_termini(self) -> None:
+        termini = termini_to_run(self.game, player) if (player := self._person()) else []
+        if not termini:
+            output.say("There is nowhere to run Tokens.", "quiet")
+        for name, distance in termini:
+            output.say(name if distance is None else f"{name}, {counted(distance, 'Station')} away")
+
+    def _show_map(self, name: str) -> None:
+        scene = self.game.scene()
+        if scene.rows:
+            output.print_document(self.game.sections(with_position=False), self.game.colours())
+            return
+        if name:
+            names = [site.name for site in scene.sites]
+            if not (sites := [site for site in names if name_key(site) == name_key(name)]):
+                raise unreadable(f"No Station is called {quoted(name)}.", did_you_mean(name, names))
+        else:
+            owners = ("", self._person())
+            sites = [mark.site for mark in scene.marks if mark.kind == "piece" and mark.owner in owners]
+        output.print_lines(surroundings(scene, list(dict.fromkeys(sites))), self.game.colours())
+
     def _obey(self, line: str) -> str:
         word, _, rest = line.partition(" ")
         word, rest, ready = word.lower(), rest.strip(), self._ready()
@@ -195,10 +227,19 @@ class Sitting:
             case "help" | "?":
                 output.print_lines([(text, "")] for text in _HELP.splitlines())
             case "hint":
-                hint = BOTS["planner"](ready, player, self.chance) if (player := self._person()) else None
+                advice = hint(ready, player, self.chance) if (player := self._person()) else None
                 output.print_lines(
-                    ([(text, "hint")] for text in (hint or "There is no Play to make.").splitlines()), ready.colours()
+                    ([(text, "hint")] for text in (advice or "There is no Play to make.").splitlines()), ready.colours()
                 )
+            case "actions":
+                closed = rest.lower() in ("all", "--all")
+                actions.show(ready, ready.actions(self._signed(ready, "" if closed else rest), closed=closed))
+            case "termini":
+                self._show_termini()
+            case "map":
+                self._show_map(rest)
+            case "moves" if not rest:
+                moves.show(ready, moves.find(ready, None, None), ready.winning_play())
             case "moves" | "to":
                 moves.show(
                     ready, moves.find(ready, rest, None) if word == "to" else moves.find(ready, None, rest or None)

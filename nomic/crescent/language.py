@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 from typing import Any
 
 from nomic.engine import hookspecs
-from nomic.engine.answers import OPTIONS, PRICE
+from nomic.engine.answers import DOMAIN, OPTIONS, PRICE
 from nomic.engine.declarations import ActionCode, DirectiveCode
 from nomic.engine.faults import Answer, broken
 from nomic.engine.form import barred_by
@@ -45,7 +45,8 @@ class Language:
             return function and plugin.guard(function, answer)
 
         for slot in plugin.declared(Slot):
-            self.slots.setdefault(slot.name, slot._replace(read=guard(slot.read), write=guard(slot.write)))
+            safe = slot._replace(read=guard(slot.read), write=guard(slot.write), domain=guard(slot.domain, DOMAIN))
+            self.slots.setdefault(slot.name, safe)
         for code in plugin.declared(ActionCode):
             guarded = code._replace(
                 perform=guard(code.perform), options=guard(code.options, OPTIONS), price=guard(code.price, PRICE)

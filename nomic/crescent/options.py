@@ -4,16 +4,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 
+from attrs import evolve
+
 from nomic.crescent.citations import explained
 from nomic.crescent.reading import Reader
 from nomic.engine import hookspecs
 from nomic.engine.faults import BrokenPlugin
-from nomic.engine.options import actions_after, moves_after, played
+from nomic.engine.open_actions import OpenActions, every_move_after
+from nomic.engine.options import actions_after, every_action_after, moves_after, played
 from nomic.engine.play_cost import lost_and_gained, play_cost, token_changes
 from nomic.engine.terrain import Barrier, Blocked
 from nomic.engine.turn import Turn, terrain_for
-from nomic.engine.way_finding import cheapest, drafts_for, likely_obstacles, speeds_and_changes
+from nomic.engine.way_finding import cheapest, drafts_for, likely_obstacles
 from nomic.model.advice import Prospect
+from nomic.model.listing import ListedAction
 from nomic.model.play import Move, Play
 from nomic.model.state import State
 from nomic.model.verdict import Envelope, Option, Refusal, unreadable
@@ -66,15 +70,32 @@ class Options:
 
     def every_move(self) -> Iterable[Option]:
         """Each Station and Line that a Piece can reach by changing LV or Line, by the cheapest Play."""
+        return map(self._option, self._continued("", partial(every_move_after, vocabulary=self.vocabulary)))
 
-        def longer(blank: Turn, draft: Play) -> Iterator[Turn]:
-            found: dict[Move, Turn] = {}
-            for each in speeds_and_changes(blank, draft, self.vocabulary):
-                with suppress(Refusal):
-                    found |= {turn.play.move or Move(): turn for turn in moves_after(blank, each, found)}
-            yield from sorted(found.values(), key=lambda turn: (not turn.route, turn.route and turn.route.end[:2]))
+    def every_action(self, after: str, ids: Sequence[str]) -> Iterable[Option]:
+        longer = self._continued(after, lambda blank, draft: every_action_after(blank, draft, self.vocabulary, ids))
+        return map(self._option, longer)
 
-        return map(self._option, self._continued("", longer))
+    def listed_actions(self, after: str, unfilled: Sequence[ListedAction], closed: bool) -> Iterator[ListedAction]:
+        """Each Action as it stands for the first Piece to which it is open."""
+        drafts: list[OpenActions] = []
+
+        def note(blank: Turn, draft: Play) -> Iterable[Turn]:
+            drafts.append(OpenActions(blank, draft, self.vocabulary))
+            return ()
+
+        list(self._continued(after, note))
+        for each in unfilled if drafts else ():
+            if found := next(filter(None, (draft.opening(each.id) for draft in drafts)), None):
+                yield evolve(
+                    each,
+                    cost=found.example.paid.codes() if found.example.paid else "",
+                    play=self._option(found.whole),
+                    fillings=tuple(map(self._option, found.fillings)),
+                    needs_move=found.needs_move,
+                )
+            elif closed:
+                yield evolve(each, lacks=evolve(drafts[0].lack(each.id).problems[0], span=None))
 
     def way_to(self, destination: str, after: str) -> Option:
         """The cheapest Play to a Station. With none, the refusal is that of the nearest miss."""

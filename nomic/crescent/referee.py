@@ -23,6 +23,7 @@ from nomic.engine.variant import Plugin
 from nomic.model.advice import Prospect
 from nomic.model.board import Map, Place
 from nomic.model.clock import GameTime
+from nomic.model.listing import ListedAction
 from nomic.model.rules import Heading, Ruleset
 from nomic.model.scene import Scene, Trail
 from nomic.model.section import Section
@@ -202,6 +203,15 @@ class Crescent(Referee[State]):
 
     def actions(self, state: State, after: str, ids: Sequence[str], envelope: Envelope) -> Iterable[Option]:
         return self._options(state, envelope).actions(after, ids)
+
+    def every_action(self, state: State, after: str, ids: Sequence[str], envelope: Envelope) -> Iterable[Option]:
+        return self._options(state, envelope).every_action(after, ids)
+
+    def listed_actions(self, state: State, after: str, closed: bool, envelope: Envelope) -> Iterable[ListedAction]:
+        from nomic.crescent.summaries import unfilled
+
+        actions = unfilled(self.plugins, self.table(state), self.language.actions(state.rules))
+        return self._options(state, envelope).listed_actions(after, actions, closed)
 
     def every_move(self, state: State, envelope: Envelope) -> Iterable[Option]:
         return self._options(state, envelope).every_move()

@@ -67,6 +67,7 @@ HOOK_ANSWERS = {
     "waypoints": _TEXTS,
     "explain_move": _many(_one(Problem)),
     "allies": _TEXTS,
+    "fillings": _many(_one(Action)),
     "openings": _many(_many(_one(Action))),
     "advise": _one(Advice),
     "deadline": _MOMENT,
@@ -80,6 +81,7 @@ HOOK_ANSWERS = {
     "rule_status": _TEXT,
 }
 PRICE = _one(Cost)
+DOMAIN = _many(_one(object))
 OPTIONS = _many(_one(Mapping | Action))
 REFEREE_ANSWERS = {
     "check_form": _one(Verdict),

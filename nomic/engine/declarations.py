@@ -48,7 +48,13 @@ def directive(*patterns: str) -> Callable[[Callable[..., None]], DirectiveCode]:
 
 
 def slot(
-    name: str, write: Callable[[Any, Spell], str] | None = None, shown: str = ""
+    name: str,
+    write: Callable[[Any, Spell], str] | None = None,
+    shown: str = "",
+    domain: Callable[[Turn], Iterable[Any]] | None = None,
 ) -> Callable[[Callable[[Table, str], T]], Slot[T]]:
-    """Declare how the text in a `{name}` gap is read. `write(value, spell)` prints it; `shown` is for help."""
-    return lambda read: Slot(name, read, write, shown) if write else Slot(name, read, shown=shown)
+    """Declare how the text in a `{name}` gap is read. `write(value, spell)` prints it; `shown` is for help.
+
+    `domain(turn)` lists the values that it might take, so that the legal ones can be offered.
+    """
+    return lambda read: Slot(name, read, write, shown, domain) if write else Slot(name, read, shown=shown, domain=domain)

@@ -236,6 +236,15 @@ def openings(turn: Turn) -> Iterable[tuple[Action, ...]]:
 
 
 @hookspec
+def fillings(turn: Turn, id: str) -> Iterable[Action]:
+    """More ways to fill in the Action or choice with this id, for listing. Each is judged before it is offered.
+
+    Those of an Action are added to its `options`. Those of a choice take the place of its slots' domains.
+    """
+    return ()
+
+
+@hookspec
 def advise(turn: Turn) -> Advice | None:
     """Tell the bots where this Piece should make for, or what to leave alone. They see your `terrain` anyway."""
 

@@ -1,20 +1,17 @@
 """What could be played next. Everything listed has been played through on a fork, so it is legal."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import product
-from typing import Any
 
 from attrs import evolve
 
 from nomic.engine import hookspecs
+from nomic.engine.fillings import every_choice, every_filling, worth_trying
 from nomic.engine.moving import course_from, needs_of, special_moves
 from nomic.engine.phases import before_move, from_move
 from nomic.engine.routes import Route, SearchTooLarge, find_routes
 from nomic.engine.turn import Turn
-from nomic.model.frozen_map import FrozenMap
 from nomic.model.phrase import Vocabulary
 from nomic.model.play import Action, Move, Play, Spot
-from nomic.model.tokens import TOKEN_NAMES
 from nomic.model.verdict import Refusal
 
 
@@ -81,39 +78,59 @@ def _destinations(turn: Turn, to: Spot | None) -> Iterator[tuple[Move, Sequence[
         yield Move(), ()
 
 
+def with_action(draft: Play, action: Action) -> Play:
+    """The draft with one more Action at its end."""
+    if draft.move:
+        return evolve(draft, after=(*draft.after, action))
+    return evolve(draft, before=(*draft.before, action))
+
+
+def _may_follow(turn: Turn, draft: Play, id: str) -> bool:
+    row = turn.rules.actions[id]
+    return not row.lost and row.phase != ("pre" if draft.move else "post")
+
+
+def _tried(blank: Turn, draft: Play, action: Action) -> Turn | None:
+    try:
+        return played(blank, with_action(draft, action))
+    except Refusal:
+        return None
+
+
 def actions_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: Iterable[str]) -> Iterator[Turn]:
-    """A Turn for each Action with one of these ids that may come next in the draft."""
+    """A Turn for each Action with one of these ids that may come next in the draft, filled in the ways worth trying."""
     turn = played(blank, draft)
     for id in ids:
-        row = turn.rules.actions[id]
-        if row.lost or row.phase == ("pre" if draft.move else "post"):
+        if _may_follow(turn, draft, id):
+            yield from filter(None, (_tried(blank, draft, action) for action in worth_trying(turn, id, vocabulary)))
+
+
+def _key(action: Action) -> str:
+    """What tells one filling from another. A plugin's values need not be hashable."""
+    return repr((action.id, sorted(action.slots.items()), [_key(choice) for choice in action.choices]))
+
+
+def every_action_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: Iterable[str]) -> Iterator[Turn]:
+    """Like `actions_after`, with every legal filling, each followed by itself with each legal choice."""
+    turn = played(blank, draft)
+    for id in ids:
+        if not _may_follow(turn, draft, id):
             continue
-        for action in _candidates(turn, id, vocabulary):
-            longer = (
-                evolve(draft, after=(*draft.after, action))
-                if draft.move
-                else evolve(draft, before=(*draft.before, action))
-            )
-            try:
-                yield played(blank, longer)
-            except Refusal:
+        seen: set[str] = set()
+        choices = list(every_choice(turn, id, vocabulary))
+        for action in every_filling(turn, id, vocabulary):
+            if _key(action) in seen or not (plain := _tried(blank, draft, action)):
                 continue
-
-
-def _candidates(turn: Turn, id: str, vocabulary: Vocabulary) -> list[Action]:
-    """What the Action's own `options` suggest, or else every value of the slots that have few."""
-    code, row = turn.action_code.get(id), turn.rules.actions[id]
-    if code and code.options:
-        return [o if isinstance(o, Action) else Action(id, FrozenMap(o)) for o in code.options(turn)]
-    values: dict[str, Iterable[Any]] = {
-        "number": range(row.least, min(row.most, row.least + 20) + 1),
-        "player": turn.players,
-        "piece": turn.pieces,
-        "token": TOKEN_NAMES,
-        "possession": dict.fromkeys(turn.player.possessions),
-        "line": turn.board.lines_at(turn.place.station) if turn.place else (),
-        "station": dict.fromkeys(turn.passed) or ([turn.place.station] if turn.place else ()),
-    }
-    gaps = vocabulary.wordings[id][0].gaps
-    fillings = product(*(values.get(gap.slot, ()) for gap in gaps))
-    return [Action(id, FrozenMap(zip((gap.name for gap in gaps), each, strict=True))) for each in fillings]
+            seen.add(_key(action))
+            yield plain
+            for phrase, choice in choices:
+                # The choices that any Action takes are about what it costs, and count only if they change something.
+                general = phrase.of == "*"
+                if action.choice(choice.id) or (general and not plain.paid):
+                    continue
+                chosen = evolve(action, choices=(*action.choices, choice))
+                if _key(chosen) in seen:
+                    continue
+                seen.add(_key(chosen))
+                if (longer := _tried(blank, draft, chosen)) and not (general and longer.events == plain.events):
+                    yield longer

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from nomic.model.advice import Prospect
+from nomic.model.listing import ListedAction
 from nomic.model.names import name_key, quoted
 from nomic.model.rules import Ruleset
 from nomic.model.scene import Scene
@@ -132,6 +133,14 @@ class Referee(ABC, Generic[S]):
 
     def actions(self, state: S, after: str, ids: Sequence[str], envelope: Envelope) -> Iterable[Option]:
         """The start of a Play, made longer by each legal Action that has one of these ids."""
+        return ()
+
+    def every_action(self, state: S, after: str, ids: Sequence[str], envelope: Envelope) -> Iterable[Option]:
+        """Every legal filling and choice, if that is more than `actions`."""
+        return self.actions(state, after, ids, envelope)
+
+    def listed_actions(self, state: S, after: str, closed: bool, envelope: Envelope) -> Iterable[ListedAction]:
+        """What `nomic actions` lists: the Actions that are open, and the `closed` ones too if asked."""
         return ()
 
     def every_move(self, state: S, envelope: Envelope) -> Iterable[Option]:

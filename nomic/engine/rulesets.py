@@ -8,6 +8,7 @@ from typing import Any
 
 from nomic.engine.editions import as_of_edition
 from nomic.engine.variant import Text
+from nomic.model.frozen_map import FrozenMap
 from nomic.model.rules import PROVENANCES, Clause, Figure, Heading, Ruleset, suspensions
 from nomic.model.tokens import Cost, Tokens
 from nomic.model.verdict import unreadable
@@ -19,6 +20,7 @@ def read_ruleset(toml: str) -> Text:
     about = tables.pop("ruleset")
     id = about["id"]
     heading = Heading(id, about["name"], about.get("section", ""), about["summary"], tuple(about.get("conflicts", ())))
+    heading = heading._replace(aim=about.get("aim", ""))
     clauses = {
         clause.ref: clause for number, rule in tables.pop("rule", {}).items() for clause in _clauses(number, rule, id)
     }
@@ -26,7 +28,8 @@ def read_ruleset(toml: str) -> Text:
         if ref not in clauses:
             raise ValueError(f"{ref} is listed as fixed, and is no clause of this ruleset")
         clauses[ref] = clauses[ref]._replace(fixed=True)
-    return Text(heading, clauses, {figure.key: figure for figure in _figures(tables, "", "", id)})
+    figures = {figure.key: figure for figure in _figures(tables, "", "", id)}
+    return Text(heading, clauses, figures, FrozenMap(about.get("actions", {})))
 
 
 def _clauses(number: str, rule: Mapping[str, Any], ruleset: str) -> Iterator[Clause]:

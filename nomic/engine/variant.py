@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from nomic.engine.faults import Answer, blamed_on, definition
 from nomic.model.bundled import bundled
+from nomic.model.frozen_map import FrozenMap
 from nomic.model.phrase import Phrase
 from nomic.model.rules import Clause, Figure, Heading
 
@@ -39,6 +40,8 @@ class Text(NamedTuple):
     heading: Heading
     clauses: dict[str, Clause]
     figures: dict[str, Figure]
+    # One line on what each Action does, by its id.
+    summaries: FrozenMap[str, str] = FrozenMap()
 
 
 class Plugin:

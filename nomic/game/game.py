@@ -9,6 +9,7 @@ from attrs import evolve, field, frozen
 
 from nomic.model.advice import Prospect
 from nomic.model.clock import write_moment
+from nomic.model.listing import ListedAction
 from nomic.model.names import counted, fold_space, name_key, quoted
 from nomic.model.scene import Scene
 from nomic.model.section import Section
@@ -42,6 +43,17 @@ class Game:
     @property
     def title(self) -> str:
         return self._so_far.title
+
+    @property
+    def aim(self) -> str:
+        """How the game is won, in a sentence or two, under the rules in force."""
+        rules = self._so_far.referee.rules_in(self._so_far.state)
+        aims = " ".join(dict.fromkeys(heading.aim for heading in rules.headings if heading.aim))
+
+        def filled(key: re.Match[str]) -> str:
+            return str(rules[key[1]] or "nothing") if key[1] in rules.figures else key[0]
+
+        return re.sub(r"\{([\w.-]+)\}", filled, aims) or rules.headings[0].summary
 
     @property
     def variants(self) -> tuple[str, ...]:
@@ -221,15 +233,27 @@ class Game:
         so_far = self._placed()
         return list(so_far.referee.moves(so_far.state, after, so_far.envelope))
 
-    def legal_actions(self, after: str | Option = "", ids: Iterable[str] | None = None) -> list[Option]:
-        """The start of a Play, `after`, made longer by one legal Action in each way that the rules suggest.
+    def legal_actions(
+        self, after: str | Option = "", ids: Iterable[str] | None = None, *, every: bool = True
+    ) -> list[Option]:
+        """The start of a Play, `after`, made longer by one legal Action, with each legal filling and choice.
 
-        Once `after` has its Move, each is a whole Play. `ids` limits which Actions are tried.
+        Once `after` has its Move, each is a whole Play. `ids` limits which Actions are tried. Without `every`, only the
+        few fillings that a search would try are given, which is quicker.
         """
         so_far = self._placed()
         known = self.action_ids()
         wanted = known if ids is None else [id for id in ids if id in known]
-        return list(so_far.referee.actions(so_far.state, str(after), wanted, so_far.envelope))
+        find = so_far.referee.every_action if every else so_far.referee.actions
+        return list(find(so_far.state, str(after), wanted, so_far.envelope))
+
+    def actions(self, after: str | Option = "", *, closed: bool = False) -> list[ListedAction]:
+        """The Actions that may follow `after`, at once or after some Move, each with a whole Play that holds it.
+
+        `closed` adds the others, each with what it lacks. `Refusal` is raised if `after` is not legal.
+        """
+        so_far = self._placed()
+        return list(so_far.referee.listed_actions(so_far.state, str(after), closed, so_far.envelope))
 
     def every_move(self) -> list[Option]:
         """Like `legal_moves`, with those too that need a change of LV or Line, each by its cheapest Play."""

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from nomic.game.game import Game
+from nomic.game.pointers import allowed_by, why_no_actions
 from nomic.game.posting import what_next
 from nomic.game.rule_search import narrowed
 from nomic.game.rulebook import rulebook
@@ -15,7 +16,7 @@ from nomic.mail.taking import plays_in
 from nomic.model.verdict import Refusal
 from nomic.notation.plays import is_signed
 from nomic.records.so_far import refused
-from nomic.views.options import option_lines
+from nomic.views.options import action_lines, option_lines
 from nomic.views.plain import plain_document
 from nomic.views.rules import one_rule
 from nomic.views.text import Styled, shown
@@ -32,6 +33,7 @@ To ask something, put one of these on a line of its own. Asking changes nothing.
     check (a Play)        Would it be legal?
     moves                 Where can the Player go?
     moves to (a Station)  How can e get there?
+    actions               Which Actions are open to em?
     state                 The Game State Document
     rule (a number)       What a rule says
     help                  This message
@@ -40,7 +42,7 @@ _MOST_QUESTIONS = 5
 _MOST_RULES = 20
 _QUESTION = re.compile(
     r"""[^\S\n]*+ (?:please,?[ ])?
-        (?: (?P<word>help|state|moves)
+        (?: (?P<word>help|state|moves|actions)
           | (?P<lookup>moves[ ]to|rules?(?=[ ]+P?[0-9])) [ ]+ (?P<of>[^\n]{1,60}?)
         )
         (?:,?[ ]please)? [\s.?!]*+""",
@@ -103,7 +105,13 @@ def _answer(question: Question, game: Game, now: datetime) -> str:
             verdict = game.posted(now).check(question.about)
             return as_text(verdict_lines(verdict, numbered=False)) + "\nThis was only a check: nothing was posted.\n"
         case "moves":
-            return as_text([*option_lines(game.posted(now).every_move()), [(what_next(game), "")]])
+            ready = game.posted(now)
+            moves = ready.every_move()
+            lines = option_lines(moves, allowed_by(ready, moves), ready.winning_play())
+            return as_text([*lines, [(what_next(game), "")]])
+        case "actions":
+            actions = game.posted(now).actions()
+            return as_text(action_lines(actions) if actions else [[(why_no_actions(game), "")]])
         case "moves to":
             return as_text(option_lines([game.posted(now).way_to(question.about)]))
         case "rule" | "rules":

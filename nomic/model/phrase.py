@@ -45,12 +45,16 @@ def _as_text(value: Any, spell: Spell) -> str:
 
 
 class Slot(NamedTuple, Generic[T]):
-    """A type of value. `read(table, text)` raises a Refusal; `write(value, spell)` spells Stations with `spell`."""
+    """A type of value. `read(table, text)` raises a Refusal; `write(value, spell)` spells Stations with `spell`.
+
+    `domain(turn)` lists the values that it might take.
+    """
 
     name: str
     read: Callable[[Any, str], T]
     write: Callable[[Any, Spell], str] = _as_text
     shown: str = ""
+    domain: Callable[[Any], Iterable[T]] | None = None
 
 
 class Vocabulary:

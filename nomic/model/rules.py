@@ -99,13 +99,14 @@ ACTION_COLUMNS = ActionRow._fields[1:]
 
 
 class Heading(NamedTuple):
-    """What a ruleset says of itself."""
+    """What a ruleset says of itself. Its `aim` follows those before it, and may hold a `{figure.key}`."""
 
     id: str
     name: str
     section: str
     summary: str
     conflicts: tuple[str, ...] = ()
+    aim: str = ""
 
 
 @frozen(slots=False)

@@ -16,7 +16,7 @@ from nomic.vanilla.names import new_name
 from nomic.vanilla.places import read_stations
 from nomic.vanilla.possessions import check_carried, give, has_quality, take
 from nomic.vanilla.rounds import Effect, begin, effects, lapse
-from nomic.vanilla.shunting import check_shunter, finish_shunt
+from nomic.vanilla.shunting import check_shunter, finish_shunt, victims_here
 from nomic.vanilla.spoon import in_spoon
 from nomic.vanilla.stacks import restack, spelt, stack_spent, token_stacks
 from nomic.vanilla.timeouts import last_posted
@@ -68,5 +68,6 @@ __all__ = [
     "stick_holder",
     "take",
     "token_stacks",
+    "victims_here",
     "win",
 ]

@@ -1,6 +1,7 @@
 """Slots for numbers, Tokens and times."""
 
 import re
+from collections.abc import Iterator
 from datetime import datetime
 
 from nomic.plugin import (
@@ -9,6 +10,7 @@ from nomic.plugin import (
     Spell,
     Table,
     Tokens,
+    Turn,
     limits,
     quoted,
     read_moment,
@@ -30,12 +32,18 @@ def read_number(table: Table, text: str) -> int:
     return int(digits)
 
 
-@slot("token", lambda kind, spell: TOKEN_NAMES[kind], "<colour>")
+@slot("token", lambda kind, spell: TOKEN_NAMES[kind], "<colour>", lambda turn: TOKEN_NAMES)
 def read_token(table: Table, text: str) -> str:
     return token_kind(text)
 
 
-@slot("tokens", shown="<n> <colour>")
+def amounts_held(turn: Turn) -> Iterator[Tokens]:
+    """Amounts of one kind: each up to ten, and all that are held."""
+    for kind, held in turn.player.tokens.held():
+        yield from (Tokens.of(kind, number) for number in sorted({*range(1, min(held, 10) + 1), held}))
+
+
+@slot("tokens", shown="<n> <colour>", domain=amounts_held)
 def read_tokens(table: Table, text: str) -> Tokens:
     return Tokens.parse(re.sub(r"(?i)^(?:an?|one)\s", "1 ", text))
 
@@ -44,7 +52,7 @@ def _write_payment(payment: Tokens | str, spell: Spell) -> str:
     return TOKEN_NAMES[payment] if isinstance(payment, str) else str(payment)
 
 
-@slot("payment", _write_payment, "<tokens>")
+@slot("payment", _write_payment, "<tokens>", lambda turn: [kind for kind, _ in turn.player.tokens.held()])
 def read_payment(table: Table, text: str) -> Tokens | str:
     """An amount, or just a kind."""
     return Tokens.parse(text) if text[0].isdigit() or text.lower() == "none" else token_kind(text)

@@ -13,7 +13,7 @@ def is_peak(table: Table) -> bool:
     return table.time.day in [day[:3].title() for day in table.figure("peak.days", tuple)] and table.time.hhmm in hours
 
 
-@slot("hhmm", lambda hhmm, spell: f"{hhmm:04}", "0<n>00")
+@slot("hhmm", lambda hhmm, spell: f"{hhmm:04}", "0<n>00", lambda turn: [each["hhmm"] for each in _hours(turn)])
 def read_hhmm(table: Table, text: str) -> int:
     if not re.fullmatch("[0-9]{1,2}:?[0-9]{2}", text):
         raise unreadable(f"{quoted(text)} is not a length of time.", "An hour is +0100.")

@@ -24,7 +24,7 @@ def is_of_kind(table: Table, station: str, kind: str) -> bool:
     return name_holds(station, table.figure(f"kinds.{kind.lower()}", tuple))
 
 
-@slot("kind")
+@slot("kind", domain=lambda turn: HAT_KINDS)
 def read_kind(table: Table, text: str) -> str:
     for kind in HAT_KINDS:
         if name_key(kind) == name_key(text):

@@ -56,12 +56,20 @@ def _as_author(table: Table, player: str) -> Author:
     return Author(player, pieces[0].name, not pieces[0].owner) if len(pieces) == 1 else Author(player, None)
 
 
-@slot("player")
+def _others_first(turn: Turn) -> list[str]:
+    return sorted(turn.players, key=lambda name: name == turn.mover)
+
+
+def _other_pieces_first(turn: Turn) -> list[str]:
+    return sorted(turn.pieces, key=lambda name: turn.pieces[name].owner == turn.mover)
+
+
+@slot("player", domain=_others_first)
 def read_player(table: Table, text: str) -> str:
     return read_author.read(table, text).player
 
 
-@slot("piece", shown="<player>")
+@slot("piece", shown="<player>", domain=_other_pieces_first)
 def read_piece(table: Table, text: str) -> str:
     for name in table.pieces:
         if name_key(name) == name_key(text):
@@ -81,11 +89,11 @@ def _names(text: str) -> list[str]:
     return [name.strip() for name in re.split(r",\s*and\b|,|&|\band\b", text, flags=re.IGNORECASE)]
 
 
-@slot("pieces", _write_names, "<player>")
+@slot("pieces", _write_names, "<player>", lambda turn: zip(_other_pieces_first(turn)))
 def read_pieces(table: Table, text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(read_piece.read(table, name) for name in _names(text)))
 
 
-@slot("players", _write_names)
+@slot("players", _write_names, domain=lambda turn: zip(_others_first(turn)))
 def read_players(table: Table, text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(read_player.read(table, name) for name in _names(text)))

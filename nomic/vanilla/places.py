@@ -23,7 +23,7 @@ _SEPARATOR = re.compile(r"(,\s*and\b|,|&|\band\b)", re.IGNORECASE)
 _MOST_PARTS = 5
 
 
-@slot("line")
+@slot("line", domain=lambda turn: turn.board.lines)
 def read_line(table: Table, text: str) -> str:
     if line := table.board.line_called(text.strip("() ")):
         return line
@@ -63,7 +63,11 @@ def _write_spot(spot: Spot, spell: Spell) -> str:
     return str(Spot(spell(spot.station), spot.line))
 
 
-@slot("spot", _write_spot, "<station>")
+def _spots(turn: Turn) -> list[Spot]:
+    return [Spot(station, line) for station in turn.board.stations for line in turn.board.lines_at(station)]
+
+
+@slot("spot", _write_spot, "<station>", _spots)
 def read_spot(table: Table, text: str) -> Spot:
     """A Station, with or without a Line Code."""
     name, line = _without_line(table, text)
@@ -75,12 +79,12 @@ def read_spot(table: Table, text: str) -> Spot:
     return Spot(station, line)
 
 
-@slot("station", lambda station, spell: spell(station))
+@slot("station", lambda station, spell: spell(station), domain=lambda turn: turn.board.stations)
 def read_station(table: Table, text: str) -> str:
     return read_spot.read(table, text).station
 
 
-@slot("stations", lambda stations, spell: ", ".join(map(spell, stations)))
+@slot("stations", lambda stations, spell: ", ".join(map(spell, stations)), domain=lambda turn: zip(turn.board.stations))
 def read_stations(table: Table, text: str) -> tuple[str, ...]:
     """A list. Commas and "and" occur in names too, so each split is tried against the Map."""
     if text.lower() == "none" and not isinstance(table, Turn):

@@ -86,7 +86,7 @@ def _check_room(count: int) -> None:
         raise unreadable(f"A Player may carry {limits.POSSESSIONS:,} Possessions.")
 
 
-@slot("possession")
+@slot("possession", domain=_catalogue)
 def read_possession(table: Table, text: str) -> str:
     if text in _catalogue(table):
         return text

@@ -1,7 +1,7 @@
 """Section 1.10: Shunting, and the limit on Actions that target other Players."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, permutations
 from typing import Any
 
 from nomic.plugin import (
@@ -37,7 +37,12 @@ def check_form(turn: Turn) -> None:
         turn.forbid("1.10.0", message, span=targeting[most].span, figures=[f"{each.id}.targets" for each in targeting])
 
 
-@slot("loot", lambda loot, spell: TOKEN_NAMES.get(loot, loot), "<colour or possession>")
+def _loot(turn: Turn) -> list[str]:
+    carried = [item for name, player in turn.players.items() if name != turn.mover for item in player.possessions]
+    return [*TOKEN_NAMES, *dict.fromkeys(carried)]
+
+
+@slot("loot", lambda loot, spell: TOKEN_NAMES.get(loot, loot), "<colour or possession>", _loot)
 def read_loot(table: Table, text: str) -> str:
     """A Token's code, or a Possession's name."""
     try:
@@ -137,6 +142,19 @@ def _shunts(turn: Turn) -> Iterator[Action]:
                 slots = FrozenMap[str, Any](pieces=(piece.name,), spot=spot)
                 yield Action("shunting", slots)
                 yield from (Action("shunting", slots, (Action("taking", FrozenMap(loot=each)),)) for each in loot)
+
+
+def victims_here(turn: Turn) -> list[tuple[str, ...]]:
+    """Who might be Shunted: each Piece here, each two in either order (the first is robbed), and all together."""
+    here = turn.pieces_at(turn.place.station) if turn.place and turn.route else ()
+    names = tuple(piece.name for piece in here if piece.owner not in (turn.mover, None))
+    return [*permutations(names, 1), *permutations(names, 2), *[names] * (len(names) > 2)]
+
+
+@hookimpl
+def fillings(turn: Turn, id: str) -> Iterator[Action]:
+    for pieces in victims_here(turn) if id == "shunting" else ():
+        yield from (Action(id, FrozenMap[str, Any](pieces=pieces, spot=spot)) for spot in _spots(turn))
 
 
 @action("shunting", options=_shunts)

@@ -118,6 +118,13 @@ def check_form(turn: Turn) -> None:
 
 
 @hookimpl
+def fillings(turn: Turn, id: str) -> Iterator[Action]:
+    """Spent Tokens may start a Stack on most of the Map, so only the Stacks that there are get listed."""
+    if id == "stacking":
+        yield from (Action(id, FrozenMap(station=station)) for station in token_stacks(turn))
+
+
+@hookimpl
 def after_payment(turn: Turn, action: Action) -> None:
     if action.choices and (choice := action.choice("stacking")):
         stack_spent(turn, turn.paid, choice["station"], turn.place.station if turn.place else None)

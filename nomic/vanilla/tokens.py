@@ -1,9 +1,11 @@
 """Rules 1.4.1, 1.4.4 and 1.4.b: collecting, running and giving Tokens. Exchanges and Bonanza need only their rows."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
-from nomic.plugin import Table, Tokens, Turn, action, directive, hookimpl
+from nomic.plugin import Action, FrozenMap, Table, Tokens, Turn, action, directive, hookimpl
+from nomic.vanilla.amounts import amounts_held
 from nomic.vanilla.hats import HAT_KINDS, is_of_kind
 from nomic.vanilla.spoon import in_spoon
 
@@ -38,6 +40,13 @@ def has_run(table: Table, player: str) -> frozenset[str]:
     return table.players[player].get(Runs).stations
 
 
+def termini_left(table: Table, player: str) -> frozenset[str]:
+    """Where this Player may still run Tokens."""
+    excluded = table.rules.value("token-running.excluded", tuple) if table.applies("1.4.4/excluded") else ()
+    run = has_run(table, player) if table.applies("1.4.4/once") else frozenset()
+    return table.board.termini - run - set(excluded)
+
+
 @action("token-running")
 def token_running(turn: Turn) -> None:
     station = turn.here("1.4.4").station
@@ -53,6 +62,13 @@ def token_running(turn: Turn) -> None:
 def _gifts(turn: Turn) -> Iterator[dict[str, Any]]:
     for kind, _ in turn.player.tokens.held():
         yield from ({"tokens": Tokens.of(kind, 2), "player": player} for player in turn.players)
+
+
+@hookimpl
+def fillings(turn: Turn, id: str) -> Iterator[Action]:
+    if id == "giving-tokens":
+        for tokens, player in product(amounts_held(turn), turn.players):
+            yield Action(id, FrozenMap[str, Any](tokens=tokens, player=player))
 
 
 @action("giving-tokens", options=_gifts)

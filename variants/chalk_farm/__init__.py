@@ -1,6 +1,8 @@
 """Section 2.2, Chalk Farm '84."""
 
-from nomic.plugin import Action, Table, Turn, Variant, hookimpl, listed, quoted, slot, unreadable
+from collections.abc import Iterator
+
+from nomic.plugin import Action, FrozenMap, Table, Turn, Variant, hookimpl, listed, quoted, slot, unreadable
 from nomic.vanilla import give
 
 from . import boing, swimming, terminal_velocity
@@ -13,6 +15,14 @@ def read_zone(table: Table, text: str) -> str:
     if not any(text.upper() in station.zones for station in table.board.stations.values()):
         raise unreadable(f"There is no Zone {quoted(text)}.")
     return text.upper()
+
+
+@hookimpl
+def fillings(turn: Turn, id: str) -> Iterator[Action]:
+    if id == "declare-home" and not turn.player.home:
+        for name, station in turn.board.stations.items():
+            for zone in station.zones:
+                yield Action(id, FrozenMap(station=name), (Action("claiming", FrozenMap(zone=zone)),))
 
 
 @hookimpl

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import islice, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from nomic.plugin import Action, Map, Place, Spot, Turn, counted, hookimpl, listed
-from nomic.vanilla import MC, check_shunter, finish_shunt
+from nomic.plugin import Action, FrozenMap, Map, Place, Spot, Turn, counted, hookimpl, listed
+from nomic.vanilla import MC, check_shunter, finish_shunt, victims_here
 
 from .swimming import check_same_bank
 
@@ -100,6 +100,19 @@ def _ends(turn: Turn, here: Place, shunt: Action, rebound: Action) -> tuple[Plac
     victim, shunter = pairs[0]
     keeps_direction = not shunter.first_step and shunter.end.line == here.line
     return victim.end, here if keeps_direction else shunter.end
+
+
+@hookimpl
+def fillings(turn: Turn, id: str) -> Iterator[Action]:
+    """Each Shunt whose two Legs come to the LV."""
+    if id != "shunting" or not turn.place or not (victims := victims_here(turn)):
+        return
+    for line in turn.board.lines_at(turn.place.station):
+        for victim, shunter in product(_legs(turn, turn.place.station, line), repeat=2):
+            if victim.distance + shunter.distance == turn.player.lv:
+                rebound = Action("rebounding", FrozenMap(spot=Spot(*shunter.end[:2])))
+                for pieces in victims:
+                    yield Action(id, FrozenMap[str, Any](pieces=pieces, spot=Spot(*victim.end[:2])), (rebound,))
 
 
 @hookimpl

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from nomic.plugin import Action, Halt, Turn, hookimpl
-from nomic.vanilla import HAT_KINDS, stack_spent, take
+from nomic.plugin import PLASTIC, Action, FrozenMap, Halt, Turn, hookimpl
+from nomic.vanilla import HAT_KINDS, stack_spent, take, token_stacks
 
 from .losses import choice_for, lose_plastic
 
@@ -33,6 +33,19 @@ def after_move(turn: Turn) -> None:
         turn.set_lv(turn.mover, 0, "2.4.4")
         for player, station in caught.items():
             _take_losses(turn, crash, player, station)
+
+
+@hookimpl
+def fillings(turn: Turn, id: str) -> Iterator[Action]:
+    """What each Player has to lose. A lost Token is offered only to the Stacks that there are."""
+    for name, player in turn.players.items():
+        if id == "loses-hat":
+            kinds = [kind for kind in HAT_KINDS if f"{kind} Hat" in player.possessions]
+            yield from (Action(id, FrozenMap(player=name, kind=kind)) for kind in kinds)
+        elif id == "loses-token":
+            for token in (kind for kind in PLASTIC if player.tokens[kind]):
+                yield Action(id, FrozenMap(player=name, token=token))
+                yield from (Action(id, FrozenMap(player=name, token=token, station=at)) for at in token_stacks(turn))
 
 
 def _players_in_range(turn: Turn, wreck: str) -> dict[str, str]:

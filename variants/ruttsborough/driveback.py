@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from nomic.plugin import Map, Piece, Place, Turn, action, listed
+from nomic.plugin import Action, FrozenMap, Map, Piece, Place, Turn, action, hookimpl, listed
 from nomic.vanilla import MC, blocked, closed_for_sunday, home_owners
 
 from .losses import choice_for, lose_plastic
@@ -45,15 +45,19 @@ def _stops(turn: Turn, start: Place, distance: int, walls: set[str]) -> list[tup
     return stops
 
 
-def _drive(turn: Turn, piece: Piece, start: Place, distance: int) -> bool:
-    """Drive one Piece, and say whether it went the full distance."""
+def _walls(turn: Turn, piece: Piece) -> set[str]:
     walls = {
         *blocked(turn),
         *(home for home, owner in home_owners(turn).items() if owner not in (turn.mover, piece.owner)),
     }
     if turn.applies("2.4.6/own-station", piece.name):
         walls.add(turn.here("2.4.6").station)
-    stops = _stops(turn, start, distance, walls)
+    return walls
+
+
+def _drive(turn: Turn, piece: Piece, start: Place, distance: int) -> bool:
+    """Drive one Piece, and say whether it went the full distance."""
+    stops = _stops(turn, start, distance, _walls(turn, piece))
     for choice in turn.choices("driven-to"):
         if choice["piece"] == piece.name:
             ends = listed(dict.fromkeys(place.station for place, _ in stops), "or")
@@ -70,6 +74,20 @@ def _options(turn: Turn) -> Iterator[dict[str, Any]]:
         return
     for line in turn.board.lines_at(turn.place.station):
         yield from ({"number": number, "line": line} for number in range(1, min(turn.player.lv, 15) + 1))
+
+
+@hookimpl
+def fillings(turn: Turn, id: str) -> Iterator[Action]:
+    """Each arm that a Piece could be driven down, where there are several."""
+    for slots in _options(turn) if id == "driveback" else ():
+        origin, line = turn.here("2.4.6").station, slots["line"]
+        for piece in turn.pieces.values():
+            if piece.place and piece.place.line == line and piece.place.station != origin:
+                start = _facing_away(turn.board, origin, line)[piece.place.station]
+                stops = _stops(turn, start, slots["number"], _walls(turn, piece))
+                for place, _ in stops if len(stops) > 1 else ():
+                    arm = Action("driven-to", FrozenMap(piece=piece.name, station=place.station))
+                    yield Action(id, FrozenMap(slots), (arm,))
 
 
 @action("driveback", options=_options)
