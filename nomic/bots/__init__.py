@@ -1,4 +1,4 @@
-"""Players that need no person. They use only the public API."""
+"""Players that need no person."""
 
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
@@ -7,11 +7,13 @@ from random import Random
 from nomic import Game
 from nomic.bots.chance import random_play
 from nomic.bots.planner import planned_play
+from nomic.bots.searcher import searched_play, turns_from_win
+from nomic.bots.threats import warnings
 
-__all__ = ["BOTS", "autoplay", "planned_play", "random_play"]
+__all__ = ["BOTS", "autoplay", "hint", "planned_play", "random_play", "searched_play", "turns_from_win"]
 
 Bot = Callable[[Game, str, Random], str | None]
-BOTS: dict[str, Bot] = {"planner": planned_play, "random": random_play}
+BOTS: dict[str, Bot] = {"planner": planned_play, "random": random_play, "searcher": searched_play}
 
 _FIRST_POSTING = datetime(1999, 9, 13, 9, tzinfo=UTC)
 
@@ -52,3 +54,10 @@ def autoplay(game: Game, bots: Mapping[str, Bot], chance: Random) -> Iterator[Ga
         if not (play := next(filter(None, plays), None)):
             return
         yield (game := game.play(play))
+
+
+def hint(game: Game, player: str, chance: Random) -> str:
+    """The searcher's Play, with any threat in a Comment, so that it can be posted as it is. Empty if e has no Play."""
+    if not (play := searched_play(game, player, chance)):
+        return ""
+    return "\n".join([play, *(f"    {{ {warning} }}" for warning in warnings(game, player, play))])

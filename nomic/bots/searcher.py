@@ -1,0 +1,89 @@
+"""The `searcher` bot. It takes a win if there is one, and otherwise the Play that stands best after the replies."""
+
+from random import Random
+
+from nomic import Game
+from nomic.bots.estimate import turns_to_win
+from nomic.bots.evaluation import WON
+from nomic.bots.planner import planned_play
+from nomic.bots.search import Line, Search
+from nomic.plugin import Prospect, State, Tokens, counted
+from nomic.vanilla import DRONE, MC
+
+# After so many Turns in which it has earned no Gold, it stops fighting and races as the planner does.
+_PATIENCE = 14
+_GOLD = Tokens.of("Go").counts.index(1)
+
+
+def searched_play(game: Game, player: str, chance: Random) -> str | None:
+    """A legal Play with a Note of its reason, or None if there is no legal Play."""
+    if own := game.best_play(player, chance):
+        return own
+    # After @allow anything stands, so nothing can be learned by trying Plays.
+    if not (prospects := game.prospects(player)) or game.check(f"{prospects[0].author} : Pass", explain=False).allowed:
+        return planned_play(game, player, chance)
+    if player != DRONE and (win := game.winning_play(player)):
+        return _noted(win.play, "This wins.")
+    if _is_race(game, player, prospects) and (line := Search(game, player, prospects[0]).best(chance)):
+        return _noted(line.play, _reason(game, player, line))
+    play = planned_play(game, player, chance)
+    return _noted(play, "Keeping out of the way.") if play and player == DRONE else play
+
+
+def turns_from_win(game: Game, player: str) -> float | None:
+    """How many Turns a Player would take to win if left alone, as the searcher reckons it.
+
+    None for the Drone, for one who has lost or has several Pieces, and in another game.
+    """
+    if game.is_fragment or not isinstance(game.state, State) or player not in game.state.players:
+        return None
+    turns = turns_to_win(game.state, player)
+    return None if turns is None else round(turns, 1)
+
+
+def _noted(play: str, reason: str) -> str:
+    return f"{play}\n    {{ Note: {reason} }}"
+
+
+def _is_race(game: Game, player: str, prospects: list[Prospect]) -> bool:
+    """Whether the evaluation fits: one Piece, bound for Termini or MC, in a game that is getting somewhere."""
+    state: State = game.state
+    if len(prospects) > 1 or prospects[0].author != player:
+        return False
+    if player != DRONE and not {MC, *state.board.termini}.issuperset(prospects[0].goals):
+        return False
+    return player == DRONE or _barren_turns(game, player) < _PATIENCE
+
+
+def _barren_turns(game: Game, player: str) -> int:
+    barren = 0
+    for turn in reversed(game.turns):
+        if turn.player == player:
+            gained = any(each.holder == player and each.tokens and each.tokens[_GOLD] > 0 for each in turn.events)
+            if barren == _PATIENCE or (gained and ", taking" not in turn.reading):
+                break
+            barren += 1
+    return barren
+
+
+def _reason(game: Game, player: str, line: Line) -> str:
+    if line.after.state.winners:
+        return "This wins."
+    if line.value < -WON / 2:
+        return "Nothing that was tried stops a rival's win."
+    reasons: list[str] = []
+    for name in line.after.state.players:
+        was, now = turns_from_win(game, name), turns_from_win(line.after, name)
+        if was and now and name == player:
+            reasons.insert(0, f"About {_turns(now)} from a win.")
+        elif was and now and round(now) > round(was):
+            reasons.append(f"This sets {name} back from {_turns(was)} to {round(now)}.")
+    if player == DRONE:
+        reasons.insert(0, "Getting in a rival's way.")
+    if line.replies:
+        reasons.append(f"Expecting {line.replies[0].replace(' : ', ' to play ', 1)}.")
+    return " ".join(reasons)
+
+
+def _turns(estimate: float) -> str:
+    return counted(round(estimate), "Turn")
