@@ -1,12 +1,13 @@
-"""How well the planner plays: `python benchmarks/bots.py [GAMES] [VARIANT...]`.
+"""How well the bots play: `python benchmarks/bots.py [PART] [GAMES] [VARIANT...]`. With no PART, all are run.
 
-For each ruleset it plays itself once, and then plays `random` GAMES times, taking each seat in turn.
+`match`: GAMES of Vanilla between `searcher` and `planner`, seats alternating, and as many between planners.
+`variants`: under each ruleset, `searcher` plays itself once.
+`planner`: under each ruleset, `planner` plays itself once, and then plays `random` GAMES times.
 """
 
 import statistics
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
@@ -16,42 +17,88 @@ from nomic.bots import BOTS, autoplay
 from nomic.game.rulebook import installed_variants
 
 LONGEST = 1000
+LONGEST_IN_A_MATCH = 80
 
 
 class Result(NamedTuple):
+    """`winners` are the seats that won, from 0. `seconds` has each bot's processor time for each Turn."""
+
+    bots: tuple[str, str]
     over: bool
-    planner_won: bool
+    winners: set[int]
     turns: int
-    seconds: list[float]
+    seconds: dict[str, list[float]]
+
+    def won_by(self, bot: str) -> bool:
+        return any(self.bots[seat] == bot for seat in self.winners)
 
 
-def one_game(variant: str, bots: tuple[str, str], seed: int) -> Result:
+def one_game(variant: str, bots: tuple[str, str], seed: int, longest: int = LONGEST) -> Result:
     game = nomic.new_game(variants=[variant], make_up=True)
-    seats = dict(zip([name for name in game.players if name != "Drone"], cycle(bots), strict=False))
-    seconds, began = [], time.perf_counter()
-    games = autoplay(game, {name: BOTS[bot] for name, bot in seats.items()}, Random(seed))
-    for game in islice(games, LONGEST):
-        if seats.get(game.turns[-1].player) == "planner":
-            seconds.append(time.perf_counter() - began)
-        began = time.perf_counter()
-    return Result(game.is_over, any(seats[name] == "planner" for name in game.winners), len(game.turns), seconds)
+    seats = dict(zip([name for name in game.players if name != "Drone"], cycle((0, 1)), strict=False))
+    seconds: dict[str, list[float]] = {bot: [] for bot in bots}
+
+    def timed(bot: str):
+        def play(game: nomic.Game, player: str, chance: Random) -> str | None:
+            began = time.process_time()
+            found = BOTS[bot](game, player, chance)
+            seconds[bot].append(time.process_time() - began)
+            return found
+
+        return play
+
+    *_, game = islice(autoplay(game, {name: timed(bots[seat]) for name, seat in seats.items()}, Random(seed)), longest)
+    return Result(bots, game.is_over, {seats[name] for name in game.winners}, len(game.turns), seconds)
 
 
-def main(games: int, variants: list[str]) -> None:
-    print(f"{'':22} {'against itself':>22} {'beats random':>14} {'median Turn':>12} {'slowest':>8}")
-    with ProcessPoolExecutor() as pool:
-        for variant in variants or ["vanilla", *(each["id"] for each in installed_variants())]:
-            pairs = [("planner", "planner"), *islice(cycle([("planner", "random"), ("random", "planner")]), games)]
-            own, *others = pool.map(one_game, [variant] * len(pairs), pairs, range(len(pairs)))
-            seconds = [each for result in (own, *others) for each in result.seconds]
-            ending = f"{'over' if own.over else 'UNFINISHED'} in {own.turns} Turns"
-            wins = f"{sum(result.planner_won for result in others)} of {games}"
-            wins = "no winners" if own.over and not own.planner_won else wins
-            print(
-                f"{variant:22} {ending:>22} {wins:>14} {statistics.median(seconds):11.3f}s {max(seconds):7.2f}s",
-                flush=True,
-            )
+def alternating(variant: str, one: str, other: str, games: int, longest: int = LONGEST) -> list[Result]:
+    pairs = islice(cycle([(one, other), (other, one)]), games)
+    return [one_game(variant, pair, seed, longest) for seed, pair in enumerate(pairs, 1)]
+
+
+def pace(results: list[Result], bot: str) -> str:
+    seconds = [each for result in results for each in result.seconds[bot]]
+    return f"median Turn {statistics.median(seconds):.3f} s, slowest {max(seconds):.2f} s"
+
+
+def ending(result: Result) -> str:
+    return f"{'over' if result.over else 'UNFINISHED'} in {result.turns} Turns"
+
+
+def match(games: int, variants: list[str]) -> None:
+    results = alternating("vanilla", "searcher", "planner", games, LONGEST_IN_A_MATCH)
+    won = [result for result in results if result.won_by("searcher")]
+    first = sum(result.bots[0] == "searcher" for result in won)
+    print(f"searcher beats planner in {len(won)} of {games}: {first} playing first, {len(won) - first} second")
+    print(f"{sum(not result.over for result in results)} unfinished; {pace(results, 'searcher')}")
+    print(f"the first Player wins {sum(0 in result.winners for result in results)} of these", flush=True)
+    results = alternating("vanilla", "planner", "planner", games, LONGEST_IN_A_MATCH)
+    print(f"between planners the first Player wins {sum(0 in result.winners for result in results)} of {games}")
+
+
+def every_variant(games: int, variants: list[str]) -> None:
+    for variant in variants:
+        result = one_game(variant, ("searcher", "searcher"), 0)
+        print(f"{variant:22} searcher: {ending(result)}; {pace([result], 'searcher')}", flush=True)
+
+
+def planner(games: int, variants: list[str]) -> None:
+    for variant in variants:
+        own, others = one_game(variant, ("planner", "planner"), 0), alternating(variant, "planner", "random", games)
+        wins = f"beats random in {sum(result.won_by('planner') for result in others)} of {games}"
+        wins = "no winners" if own.over and not own.winners else wins
+        print(f"{variant:22} planner: {ending(own)}; {wins}; {pace([own, *others], 'planner')}", flush=True)
+
+
+PARTS = {"match": match, "variants": every_variant, "planner": planner}
+
+
+def main(words: list[str]) -> None:
+    parts = [PARTS[words.pop(0)]] if words and words[0] in PARTS else list(PARTS.values())
+    games = int(words.pop(0)) if words and words[0].isdigit() else 100
+    for part in parts:
+        part(games, words or ["vanilla", *(each["id"] for each in installed_variants())])
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 100, sys.argv[2:])
+    main(sys.argv[1:])

@@ -31,7 +31,7 @@ def worth(state: State, side: Collection[str]) -> float:
     return value
 
 
-def stations_of(state: State, players: Collection[str]) -> list[str]:
+def stations_of(state: State, players: Collection[str | None]) -> list[str]:
     return [piece.place.station for piece in state.pieces.values() if piece.place and piece.owner in players]
 
 

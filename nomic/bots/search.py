@@ -9,19 +9,21 @@ from random import Random
 from typing import NamedTuple
 
 from nomic import Game
-from nomic.bots.evaluation import WON, worth
+from nomic.bots.evaluation import WON, stations_of, worth
 from nomic.bots.ideas import Idea, ideas
 from nomic.plugin import Prospect, State
-from nomic.vanilla import DRONE
+from nomic.vanilla import DRONE, in_spoon
+from nomic.vanilla.cascade import Cascade
 from nomic.vanilla.drone import STICK
+from nomic.vanilla.manoeuvres import Progress
 
 # Effort: positions in all, Moves of one's own and of a reply, Plays looked ahead, and Actions added and looked into.
-_POSITIONS = 1200
-_MOVES = 8
-_REPLIES = 3
+_POSITIONS = 600
+_MOVES = 6
+_REPLIES = 2
 _AHEAD = 3
 _EXTRAS = 3
-_LOOKED_INTO = 5
+_LOOKED_INTO = 4
 _FILLINGS = 24
 _CHECKED = 10
 # The least gain, in Turns, for which an Action is played; and the most by which chance may sway a choice.
@@ -48,6 +50,30 @@ def side_of(state: State, player: str, allies: Sequence[str]) -> frozenset[str]:
     if holder and (player == DRONE or holder in side):
         side |= {holder, DRONE}
     return frozenset(side)
+
+
+def _has_company(after: Game) -> bool:
+    """Whether the Piece that has just moved shares its Station."""
+    route = after.turns[-1].route
+    places = [piece.place for piece in after.state.pieces.values() if piece.place]
+    return bool(route) and sum(place.station == route[-1] for place in places) > 1
+
+
+def _is_worth_asking(after: Game, id: str) -> bool:
+    """False where it is plain that an Action could not be added to the last Play. Asking the referee takes longer."""
+    state: State = after.state
+    player = state.players[after.turns[-1].player]
+    if id == "token-running":
+        return any(each in state.board.termini for each in stations_of(state, [player.name, None]))
+    if id == "electroplating":
+        return player.charge >= state.rules.value("electroplating.charge", int)
+    if id == "unspoon":
+        return in_spoon(player)
+    if id == "terminating-cascade":
+        return state.get(Cascade).running
+    if id == "denying":
+        return any(each.get(Progress).trail for each in state.players.values() if each is not player)
+    return max(player.tokens.counts) >= state.rules.actions[id].cost.plastic
 
 
 class Search:
@@ -89,7 +115,7 @@ class Search:
             if key in found or not (line := self._made_legal(game, prospect, idea, side)):
                 continue
             found.add(key)
-            yield line if line.after.state.winners else self._earned(game, line, side)
+            yield line if line.after.state.winners else self._earned(game, line, side, _FILLINGS if leaps else 3)
             if len(found) == most or line.after.state.winners:
                 return
 
@@ -104,23 +130,21 @@ class Search:
                 break
         return None
 
-    def _longer(self, game: Game, line: Line, id: str, side: frozenset[str]) -> list[Line]:
-        """The Play with one more Action, in each way, best first."""
+    def _longer(self, game: Game, line: Line, id: str, side: frozenset[str], most: int = _FILLINGS) -> list[Line]:
+        """The Play with one more Action, in so many ways at most, best first."""
+        if not _is_worth_asking(line.after, id):
+            return []
         options = game.legal_actions(line.play, [id])
         self.positions += 1 + len(options)
-        if len(options) > _FILLINGS and id not in self.targeting:
-            options = options[:: len(options) // _FILLINGS + 1]
-        elif len(options) > _FILLINGS:
-            options = sorted(options, key=lambda option: "Go" not in option.gain)[:_FILLINGS]
-        games = [(option.play, game.play(option)) for option in options]
+        if id in self.targeting:
+            options = [option for option in options if "Go" in option.gain] or options
+        games = [(option.play, game.play(option)) for option in options[:: len(options) // (most + 1) + 1]]
         lines = [Line(play, after, worth(after.state, side)) for play, after in games]
         return sorted(lines, key=lambda each: -each.value)
 
-    def _earned(self, game: Game, line: Line, side: frozenset[str]) -> Line:
-        stations = [piece.place.station for piece in line.after.state.pieces.values() if piece.place]
-        met = len(set(stations)) < len(stations)
-        for id in self.earning + self.targeting * met:
-            for longer in self._longer(game, line, id, side)[:1]:
+    def _earned(self, game: Game, line: Line, side: frozenset[str], most: int) -> Line:
+        for id in self.earning + self.targeting * _has_company(line.after):
+            for longer in self._longer(game, line, id, side, most)[:1]:
                 if longer.value > line.value + _GAIN or (id in _ALWAYS_TRIED and longer.value >= line.value):
                     line = longer
         return line
