@@ -59,7 +59,9 @@ def test_rebounds_are_offered_with_and_without_loot():
 
 def test_gifts_come_in_any_small_amount_and_stacking_on_the_stacks_there_are():
     position = game(PREY, "@set stack Epping Bu")
-    assert len(forms(position, "Rushton : Pass", "giving-tokens")) == 5
+    gifts = forms(position, "Rushton : Pass", "giving-tokens")
+    assert {"[Giving 1 Red Token to Garden]", "[Giving 3 Red Tokens to Garden]"} <= set(gifts)
+    assert "[Giving 4 Red Tokens to Garden]" not in gifts
     assert "[Line Change, stacking on Epping]" in forms(position, "", "line-change")
 
 

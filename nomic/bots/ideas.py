@@ -134,7 +134,7 @@ def _special_moves(game: Game, prospect: Prospect, racing: Runner) -> Iterator[I
     ids = [id for id, row in state.rules.actions.items() if row.phase == "pre" and id not in steering]
     start = f"{prospect.author} :"
     usual = game.legal_moves(start)
-    for draft in [start, *(option.play for option in game.legal_actions(start, ids)[:16])]:
+    for draft in [start, *(option.play for option in game.legal_actions(start, ids, every=False)[:16])]:
         for move in usual if draft == start else game.legal_moves(draft):
             if not (move.destination and move.line) or move.destination == MC:
                 continue

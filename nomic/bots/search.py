@@ -134,7 +134,7 @@ class Search:
         """The Play with one more Action, in so many ways at most, best first."""
         if not _is_worth_asking(line.after, id):
             return []
-        options = game.legal_actions(line.play, [id])
+        options = game.legal_actions(line.play, [id], every=False)
         self.positions += 1 + len(options)
         if id in self.targeting:
             options = [option for option in options if "Go" in option.gain] or options

@@ -53,7 +53,7 @@ def _robbery(game: Game, rival: str, side: frozenset[str]) -> str | None:
             move = game.way_to(f"{game.prospects(rival)[0].spell(station)} ({line})")
         except Refusal:
             continue
-        for shunt in game.legal_actions(move, ["shunting"]) if move.player == rival else ():
+        for shunt in game.legal_actions(move, ["shunting"], every=False) if move.player == rival else ():
             after = game.play(shunt).state
             if sum(after.players[name].tokens["Go"] for name in side) < gold:
                 return shunt.play

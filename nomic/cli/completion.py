@@ -51,7 +51,9 @@ class PlayCompleter(Completer):
         if moved and not in_action:
             return
         phases = ("neutral", "post" if moved else "pre")
-        starts = {phrase: phrase.partition("<")[0] for phrase, phase in actions.items() if in_action and phase in phases}
+        starts = {
+            phrase: phrase.partition("<")[0] for phrase, phase in actions.items() if in_action and phase in phases
+        }
         fitting = {
             phrase: start for phrase, start in starts.items() if start[1:] and start.lower().startswith(typed.lower())
         }

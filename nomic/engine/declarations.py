@@ -57,4 +57,6 @@ def slot(
 
     `domain(turn)` lists the values that it might take, so that the legal ones can be offered.
     """
-    return lambda read: Slot(name, read, write, shown, domain) if write else Slot(name, read, shown=shown, domain=domain)
+    return lambda read: (
+        Slot(name, read, write, shown, domain) if write else Slot(name, read, shown=shown, domain=domain)
+    )

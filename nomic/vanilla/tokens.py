@@ -68,7 +68,7 @@ def _gifts(turn: Turn) -> Iterator[dict[str, Any]]:
 def fillings(turn: Turn, id: str) -> Iterator[Action]:
     if id == "giving-tokens":
         for tokens, player in product(amounts_held(turn), turn.players):
-            yield Action(id, FrozenMap[str, Any](tokens=tokens, player=player))
+            yield Action(id, FrozenMap[str, Any](tokens=tokens, player=player), wording=int(tokens.total == 1))
 
 
 @action("giving-tokens", options=_gifts)

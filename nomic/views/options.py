@@ -45,7 +45,7 @@ def _indented(text: str, style: str = "") -> Iterator[Styled]:
 
 
 def _entry(action: ListedAction) -> Iterator[Styled]:
-    cost = f"costs {action.cost}" if action.cost else "free" if action.play else ""
+    cost = f"costs {action.cost}" if action.cost else ""
     facts = ", ".join(filter(None, (cost, _WHEN[action.phase], f"rule {action.rule}")))
     yield [(action.phrase, "strong"), (f"  {facts}", "quiet")]
     yield from _indented(action.summary)
