@@ -8,6 +8,7 @@ from attrs import asdict, evolve
 
 import nomic
 from nomic.cli import inputs, output
+from nomic.game.pointers import allowed_by
 from nomic.model.names import counted
 from nomic.model.verdict import unreadable
 from nomic.records.so_far import refused
@@ -47,10 +48,13 @@ def command(
         verdict = refused(refusal)
         output.print_json({**answer_data(verdict, (), None), "plan": refusal.plan})
         output.leave(verdict)
+    win = game.winning_play() if destination is None and not after else None
     if as_json:
-        output.print_json({"verdict": "legal", "problems": [], "moves": [asdict(option) for option in options]})
+        allows = allowed_by(game, options)
+        found = [asdict(option) | {"allows": allows.get(option.play, [])} for option in options]
+        output.print_json({"verdict": "legal", "problems": [], "moves": found, "win": win and asdict(win)})
     else:
-        show(game, options)
+        show(game, options, win)
 
 
 def find(game: nomic.Game, destination: str | None, after: str | None) -> list[nomic.Option]:
@@ -79,8 +83,10 @@ def _way_to(game: nomic.Game, destination: str, after: str) -> nomic.Option:
     raise NoWay(plan, evolve(first, hint=f"{first.hint} {said}".strip()), *rest)
 
 
-def show(game: nomic.Game, options: list[nomic.Option]) -> None:
-    output.print_lines(option_lines(options), game.colours())
+def show(game: nomic.Game, options: list[nomic.Option], win: nomic.Option | None = None) -> None:
+    output.print_lines(option_lines(options, allowed_by(game, options), win), game.colours())
+    if win and win not in options:
+        options = list({option.play: option for option in (*options, win)}.values())
     if len(options) != 1:
         none = (
             "The game is over." if game.is_over else "Nobody may play just now: `nomic state` says who may, and when."

@@ -103,7 +103,7 @@ class Planner:
         yield from (means.draft_with(each.action) for each in means.grants)
 
     def _onward(self, step: _Step, finder: WayFinder) -> Iterator[_Reached]:
-        """Where this Turn could go. While the goal is shut, the Piece takes what it can and goes where it is advised."""
+        """Where this Turn could go. While the goal is shut, the Piece takes what it can, and follows advice."""
         means = finder.means
         shut = bool(means.keys) and not finder.opened
         price = [kind for key in means.keys[:1] for kind, _ in means.outlay(key.turn).held()] if shut else []

@@ -8,10 +8,10 @@ from attrs import evolve
 
 from nomic.engine import hookspecs
 from nomic.engine.faults import BrokenPlugin
+from nomic.engine.fillings import worth_trying
 from nomic.engine.form import barred_by, check_form
 from nomic.engine.moving import special_moves
 from nomic.engine.options import played
-from nomic.engine.options import _candidates as worth_trying
 from nomic.engine.terrain import Blocked, Terrain, Transfer
 from nomic.engine.trials import enriched, lenient, performed, strict, supposed_at
 from nomic.engine.turn import Turn, terrain_for

@@ -9,7 +9,6 @@ from nomic.engine import hookspecs
 from nomic.engine.phases import before_move, from_move
 from nomic.engine.play_cost import play_cost
 from nomic.engine.trials import Miss, OutOfPositions, performed, strict
-from nomic.engine.turn import Turn
 from nomic.engine.way_finding import POSITIONS, WayFinder, speeds_and_changes
 from nomic.model.names import counted
 from nomic.model.play import Move, Play

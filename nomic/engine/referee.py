@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from nomic.model.advice import Prospect
+from nomic.model.listing import ListedAction
 from nomic.model.names import name_key, quoted
 from nomic.model.rules import Ruleset
 from nomic.model.scene import Scene
@@ -134,6 +135,14 @@ class Referee(ABC, Generic[S]):
         """The start of a Play, made longer by each legal Action that has one of these ids."""
         return ()
 
+    def every_action(self, state: S, after: str, ids: Sequence[str], envelope: Envelope) -> Iterable[Option]:
+        """Every legal filling and choice, if that is more than `actions`."""
+        return self.actions(state, after, ids, envelope)
+
+    def listed_actions(self, state: S, after: str, closed: bool, envelope: Envelope) -> Iterable[ListedAction]:
+        """What `nomic actions` lists: the Actions that are open, and the `closed` ones too if asked."""
+        return ()
+
     def every_move(self, state: S, envelope: Envelope) -> Iterable[Option]:
         """What `nomic moves` lists, if that is more than `moves`."""
         return self.moves(state, "", envelope)
@@ -150,7 +159,7 @@ class Referee(ABC, Generic[S]):
         return None
 
     def winning_play(self, state: S, player: str | None, envelope: Envelope) -> Option | None:
-        """A legal Play by which this Player, or else whoever may play, wins now. By default each of `moves` is tried."""
+        """A legal Play by which this Player, or else whoever may play, wins now. The default tries `moves`."""
         for option in self.moves(state, "", envelope):
             if player in (None, option.player):
                 with suppress(Refusal):
