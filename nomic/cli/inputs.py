@@ -109,7 +109,7 @@ turn_option = click.option("--turn", type=int, metavar="N", help="As the game st
 
 
 def open_game(file: str, as_json: bool = False, turn: int | None = None) -> nomic.Game:
-    """The game, or with `turn` the game as it stood after that Turn, which a fault later in the record does not spoil."""
+    """With `turn`, the game as it stood after that Turn, which a fault later in the record does not spoil."""
     result = replay_file(file)
     if turn is None:
         return sound_game(result, file, as_json)

@@ -262,4 +262,4 @@ class Means:
         if place := turn.place:
             return place.station == self.goal.station and self.goal.line in (None, place.line)
         sent = [name for action in turn.play.after for name in _stations_in(turn, action)]
-        return self.goal.station in (sent or [turn.route and turn.route.end.station])
+        return self.goal.station in (sent or (turn.route.stations[-1:] if turn.route else ()))
