@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from support import EXAMPLES, game, record
 
 import nomic
-from nomic.testing import candidates, check_random_play, random_play, with_posting_time
+from nomic.bots import candidates, with_posting_time
+from nomic.bots.chance import random_play
 
 TWO = "@players A, B"
 CAMDEN = f"{TWO} | @set A at Camden Town"
@@ -102,19 +103,20 @@ def test_a_search_that_stops_at_its_budget_says_none_found(run, monkeypatch):
     assert (done.status, done.json["plan"], "none found" in done.json["problems"][0]["hint"]) == (1, None, True)
 
 
-@pytest.mark.parametrize("variants", RULESETS, ids="+".join)
-@settings(max_examples=2)
-@given(seed=st.integers(0, 1000))
+@settings(max_examples=10)
+@given(st.sampled_from(RULESETS), st.integers(0, 1000))
 def test_there_is_a_way_to_wherever_a_random_play_goes(variants, seed):
-    position = with_posting_time(check_random_play(variants, seed=seed, turns=4))
-    for player in candidates(position)[:1]:
-        if (play := random_play(position, player, Random(seed))) and (route := position.check(play).route):
-            way = position.way_to(route[-1])
-            assert (bool(position.check(way)), way.destination) == (True, route[-1])
+    position, chance = nomic.new_game((), variants, make_up=True), Random(seed)
+    for _ in range(4):
+        before = with_posting_time(position)
+        position = before.play(next(filter(None, (random_play(before, each, chance) for each in candidates(before)))))
+    if route := position.turns[-1].route:
+        way = before.way_to(route[-1])
+        assert (bool(before.check(way)), way.destination) == (True, route[-1])
 
 
 def test_another_game_has_wins_in_one_too():
-    position = nomic.new_game(["A", "B"], ["trainblock-light"])
+    position = nomic.new_game(["Rushton", "Garden"], ["trainblock-light"])
     while not position.is_over:
         before, position = position, position.play(position.legal_moves()[0])
     assert before.play(before.winning_play()).winners == position.winners

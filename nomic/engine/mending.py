@@ -12,7 +12,7 @@ from nomic.engine.play_cost import lost_and_gained, play_cost, token_changes
 from nomic.engine.trials import Miss, Trials, performed, strict
 from nomic.engine.turn import Turn
 from nomic.model.play import Action, Play
-from nomic.model.tokens import PLASTIC, TOKEN_NAMES
+from nomic.model.tokens import PLASTIC, TOKEN_NAMES, Tokens
 from nomic.model.verdict import Span
 
 # No text has these spans, so a refusal that points at one is of the Action just added, or of the Move.
@@ -27,6 +27,10 @@ _MOST_PURSES = 24
 class _Extra(NamedTuple):
     action: Action
     after_move: bool
+
+
+def _spent(turn: Turn) -> Tokens:
+    return lost_and_gained(token_changes(turn))[0]
 
 
 class Mender:
@@ -82,7 +86,7 @@ class Mender:
     def _funds_for(self, rich: Turn) -> list[_Extra]:
         """The Actions that bring in a kind of Token which the Play lacks, or which would buy one."""
         means = self.means
-        short = lost_and_gained(token_changes(rich))[0].less(means.blank.players[rich.mover].tokens)
+        short = _spent(rich).less(means.blank.players[rich.mover].tokens)
         wanted = {kind for kind, _ in short.held()}
         for row in map(rich.row, rich.done):
             if row.cost.any or row.cost.plastic:
@@ -111,7 +115,7 @@ class Mender:
 
     def _funded(self, play: Play, miss: Miss, rich: Turn) -> Iterator[Turn]:
         """The Play with as few Actions as will pay for it."""
-        bill = (lost_and_gained(token_changes(rich))[0], play.move, play.after, miss.set_off)
+        bill = (_spent(rich), play.move, play.after, miss.set_off)
         if bill in self._unaffordable:
             return
         funds, seen = self._funds_for(rich), set[Hashable]()
@@ -134,11 +138,11 @@ class Mender:
         self._unaffordable.add(bill)
 
     def cheapened(self, turn: Turn) -> Turn:
-        """The Play with one more Action, if that saves more than it costs."""
-        if not play_cost(turn)[0]:
+        """The Play with one more Action, if that saves more Tokens than it costs."""
+        if not (spent := _spent(turn)):
             return turn
         tried = (self.trials.judge(self.means.blank, self._with(turn.play, x)) for x in self._extras(turn.play, True))
-        return min([turn, *(each for each in tried if isinstance(each, Turn))], key=play_cost)
+        return min([turn, *(each for each in tried if isinstance(each, Turn) and _spent(each) != spent)], key=play_cost)
 
     def obstacles(self, play: Play, cures: int = _MOST_CURES) -> list[Miss]:
         """What is left in the way of a Play once all is mended that can be, and then what stops the cure."""
