@@ -129,3 +129,24 @@ def test_an_earlier_turn_can_be_asked_about_despite_a_later_fault(run):
     assert run("check", "A : [LV+1] Tooting Bec", "--game", "game.mn", "--turn", "1").status == 1
     assert "There is no Turn 9" in asked(run, HOMES, "--turn", "9").json["problems"][0]["message"]
     assert "--turn needs a game" in run("check", "A : Pass", "--turn", "1").err
+
+
+def test_in_pachisi_only_the_last_piece_wins():
+    toured = (
+        f"@variants pachisi-crescent | @pieces 2 | {TWO} | @set A home Balham | @set B home Epping"
+        " | @set A tokens 3 Go | @set A-1 at Camden Town | @set A-1 visited Ba Ep Ba"
+    )
+    assert (game(toured).way_to("MC").destination, game(toured).winning_play()) == ("Mornington Crescent", None)
+    position = game(toured, "@set A-2 finished")
+    assert position.play(position.winning_play()).winners == ("A",)
+
+
+def test_a_team_wins_together():
+    teams = "@variants team-play | @players A (Red), B (Green), C (Red), D (Green)"
+    position = game(teams, "@set A at Camden Town | @set A tokens 2 Go 10 Bk")
+    assert position.play(position.winning_play("A")).winners == ("A", "C")
+
+
+def test_a_plan_waits_where_the_rules_make_a_player_wait():
+    position = game(f"@variants free-for-all | {OVAL} | @posted 1999-09-13T09:00Z")
+    assert position.plan_to("Balham", "A :")[-1].destination == "Balham"

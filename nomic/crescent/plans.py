@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import timedelta
 from typing import NamedTuple
 
 from attrs import evolve
@@ -28,6 +29,7 @@ _WEIGHED, _TRIED, _FOLLOWED = 30, 8, 3
 # What sorting the Actions of one position counts as.
 _SURVEY = 60
 _DETOUR = 6
+_WAIT = timedelta(weeks=1)
 
 
 class _Step(NamedTuple):
@@ -69,9 +71,17 @@ class Planner:
         return None
 
     def _step(self, turns: tuple[Turn, ...], state: State, draft: Play) -> _Step:
-        blank = self.reader.turn(state, self.envelope)
+        blank = self.reader.turn(state, self._envelope(state, len(turns)))
         self.reader.play(blank, f"{draft.author} :", draft=True)
         return _Step(turns, blank, draft)
+
+    def _envelope(self, state: State, turns: int) -> Envelope:
+        """Where the rules go by posting times, the Player is supposed to wait a good while between Turns."""
+        posted = self.envelope.posted
+        if turns and posted and any(self.reader.hooks.each(hookspecs.needs_posting_times, state.rules)):
+            with suppress(OverflowError):
+                return Envelope(posted + _WAIT * turns)
+        return self.envelope
 
     def _finder(self, step: _Step) -> WayFinder:
         self.budget.spend(_SURVEY)
