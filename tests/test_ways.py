@@ -133,8 +133,8 @@ def test_an_earlier_turn_can_be_asked_about_despite_a_later_fault(run):
 
 def test_in_pachisi_only_the_last_piece_wins():
     toured = (
-        f"@variants pachisi-crescent | @pieces 2 | {TWO} | @set A home Balham | @set B home Epping"
-        " | @set A tokens 3 Go | @set A-1 at Camden Town | @set A-1 visited Ba Ep Ba"
+        f"@variants pachisi-crescent | @pieces 2 | {TWO} | @set A home Morden | @set B home Epping"
+        " | @set A tokens 3 Go | @set A-1 at Camden Town | @set A-1 visited Mo Ep Mo"
     )
     assert (game(toured).way_to("MC").destination, game(toured).winning_play()) == ("Mornington Crescent", None)
     position = game(toured, "@set A-2 finished")
