@@ -4,20 +4,29 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 
+from attrs import evolve
+
 from nomic.crescent.citations import explained
 from nomic.crescent.reading import Reader
 from nomic.engine import hookspecs
 from nomic.engine.faults import BrokenPlugin
-from nomic.engine.options import actions_after, moves_after, played
+from nomic.engine.no_way import why_no_way
+from nomic.engine.open_actions import OpenActions, every_move_after
+from nomic.engine.options import actions_after, every_action_after, moves_after, played
 from nomic.engine.play_cost import lost_and_gained, play_cost, token_changes
 from nomic.engine.terrain import Barrier, Blocked
+from nomic.engine.trials import Budget
 from nomic.engine.turn import Turn, terrain_for
-from nomic.engine.way_finding import cheapest, drafts_for, likely_obstacles, speeds_and_changes
+from nomic.engine.way_finding import POSITIONS, WayFinder
+from nomic.engine.wins import winning_turn
 from nomic.model.advice import Prospect
-from nomic.model.play import Move, Play
+from nomic.model.listing import ListedAction
+from nomic.model.play import Play, Spot
 from nomic.model.state import State
 from nomic.model.verdict import Envelope, Option, Refusal, unreadable
 from nomic.notation.plays import is_signed, write_play
+
+_GOAL = "Mornington Crescent"
 
 
 class Options:
@@ -66,29 +75,75 @@ class Options:
 
     def every_move(self) -> Iterable[Option]:
         """Each Station and Line that a Piece can reach by changing LV or Line, by the cheapest Play."""
+        return map(self._option, self._continued("", partial(every_move_after, vocabulary=self.vocabulary)))
 
-        def longer(blank: Turn, draft: Play) -> Iterator[Turn]:
-            found: dict[Move, Turn] = {}
-            for each in speeds_and_changes(blank, draft, self.vocabulary):
-                with suppress(Refusal):
-                    found |= {turn.play.move or Move(): turn for turn in moves_after(blank, each, found)}
-            yield from sorted(found.values(), key=lambda turn: (not turn.route, turn.route and turn.route.end[:2]))
+    def every_action(self, after: str, ids: Sequence[str]) -> Iterable[Option]:
+        longer = self._continued(after, lambda blank, draft: every_action_after(blank, draft, self.vocabulary, ids))
+        return map(self._option, longer)
 
-        return map(self._option, self._continued("", longer))
+    def listed_actions(self, after: str, unfilled: Sequence[ListedAction], closed: bool) -> Iterator[ListedAction]:
+        """Each Action as it stands for the first Piece to which it is open."""
+        drafts: list[OpenActions] = []
+
+        def note(blank: Turn, draft: Play) -> Iterable[Turn]:
+            drafts.append(OpenActions(blank, draft, self.vocabulary))
+            return ()
+
+        list(self._continued(after, note))
+        for each in unfilled if drafts else ():
+            if found := next(filter(None, (draft.opening(each.id) for draft in drafts)), None):
+                yield evolve(
+                    each,
+                    cost=found.example.paid.codes() if found.example.paid else "",
+                    play=self._option(found.whole),
+                    fillings=tuple(map(self._option, found.fillings)),
+                    needs_move=found.needs_move,
+                )
+            elif closed:
+                yield evolve(each, lacks=evolve(drafts[0].lack(each.id).problems[0], span=None))
+
+    def _spot(self, destination: str) -> Spot:
+        spot: Spot = self.reader.language.read(self.reader.table(self.state), "spot", destination)
+        return spot
+
+    def _way(self, turn: Turn) -> Option:
+        """Its destination is where the Piece ends, which an Action after the Move may decide."""
+        option = self._option(turn)
+        return evolve(option, destination=turn.place.station, line=turn.place.line) if turn.place else option
 
     def way_to(self, destination: str, after: str) -> Option:
-        """The cheapest Play to a Station. With none, the refusal is that of the nearest miss."""
-        move = Move(self.reader.language.read(self.reader.table(self.state), "spot", destination))
+        """The cheapest Play found to a Station. With none, the refusal is that of the nearest miss."""
+        goal = self._spot(destination)
 
         def longer(blank: Turn, draft: Play) -> Iterator[Turn]:
-            played(blank, _unmoved(draft))
-            for drafts in drafts_for(blank, draft, move, self.vocabulary):
-                if best := cheapest(blank, drafts, move):
-                    yield best
-                    return
-            raise likely_obstacles(blank, draft, move, self.vocabulary)
+            finder = WayFinder(blank, _unmoved(draft), self.vocabulary, goal, Budget(POSITIONS))
+            if not (best := finder.cheapest()):
+                raise why_no_way(finder)
+            yield best
 
-        return self._option(min(self._continued(after, longer, insist=True), key=play_cost))
+        return self._way(min(self._continued(after, longer, insist=True), key=play_cost))
+
+    def plan_to(self, destination: str, after: str) -> list[Option] | None:
+        from nomic.crescent.plans import Planner
+
+        goal = self._spot(destination)
+        starts = list(self._continued(after, lambda blank, draft: [played(blank, _unmoved(draft))]))
+        plan = Planner(self.reader, self.envelope, goal).plan(self.state, [turn.play for turn in starts])
+        return [self._way(turn) for turn in plan] if plan else None
+
+    def winning_play(self, player: str | None) -> Option | None:
+        movers = [player] if player else [self.state.to_play] if self.state.to_play else self.state.players
+        for author in self._authors(movers):
+            blank = self.reader.turn(self.state, self.envelope)
+            try:
+                draft = self.reader.play(blank, f"{author} :", draft=True)
+                if turn := winning_turn(blank, draft, self.vocabulary, _GOAL):
+                    return self._way(turn)
+            except BrokenPlugin:
+                raise
+            except Refusal:
+                continue
+        return None
 
     def prospects(self, player: str) -> Iterator[Prospect]:
         for author in self._authors([player]):

@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from nomic.model.advice import Prospect
+from nomic.model.listing import ListedAction
 from nomic.model.names import name_key, quoted
 from nomic.model.rules import Ruleset
 from nomic.model.scene import Scene
@@ -133,6 +135,14 @@ class Referee(ABC, Generic[S]):
         """The start of a Play, made longer by each legal Action that has one of these ids."""
         return ()
 
+    def every_action(self, state: S, after: str, ids: Sequence[str], envelope: Envelope) -> Iterable[Option]:
+        """Every legal filling and choice, if that is more than `actions`."""
+        return self.actions(state, after, ids, envelope)
+
+    def listed_actions(self, state: S, after: str, closed: bool, envelope: Envelope) -> Iterable[ListedAction]:
+        """What `nomic actions` lists: the Actions that are open, and the `closed` ones too if asked."""
+        return ()
+
     def every_move(self, state: S, envelope: Envelope) -> Iterable[Option]:
         """What `nomic moves` lists, if that is more than `moves`."""
         return self.moves(state, "", envelope)
@@ -143,6 +153,20 @@ class Referee(ABC, Generic[S]):
             if name_key(option.destination or "") == name_key(destination):
                 return option
         raise Refusal(Outcome.ILLEGAL, Problem(f"No legal Play goes to {quoted(destination)}."))
+
+    def plan_to(self, state: S, destination: str, after: str, envelope: Envelope) -> list[Option] | None:
+        """One Player's Plays to a destination in the fewest Turns found, if the others Pass. None if none is found."""
+        return None
+
+    def winning_play(self, state: S, player: str | None, envelope: Envelope) -> Option | None:
+        """A legal Play by which this Player, or else whoever may play, wins now. The default tries `moves`."""
+        for option in self.moves(state, "", envelope):
+            if player in (None, option.player):
+                with suppress(Refusal):
+                    after, verdict = self.judge(state, option.play, envelope)
+                    if verdict.player in self.describe(after).get("winners", ()):
+                        return option
+        return None
 
     def best_play(self, state: S, player: str, envelope: Envelope, chance: "Random") -> str | None:
         """The game's own bot: the Play that `planner` makes for this Player, with any Note."""
