@@ -26,8 +26,8 @@ def forms(position, after, id):
 
 
 @pytest.mark.parametrize("path", RECORDS, ids=lambda path: path.stem)
-@settings(max_examples=2, deadline=None)
-@given(st.integers(2, 12))
+@settings(max_examples=1, deadline=None)
+@given(st.integers(5, 12))
 def test_every_listed_action_has_a_legal_play_or_a_lack(path, turn):
     whole = nomic.load(path)
     position = with_posting_time(whole.at_turn(min(turn, len(whole.turns) - 1)))

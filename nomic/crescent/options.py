@@ -10,7 +10,7 @@ from nomic.crescent.citations import explained
 from nomic.crescent.reading import Reader
 from nomic.engine import hookspecs
 from nomic.engine.faults import BrokenPlugin
-from nomic.engine.open_actions import OpenActions, every_move_after
+from nomic.engine.open_actions import OpenActions, every_move_after, seems_open
 from nomic.engine.options import actions_after, every_action_after, moves_after, played
 from nomic.engine.play_cost import lost_and_gained, play_cost, token_changes
 from nomic.engine.terrain import Barrier, Blocked
@@ -75,6 +75,14 @@ class Options:
     def every_action(self, after: str, ids: Sequence[str]) -> Iterable[Option]:
         longer = self._continued(after, lambda blank, draft: every_action_after(blank, draft, self.vocabulary, ids))
         return map(self._option, longer)
+
+    def open_after(self, play: str, ids: Iterable[str]) -> list[str]:
+        """Those of these Actions that could follow a whole, legal Play."""
+        blank = self.reader.turn(self.state, self.envelope)
+        draft = self.reader.play(blank, play)
+        moved = played(blank, draft)
+        likely = [id for id in ids if seems_open(moved, id, self.vocabulary)]
+        return [id for id in likely if any(actions_after(blank, draft, self.vocabulary, [id]))]
 
     def listed_actions(self, after: str, unfilled: Sequence[ListedAction], closed: bool) -> Iterator[ListedAction]:
         """Each Action as it stands for the first Piece to which it is open."""

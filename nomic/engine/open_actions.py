@@ -11,12 +11,14 @@ from attrs import evolve
 from nomic.engine.fillings import from_domains, worth_trying
 from nomic.engine.form import barred_by
 from nomic.engine.options import actions_after, every_action_after, moves_after, played, with_action
+from nomic.engine.payment import pay_for
 from nomic.engine.phases import end_turn, perform
 from nomic.engine.play_cost import lost_and_gained, token_changes
 from nomic.engine.turn import Turn
 from nomic.engine.way_finding import speeds_and_changes
 from nomic.model.phrase import Vocabulary
-from nomic.model.play import Move, Play
+from nomic.model.play import Action, Move, Play
+from nomic.model.tokens import Tokens
 from nomic.model.verdict import Refusal
 
 # So many fillings of a Pre-Move Action are tried for one that some Move can follow.
@@ -53,12 +55,24 @@ def _gold_gained(turn: Turn) -> int:
     return lost_and_gained(token_changes(turn))[1]["Go"]
 
 
+def seems_open(moved: Turn, id: str, vocabulary: Vocabulary) -> bool:
+    """A quick look at whether an Action could follow a Move, which does not play the Move again."""
+    for action in worth_trying(moved, id, vocabulary):
+        attempt = moved.fork()
+        attempt.play = with_action(moved.play, action)
+        with suppress(Refusal):
+            perform(attempt, action)
+            return True
+    return False
+
+
 class OpenActions:
     """Raises if the draft is not legal."""
 
     def __init__(self, blank: Turn, draft: Play, vocabulary: Vocabulary) -> None:
         self.blank, self.draft, self.vocabulary = blank, draft, vocabulary
         self.turn = played(blank, draft)
+        self._affordable: dict[tuple[str, Tokens], bool] = {}
 
     @cached_property
     def _moves(self) -> list[Turn]:
@@ -99,15 +113,18 @@ class OpenActions:
                 return Opening(whole, example, fillings, draft is not self.draft)
         return None
 
-    def _seems_open(self, moved: Turn, id: str) -> bool:
-        """A quick look, which does not play the Move again."""
-        for action in worth_trying(moved, id, self.vocabulary):
-            attempt = moved.fork()
-            attempt.play = with_action(moved.play, action)
+    def _can_pay(self, moved: Turn, id: str) -> bool:
+        """Most Moves leave much the same purse, so a fixed price is tried once for each."""
+        row, code = moved.rules.actions[id], moved.action_code.get(id)
+        if not row.cost or (code and code.price):
+            return True
+        key = id, moved.player.tokens
+        if key not in self._affordable:
+            self._affordable[key] = False
             with suppress(Refusal):
-                perform(attempt, action)
-                return True
-        return False
+                pay_for(moved.fork(), Action(id), row)
+                self._affordable[key] = True
+        return self._affordable[key]
 
     def opening(self, id: str) -> Opening | None:
         """How the Action can come next; or, in a draft with no Move yet, how it can follow some Move."""
@@ -117,7 +134,9 @@ class OpenActions:
         if (found := self._opening(self.draft, id)) or self.draft.move or row.phase == "pre":
             return found
         for moved in self._moves:
-            if self._seems_open(moved, id) and (found := self._opening(moved.play, id)):
+            if not (self._can_pay(moved, id) and seems_open(moved, id, self.vocabulary)):
+                continue
+            if found := self._opening(moved.play, id):
                 return found
         return None
 

@@ -2,35 +2,31 @@
 
 from collections.abc import Sequence
 
+from nomic.crescent.options import Options
 from nomic.crescent.referee import Crescent
 from nomic.engine.form import barred_by
 from nomic.game.game import Game
-from nomic.game.rulebook import rulebook
+from nomic.model.phrase import Phrase
 from nomic.model.verdict import Option
 from nomic.vanilla.tokens import termini_left
 
 
 def allowed_by(game: Game, moves: Sequence[Option]) -> dict[str, list[str]]:
-    """For each Move's Play, the Actions that strike at a rival or earn Tokens, which it allows and a Pass does not."""
-    if not game.action_ids():
+    """For each Move's Play, the Actions that it allows which strike at a rival or earn Tokens for nothing."""
+    if not isinstance(referee := game._so_far.referee, Crescent):
         return {}
-    rows = game.state.rules.actions
+    options = Options(referee.reader, game.state, game._so_far.envelope)
     names = {
-        action["id"]: action["phrase"].partition("<")[0].strip("[ ]") or action["phrase"]
-        for action in rulebook(game)["actions"]
-        if rows[action["id"]].targets or rows[action["id"]].gain
+        id: _name(options.vocabulary.wordings[id][0])
+        for id, row in game.state.rules.actions.items()
+        if not row.lost and row.phase != "pre" and (row.targets or (row.gain and not row.cost))
     }
+    return {move.play: [names[id] for id in options.open_after(move.play, names)] for move in moves}
 
-    def open_after(play: str) -> list[str]:
-        return [id for id in names if game.legal_actions(play, [id], every=False)]
 
-    authors = {move.play.partition(":")[0] for move in moves}
-    anyway = {author: open_after(f"{author}: Pass") for author in authors if game.check(f"{author}: Pass")}
-    return {
-        move.play: [names[id] for id in open_after(move.play) if id not in anyway.get(move.play.partition(":")[0], ())]
-        for move in moves
-        if move.destination
-    }
+def _name(phrase: Phrase) -> str:
+    """`Shunting`, of `Shunting {pieces} to {spot}`."""
+    return phrase.template.partition("{")[0].strip().removesuffix(" to") or phrase.template.replace("{}", "").strip()
 
 
 def termini_to_run(game: Game, player: str) -> list[tuple[str, int | None]]:
