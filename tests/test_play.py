@@ -50,7 +50,7 @@ def test_a_sitting_against_a_bot(tmp_path):
         assert nomic.load(file).turns[0].reading == "Rushton : [Home: Cockfosters] Cockfosters [Token Running]"
         for keys, shown in (
             ("Oval", "At LV 0"),
-            ("hint", "Making for"),
+            ("hint", "Note:"),
             ("rule 1.9.1", "Blocks"),
             ("undo", "Took back: Rushton"),
         ):

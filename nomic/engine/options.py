@@ -12,6 +12,7 @@ from nomic.engine.routes import Route, SearchTooLarge, find_routes
 from nomic.engine.turn import Turn
 from nomic.model.phrase import Vocabulary
 from nomic.model.play import Action, Move, Play, Spot
+from nomic.model.tokens import Tokens
 from nomic.model.verdict import Refusal
 
 
@@ -117,16 +118,17 @@ def every_action_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: It
         if not _may_follow(turn, draft, id):
             continue
         seen: set[str] = set()
+        # The choices that any Action takes are about what it costs. One that changes nothing is tried once for a price.
+        idle: set[tuple[int, Tokens]] = set()
         choices = list(every_choice(turn, id, vocabulary))
         for action in every_filling(turn, id, vocabulary):
             if _key(action) in seen or not (plain := _tried(blank, draft, action)):
                 continue
             seen.add(_key(action))
             yield plain
-            for phrase, choice in choices:
-                # The choices that any Action takes are about what it costs, and count only if they change something.
+            for index, (phrase, choice) in enumerate(choices):
                 general = phrase.of == "*"
-                if action.choice(choice.id) or (general and not plain.paid):
+                if action.choice(choice.id) or (general and (not plain.paid or (index, plain.paid) in idle)):
                     continue
                 chosen = evolve(action, choices=(*action.choices, choice))
                 if _key(chosen) in seen:
@@ -134,3 +136,5 @@ def every_action_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: It
                 seen.add(_key(chosen))
                 if (longer := _tried(blank, draft, chosen)) and not (general and longer.events == plain.events):
                     yield longer
+                elif general:
+                    idle.add((index, plain.paid))
