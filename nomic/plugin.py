@@ -27,6 +27,7 @@ from nomic.model.rules import ActionRow, Ruleset
 from nomic.model.scene import Mark, Scene, Site, Stroke, Trail
 from nomic.model.section import Section
 from nomic.model.state import Piece, Player, State
+from nomic.model.suggestion import suggest
 from nomic.model.tokens import PLASTIC, TOKEN_NAMES, Cost, Tokens, token_kind
 from nomic.model.verdict import Envelope, Event, Option, Outcome, Problem, Refusal, Span, Verdict, unreadable
 from nomic.notation.dates import read_moment
@@ -96,6 +97,7 @@ __all__ = [
     "read_moment",
     "slot",
     "steps_along",
+    "suggest",
     "token_kind",
     "unreadable",
     "weekday_hours",

@@ -29,6 +29,6 @@ def check_action(turn: Turn, action: Action) -> None:
             turn.forbid(
                 "2.14.5",
                 f"{station.name} is in Zone {zone}.",
-                "Run Tokens at a Terminus outside it.",
+                "Tokens are run only at a Terminus outside it.",
                 subject=station.name,
             )

@@ -2,6 +2,7 @@
 
 from attrs import evolve
 
+from nomic.crescent.suggestions import true_hint
 from nomic.engine.faults import BrokenPlugin
 from nomic.engine.turn import Turn
 from nomic.model.names import listed
@@ -48,7 +49,7 @@ def explained(refusal: Refusal, turn: Turn) -> Refusal:
     """The refusal, citing as well each Variant's rule that changes one which it cites."""
     if isinstance(refusal, BrokenPlugin):
         return refusal
-    problems = [_as_amended(problem, turn) for problem in refusal.problems]
+    problems = [_as_amended(evolve(problem, hint=true_hint(problem, turn)), turn) for problem in refusal.problems]
     for problem in refusal.problems:
         for clause in turn.rules.derived(_changing):
             cited = any(clause.number == other.rule for other in problems)

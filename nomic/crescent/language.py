@@ -22,12 +22,16 @@ from nomic.notation.matching import words_of
 _NAME_SLOTS = ("player", "piece", "pieces")
 
 
+def _is_in_game(table: Table, id: str) -> bool:
+    return id in table.rules.actions and not barred_by(table, table.rules.actions[id])
+
+
 class Language:
     def __init__(self, plugins: Sequence[Plugin], hooks: Hooks, rules: Ruleset) -> None:
         self.slots: dict[str, Slot[Any]] = {}
         self.action_code: dict[str, ActionCode] = {}
         self.directive_code: dict[str, Callable[..., None]] = {}
-        self._phrases = [phrase for plugin in plugins for phrase in plugin.phrases]
+        self._phrases = [phrase for plugin in plugins for phrase in plugin.phrases if phrase.clause not in rules._later]
         for plugin in plugins:
             self._collect(plugin)
         for plugin in plugins:
@@ -38,7 +42,7 @@ class Language:
         directives.sort(key=lambda phrase: [gap.slot for gap in phrase.gaps] == ["text"])
         self.directives = Vocabulary(directives, self.slots)
         self._fallback = lambda table, text: hooks.first(hookspecs.read_action, table, text)
-        self._unamended = Vocabulary(self._phrases, self.slots, self._fallback)
+        self._unamended = Vocabulary(self._phrases, self.slots, self._fallback, _is_in_game)
 
     def _collect(self, plugin: Plugin) -> None:
         def guard(function: Any, answer: Answer | None = None) -> Any:
@@ -87,7 +91,7 @@ class Language:
         return rules.derived(self._with_enacted) if rules._enacted else self._unamended
 
     def _with_enacted(self, rules: Ruleset) -> Vocabulary:
-        return Vocabulary([*self._phrases, *rules._enacted.values()], self.slots, self._fallback)
+        return Vocabulary([*self._phrases, *rules._enacted.values()], self.slots, self._fallback, _is_in_game)
 
     def check_enacted(self, new: Phrase, earlier: Iterable[Phrase]) -> None:
         """Refuse a house rule's phrase that is already some other Action's."""

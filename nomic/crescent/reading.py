@@ -34,6 +34,7 @@ class Reader:
     def turn(self, state: State, envelope: Envelope) -> Turn:
         turn = Turn.of(state, self.hooks, envelope)
         turn.action_code, turn.explains = self.language.action_code, envelope.explain
+        turn.origin, turn.vocabulary = state, self.language.actions(state.rules)
         return turn
 
     def play(self, turn: Turn, text: str, draft: bool = False) -> Play:
@@ -47,6 +48,11 @@ class Reader:
             turn.play = self._as_far_as_lost(turn, text, self._whose(turn.rules, text, refusal) if unknown else refusal)
         turn.mover, turn.piece, _ = turn.play.author
         return turn.play
+
+    def play_as_written(self, turn: Turn, text: str) -> None:
+        """Like `play`, but without asking whose an unreadable Play might be."""
+        turn.play = read_play(text, turn.vocabulary, turn)
+        turn.mover, turn.piece, _ = turn.play.author
 
     def directive(self, table: Table, words: str) -> Action:
         directives = self.language.directives

@@ -5,6 +5,8 @@ from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
+from attrs import evolve
+
 from nomic.crescent.citations import explained, house_rules_remark
 from nomic.crescent.language import Language
 from nomic.crescent.reading import Reader
@@ -140,6 +142,12 @@ class Crescent(Referee[State]):
                 return self._let_stand(state, text, envelope, refusal.problems[0])
             raise explained(refusal, turn) from None
         return turn.freeze(), self._verdict(turn, Outcome.LEGAL)
+
+    def remedy(self, state: State, text: str, envelope: Envelope) -> str | None:
+        from nomic.crescent.remedy import remedy
+
+        curt = evolve(envelope, explain=False)
+        return remedy(self.reader, state, text, curt, lambda play: self.judge(state, play, curt))
 
     def _verdict(self, turn: Turn, outcome: Outcome) -> Verdict:
         reading = write_play(turn.play, self.language.actions(turn.rules), notes=False)

@@ -10,6 +10,19 @@ from nomic.engine.terrain import SpecialMove
 from nomic.engine.turn import Turn, terrain_for
 from nomic.model.board import Place
 from nomic.model.play import Move, Spot
+from nomic.model.verdict import Outcome, Refusal
+
+
+class NoRoute(Refusal):
+    """The curt refusal of a Move for which there is no route on this `course`."""
+
+    course: Course
+
+    @classmethod
+    def of(cls, turn: Turn, course: Course) -> "NoRoute":
+        refusal = cls(Outcome.ILLEGAL, *turn.illegal("1.5.0", "No route leads there.").problems)
+        refusal.course = course
+        return refusal
 
 
 def special_moves(turn: Turn) -> list[SpecialMove]:
@@ -63,7 +76,7 @@ def routes_for(turn: Turn, move: Move) -> list[Route | None]:
         if offered:
             return [_leap(turn, move, move.to, offered)]
         if not turn.explains:
-            raise turn.illegal("1.5.0", "No route leads there.")
+            raise NoRoute.of(turn, course)
         raise why_no_route(turn, course._replace(needs=()), move.to)
     except SearchTooLarge:
         message = "There are too many possible routes to search."

@@ -4,13 +4,21 @@ from nomic.engine import hookspecs
 from nomic.engine.table import Table
 from nomic.engine.terrain import Discount
 from nomic.engine.turn import Turn
+from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import listed
 from nomic.model.play import Action
 from nomic.model.rules import ActionRow
+from nomic.model.suggestion import suggest
 from nomic.model.tokens import PLASTIC, TOKEN_NAMES, Cost, Tokens
 from nomic.model.verdict import Outcome, Refusal
 
 _METALS = ("Br", "Si", "Go")
+
+
+class Unpaid(Refusal):
+    """The refusal of an Action for want of Tokens. More of any kind that is `lacking` would bring it nearer."""
+
+    lacking: Tokens
 
 
 def discounted(table: Table, row: ActionRow, cost: Cost) -> tuple[Cost, list[Discount]]:
@@ -123,17 +131,12 @@ def _described(row: ActionRow, cost: Cost) -> str:
 
 def _cannot_pay(turn: Turn, action: Action, cost: Cost, tokens: Tokens | None, discounts: list[Discount]) -> Refusal:
     row, held, hint = turn.row(action), turn.player.tokens, ""
-    has = str(held)
+    has, lacking = str(held), _lacking(turn, row, cost)
     if tokens is not None:
         short = [kind for kind, _ in tokens.less(held).held()]
         has = listed(f"{held[kind] or 'no'} {TOKEN_NAMES[kind]}" for kind in short)
-        sources = [
-            other
-            for other in turn.rules.actions.values()
-            if not other.repealed and other.gain[short[0]] and held.covers(other.cost.tokens) and not other.cost.plastic
-        ]
-        if sources:
-            hint = f"{TOKEN_NAMES[short[0]]} comes by {listed((o.id.replace('-', ' ') for o in sources), 'or')}."
+        lacking = tokens.less(held)
+        hint = suggest(f"{TOKEN_NAMES[short[0]]} comes by {{}}.", *sources_of(turn, short[0]))
     elif row.worth:
         hint = "The amount must be exact: no change is given."
     message = f"This costs {_described(row, cost)}; {turn.mover} has {has}."
@@ -142,4 +145,29 @@ def _cannot_pay(turn: Turn, action: Action, cost: Cost, tokens: Tokens | None, d
     _price(pricing, action, row)
     problems = [*turn.illegal(f"{row.id}.cost", message, hint, figures=pricing.consulted).problems]
     problems += [turn.rules.problem(rule, f"That is with {off} off.", span=turn.span) for rule, off in discounts]
-    return Refusal(Outcome.ILLEGAL, *problems)
+    unpaid = Unpaid(Outcome.ILLEGAL, *problems)
+    unpaid.lacking = lacking
+    return unpaid
+
+
+def _lacking(turn: Turn, row: ActionRow, cost: Cost) -> Tokens:
+    """For a cost that can be paid in several ways, what is short of each."""
+    held = turn.player.tokens
+    lacking = cost.tokens.less(held)
+    if row.worth:
+        lacking += Tokens.of("Br", _in_bronze(turn, cost.tokens)).less(held)
+    for colour in PLASTIC if cost.plastic or cost.any else ():
+        lacking += Tokens.of(colour, cost.plastic + cost.any).less(held)
+    return lacking
+
+
+def sources_of(turn: Turn, kind: str) -> list[Action]:
+    """The Actions that gain a kind of Token, each with the Token that it would take if it names one."""
+    sources = []
+    for row in turn.rules.actions.values() if turn.explains else ():
+        if row.gain[kind] and row.id in turn.vocabulary.wordings:
+            gaps = turn.vocabulary.wordings[row.id][0].gaps
+            if all(gap.slot == "token" for gap in gaps):
+                token = first_held(turn, turn.player.tokens, PLASTIC) or PLASTIC[0]
+                sources.append(Action(row.id, FrozenMap({gap.name: token for gap in gaps})))
+    return sources

@@ -89,6 +89,10 @@ class Referee(ABC, Generic[S]):
         """Directives that a record implies but leaves out, or None if it is only a fragment of a game."""
         return []
 
+    def remedy(self, state: S, text: str, envelope: Envelope) -> str | None:
+        """The nearest Play to a refused one that `judge` lets stand."""
+        return None
+
     def set_up(self, players: Sequence[str]) -> list[str]:
         """The directives that start a new record for these Players."""
         return [f"@players {', '.join(players)}"]

@@ -13,9 +13,10 @@ from nomic.engine.terrain import Blocked, SpecialMove, Terrain, Transfer
 from nomic.model.board import Place, Station
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import listed
+from nomic.model.phrase import Vocabulary
 from nomic.model.play import Action, Author, Play, Spot
 from nomic.model.rules import ActionRow
-from nomic.model.state import Player
+from nomic.model.state import Player, State
 from nomic.model.tokens import Tokens
 
 
@@ -25,7 +26,7 @@ class Turn(Table):
 
     `before` is the Table as the Turn began. `action` is the Action in hand, `paid` what was paid for it, and `done`
     those already played. `moved` is true after the Move, and `route` is how it went, or None for a Pass.
-    `action_code` and `explains` are the engine's own, and no part of the plugin API.
+    `action_code`, `explains`, `origin`, `vocabulary` and `afresh` are the engine's own, and no part of the plugin API.
     """
 
     play: Play = Play(Author("", None))
@@ -46,6 +47,17 @@ class Turn(Table):
     route: Route | None = None
     # False while options are being tried, when nobody will read why a Move fails.
     explains: bool = True
+    # The State that the Turn was laid out from, and the words that can be used there.
+    origin: State = cast(State, None)
+    vocabulary: Vocabulary = cast(Vocabulary, None)
+
+    def afresh(self, play: Play) -> "Turn":
+        """A Turn not yet begun, in the position that this one began in, on which to try another Play."""
+        turn = Turn.of(self.origin, self.hooks, self.envelope)
+        turn.action_code, turn.origin, turn.vocabulary = self.action_code, self.origin, self.vocabulary
+        turn.play, turn.explains = play, False
+        turn.mover, turn.piece, _ = play.author
+        return turn
 
     @property
     def player(self) -> Player:

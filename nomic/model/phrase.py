@@ -22,7 +22,10 @@ class Gap(NamedTuple):
 
 
 class Phrase(NamedTuple):
-    """`Shunting {pieces} to {spot}`. A choice's `of` names the Action that takes it, or is `*` for all."""
+    """`Shunting {pieces} to {spot}`. A choice's `of` names the Action that takes it, or is `*` for all.
+
+    A wording that a later edition brings has that edition's `clause`.
+    """
 
     id: str
     pattern: str
@@ -31,6 +34,7 @@ class Phrase(NamedTuple):
     gaps: tuple[Gap, ...]
     template: str
     of: str | None = None
+    clause: str | None = None
 
     @staticmethod
     def parse(id: str, pattern: str, of: str | None = None) -> "Phrase":
@@ -54,16 +58,20 @@ class Slot(NamedTuple, Generic[T]):
 
 
 class Vocabulary:
-    """All that one set of rules can say. `fallback` reads an Action that fits no phrase, or gives None."""
+    """All that one set of rules can say. `fallback` reads an Action that fits no phrase, or gives None.
+
+    `is_in_game` says whether an Action with a phrase may be played at a table, and so be recommended there.
+    """
 
     def __init__(
         self,
         phrases: Iterable[Phrase],
         slots: Mapping[str, Slot[Any]],
         fallback: Callable[[Any, str], Action | None] = lambda table, text: None,
+        is_in_game: Callable[[Any, str], bool] = lambda table, id: True,
     ) -> None:
         self.slots = slots
-        self.fallback = fallback
+        self.fallback, self.is_in_game = fallback, is_in_game
         # Texts that have been fitted to these phrases. `notation.matching` fills it, and keeps it small.
         self.fitted: dict[str, Any] = {}
         self.wordings: dict[str, list[Phrase]] = {}

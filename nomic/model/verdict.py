@@ -29,7 +29,8 @@ class Problem:
     """One reason for a refusal.
 
     `provenance` is that of the very clause or figure in the way, which may be a house ruling inside an attested rule.
-    `line`, `column`, `width` and `source` place the offending text.
+    `line`, `column`, `width` and `source` place the offending text. `remedy` is a whole Play that is legal in its
+    place, if one was found.
     """
 
     message: str
@@ -44,6 +45,7 @@ class Problem:
     column: int | None = None
     width: int = 0
     source: str = ""
+    remedy: str | None = None
 
 
 class Refusal(Exception):
@@ -101,6 +103,11 @@ class Verdict:
 
     def __bool__(self) -> bool:
         return not self.problems
+
+    @property
+    def remedy(self) -> str | None:
+        """The nearest legal Play to one that was refused, if one was found."""
+        return self.problems[0].remedy if self.problems else None
 
     def refusal(self) -> Refusal:
         """A false Verdict as something to raise."""

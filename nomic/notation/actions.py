@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from nomic.model.frozen_map import FrozenMap
-from nomic.model.names import fold_space, listed, nearest, quoted
-from nomic.model.phrase import Phrase, Spell, Vocabulary
+from nomic.model.names import fold_space, listed, quoted
+from nomic.model.phrase import Spell, Vocabulary
 from nomic.model.play import Action
 from nomic.model.verdict import Refusal, Span, unreadable
 from nomic.notation.matching import Fit, fits, words_of
@@ -42,29 +42,21 @@ def read_action(text: str, span: Span, vocabulary: Vocabulary, table: Any, frame
         return Action(other.id, other.slots, span=span)
     if first and not _CUT_SHORT.search(text):
         raise first
-    raise _unknown(text, vocabulary, frame).at(span)
+    raise _unknown(text, vocabulary, table, frame).at(span)
 
 
-def _unknown(text: str, vocabulary: Vocabulary, frame: str) -> Refusal:
+def _unknown(text: str, vocabulary: Vocabulary, table: Any, frame: str) -> Refusal:
+    from nomic.notation.slips import phrases_meant
+
     noun = "Action" if frame.startswith("[") else "directive"
-    words = set(words_of(text)) - {"to", "on", "a", "and", ":"}
-    shared = {phrase: len(phrase.words & words) for phrase in vocabulary.phrases}
-    most = max(shared.values(), default=0)
-    meant = [phrase for phrase, count in shared.items() if count == most > 0]
-    if not meant or len(meant) > 6:
-        by_word: dict[str, list[Phrase]] = {}
-        for phrase in vocabulary.phrases:
-            for word in phrase.words - words:
-                by_word.setdefault(word, []).append(phrase)
-        slips = [
-            near for word in sorted(words, key=len)[::-1][:4] if word.isalpha() for near in nearest(word, by_word, 1)
-        ]
-        meant = by_word[slips[0]] if slips else meant
+    meant = phrases_meant(text, vocabulary, table.board.stations)
+    is_known = any(phrase.words.intersection(words_of(text)) for phrase in meant)
+    meant = [phrase for phrase in meant if noun != "Action" or vocabulary.is_in_game(table, phrase.id)]
     forms = listed(dict.fromkeys(frame.format(vocabulary.usage(phrase)) for phrase in meant), "or", 6)
     hint = f"Write {forms}." if meant else ""
     if meant and "," in text and (choices := vocabulary.choices_of(meant[0].id)):
         hint += f" After a comma it takes {listed((quoted(vocabulary.usage(c)) for c in choices), 'or')}."
-    if most and noun == "Action":
+    if is_known and noun == "Action":
         return unreadable(f"{quoted(frame.format(text))} is cut short or misworded.", hint)
     return unreadable(f"There is no {noun} {quoted(frame.format(text))}.", hint)
 

@@ -31,10 +31,10 @@ def read_phrases(text: str) -> list[Phrase]:
     phrases = []
     for line in text.splitlines():
         if line.strip() and not line.lstrip().startswith("#"):
-            found = re.fullmatch(r"\s*(?:([\w*-]+)\s*,\s*)?([\w-]+)\s*:\s*(\S.*?)\s*", line)
+            found = re.fullmatch(r"\s*(?:([\w*-]+)\s*,\s*)?([\w-]+)\s*(?:\((\S+)\)\s*)?:\s*(\S.*?)\s*", line)
             if not found:
                 raise ValueError(f"the phrase {line!r} is not of the form 'id: pattern'")
-            phrases.append(Phrase.parse(found[2], found[3], found[1]))
+            phrases.append(Phrase.parse(found[2], found[4], found[1])._replace(clause=found[3]))
     return phrases
 
 

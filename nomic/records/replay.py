@@ -171,7 +171,7 @@ class _Replayer:
             verdict = form_verdict(so_far, entry.text, assume=not so_far.variants)
             self.so_far = so_far.moved_on(so_far.state)
         else:
-            self.so_far, verdict = so_far.after_play(entry.text)
+            self.so_far, verdict = so_far.after_play(entry.text, with_remedy=not self.refusals)
         self.rulings.append(numbered(verdict, so_far, entry))
 
     def _check_not_a_quotation(self, entry: Entry) -> None:

@@ -8,10 +8,11 @@ from typing import Any
 from attrs import evolve, frozen
 
 from nomic.engine.amending import amendments_in
+from nomic.engine.faults import BrokenPlugin
 from nomic.engine.referee import Referee
 from nomic.model import limits
 from nomic.model.names import fold_space, plain_marks, quoted
-from nomic.model.verdict import Envelope, Refusal, Verdict, unreadable
+from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
 from nomic.notation.dates import read_moment
 from nomic.notation.records import Entry
 from nomic.referees import referee_for
@@ -51,10 +52,18 @@ class GameSoFar:
         """It is looked up, not held, so that this is a plain value: equal to another, and fit to be pickled."""
         return referee_for(self.variants, self.edition)
 
-    def after_play(self, text: str) -> tuple["GameSoFar", Verdict]:
+    def after_play(self, text: str, with_remedy: bool = True) -> tuple["GameSoFar", Verdict]:
         """Raises a Refusal if the Play does not stand."""
         check_size(text)
-        state, verdict = self.referee.judge(self.state, text, self.envelope)
+        envelope = self.envelope
+        try:
+            state, verdict = self.referee.judge(self.state, text, envelope)
+        except Refusal as refusal:
+            wanted = with_remedy and envelope.explain and not envelope.allowed and not isinstance(refusal, BrokenPlugin)
+            if wanted and refusal.outcome is not Outcome.REFEREE:
+                remedy = self.referee.remedy(self.state, text, envelope)
+                refusal.problems = tuple(evolve(problem, remedy=remedy) for problem in refusal.problems)
+            raise
         return self.moved_on(state), verdict
 
     def moved_on(self, state: Any) -> "GameSoFar":

@@ -5,7 +5,20 @@ from typing import Any
 
 from attrs import evolve
 
-from nomic.plugin import Blocked, Cost, State, Table, Tokens, Turn, action, directive, hookimpl, listed
+from nomic.plugin import (
+    Action,
+    Blocked,
+    Cost,
+    FrozenMap,
+    State,
+    Table,
+    Tokens,
+    Turn,
+    action,
+    directive,
+    hookimpl,
+    suggest,
+)
 from nomic.vanilla.rounds import Effect, begin, effects, renew, until
 
 
@@ -32,7 +45,8 @@ def _adjacent(turn: Turn) -> Iterator[dict[str, Any]]:
 def blocking(turn: Turn, station: str) -> None:
     here = turn.here("1.9.1").station
     if station not in (near := turn.board.neighbours(here)):
-        turn.forbid("1.9.1", f"{station} is not adjacent to {here}.", f"Block {listed(near, 'or')}.")
+        others = [Action("blocking", FrozenMap({"station": each})) for each in near]
+        turn.forbid("1.9.1", f"{station} is not adjacent to {here}.", suggest("Try {}.", *others, instead=True))
     if station in blocked(turn):
         turn.forbid("1.9.1/again", f"{station} is Blocked already, {until(turn, block_on(station))}.")
     renew(turn, block_on(station))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nomic.plugin import Barrier, Table, Turn, action, directive, hookimpl
+from nomic.plugin import Action, Barrier, Table, Turn, action, directive, hookimpl, suggest
 
 
 class Bridges(NamedTuple):
@@ -27,7 +27,7 @@ def work_bridges(turn: Turn) -> None:
 def terrain(turn: Turn) -> Iterator[Barrier]:
     if turn.get(Bridges).up:
         why = "The Bridges are Up, so no normal Move may cross the Thames."
-        yield Barrier(turn.board.river_crossings, "1.8.b", why, "Play [Bridges Down] first.")
+        yield Barrier(turn.board.river_crossings, "1.8.b", why, suggest("Play {} first.", Action("bridges-down")))
 
 
 @directive("set bridges up")

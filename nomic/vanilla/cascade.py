@@ -49,7 +49,7 @@ def after_move(turn: Turn) -> None:
             message = (
                 f"In the Cascade a Move to {route.end.station} costs {toll}; {turn.mover} has {turn.player.tokens}."
             )
-            raise turn.illegal("cascade.toll", message, f"Move to a {listed(words, 'or')}, or Pass.")
+            raise turn.illegal("cascade.toll", message, f"Only a Move to a {listed(words, 'or')} is free.")
         turn.spend(toll, "1.8.2")
 
 

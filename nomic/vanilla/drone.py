@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nomic.plugin import Action, SpecialMove, State, Table, Turn, action, directive, hookimpl
+from nomic.plugin import Action, SpecialMove, State, Table, Turn, action, directive, hookimpl, suggest
 from nomic.vanilla.possessions import give, take
 
 DRONE = "Drone"
@@ -56,7 +56,8 @@ def check_play(turn: Turn) -> None:
         return
     if not turn.player.active:
         message = "The Drone is Inactive, as no Active Player carries the Drone Stick."
-        turn.forbid("1.3.2/inactive", message, "Play [Claiming Drone Stick].", subject=DRONE)
+        hint = suggest("A Player takes it up by {}.", Action("claiming-drone-stick"), later=True)
+        turn.forbid("1.3.2/inactive", message, hint, subject=DRONE)
     by, holder, move = turn.envelope.by, stick_holder(turn), turn.play.move
     if by and by != holder and not (move and move.timeout):
         message = f"{holder or 'Nobody'} holds the Drone Stick, so {by} may not write its Plays."

@@ -4,7 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from nomic.plugin import Cost, GameTime, Table, Turn, action, directive, hookimpl, quoted, slot, unreadable
+from nomic.plugin import (
+    Action,
+    Cost,
+    FrozenMap,
+    GameTime,
+    Table,
+    Turn,
+    action,
+    directive,
+    hookimpl,
+    quoted,
+    slot,
+    suggest,
+    unreadable,
+)
 
 
 def is_peak(table: Table) -> bool:
@@ -35,7 +49,11 @@ def check_form(turn: Turn) -> None:
             turn.forbid("game-time.hours", message, span=bought.span)
         limit += 60 * hours
     if turn.minutes > limit:
-        hint = f"Leave something out, or buy more time with [Game Time: +{_hours_needed(turn):02}00]."
+        hint = "Leave something out."
+        if not minutes_bought(turn):
+            more = Action("game-time", FrozenMap({"hhmm": 100 * _hours_needed(turn)}))
+            advice = "Leave something out, or buy more time with {}."
+            hint = suggest(advice, more, would=f"{hint} More time would help", otherwise=hint)
         last = turn.judged[-1].span if turn.judged else None
         turn.forbid("turn.minutes", f"This Turn takes {turn.minutes} minutes, and may take {limit}.", hint, span=last)
 

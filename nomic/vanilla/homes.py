@@ -4,7 +4,20 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from nomic.plugin import Action, Blocked, FrozenMap, Place, SpecialMove, State, Table, Turn, action, directive, hookimpl
+from nomic.plugin import (
+    Action,
+    Blocked,
+    FrozenMap,
+    Place,
+    SpecialMove,
+    State,
+    Table,
+    Turn,
+    action,
+    directive,
+    hookimpl,
+    suggest,
+)
 from nomic.vanilla.drone import DRONE
 from nomic.vanilla.winning import MC
 
@@ -60,8 +73,13 @@ def check_move(turn: Turn) -> None:
     if turn.player.started or turn.mover == DRONE or (turn.play.move and turn.play.move.timeout):
         return
     if not (turn.granted and turn.granted.rule != "1.11.1" and turn.player.home):
-        station = turn.player.home or (turn.play.move and turn.play.move.to and turn.play.move.to.station) or "Morden"
-        hint = f"Write [Home] {station}." if turn.player.home else f"Write [Home: {station}] before the Move."
+        if turn.player.home:
+            hint = suggest(f"Write {{}} {turn.player.home}.", Action("home"))
+        elif turn.play.move and turn.play.move.to:
+            declaring = Action("declare-home", FrozenMap({"station": turn.play.move.to.station}))
+            hint = suggest("Write {} before the Move.", declaring, would="It would take a Home there")
+        else:
+            hint = "Choose a Station that is nobody's Home."
         turn.forbid("1.12.2", "A first Turn declares a Home, and Moves to it.", hint)
 
 
@@ -74,7 +92,8 @@ def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
 @lru_cache(maxsize=256)
 def _in_the_way(station: str, owner: str) -> Blocked:
     why = f"{station} is {owner}'s Home, which counts as Blocked."
-    return Blocked(station, "1.12.3", why, f"Play [Rent to {owner}] before the Move.", owner)
+    hint = suggest("Play {} before the Move.", Action("rent", FrozenMap({"player": owner})))
+    return Blocked(station, "1.12.3", why, hint, owner)
 
 
 @hookimpl

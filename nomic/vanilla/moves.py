@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from nomic.plugin import Barrier, Place, SpecialMove, Turn, action, hookimpl, listed
+from nomic.plugin import Action, Barrier, FrozenMap, Place, SpecialMove, Turn, action, hookimpl, listed, suggest
 
-_HARD_HAT = "[Purchasing Hard Hat] gets one, at a British Rail Station."
+_HARD_HAT = suggest("{} gets one.", Action("purchasing", FrozenMap({"possession": "Hard Hat"})))
 
 
 @hookimpl
@@ -55,5 +55,6 @@ def _walks(turn: Turn) -> Iterator[dict[str, Any]]:
 def walking(turn: Turn, station: str) -> None:
     here = turn.here("1.7.10").station
     if station not in (near := _walkable(turn, here)):
-        turn.forbid("1.7.10", f"{station} is too far to walk from {here}.", f"Walk to {listed(near, 'or')}.")
+        hint = f"A Walk from there leads to {listed(near, 'or')}."
+        turn.forbid("1.7.10", f"{station} is too far to walk from {here}.", hint)
     turn.grant(SpecialMove({station}, "1.7.10", f"{station}, where the Walk leads"))

@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator
 
-from nomic.plugin import TOKEN_NAMES, Player, Table, Tokens, Turn, action, hookimpl, listed
+from nomic.plugin import TOKEN_NAMES, Action, Player, Table, Tokens, Turn, action, hookimpl, listed, suggest
 from nomic.vanilla.game_time import minutes_bought
 from nomic.vanilla.possessions import check_carried, give, take
 
 CLAMP = "Spoon Clamp"
-_WAY_OUT = "Play [Unspoon] after a Move to Quadrant 0."
+
+
+def _way_out(turn: Turn) -> str:
+    quadrant = turn.rules.value("unspoon.quadrant", int)
+    return suggest(
+        f"Spoon lasts until a Move to Quadrant {quadrant} is followed by {{}}.", Action("unspoon"), later=True
+    )
 
 
 def in_spoon(player: Player) -> bool:
@@ -40,9 +46,9 @@ def check_play(turn: Turn) -> None:
         if not turn.applies("1.7.4/minutes"):
             return
         if turn.minutes <= limit + minutes_bought(turn):
-            turn.forbid("1.7.4/whole-turn", message, _WAY_OUT)
+            turn.forbid("1.7.4/whole-turn", message, _way_out(turn))
         else:
-            turn.forbid("1.7.4/minutes", message, _WAY_OUT)
+            turn.forbid("1.7.4/minutes", message, _way_out(turn))
 
 
 @hookimpl
@@ -51,7 +57,7 @@ def check_spending(turn: Turn, tokens: Tokens) -> None:
         barred := [TOKEN_NAMES[kind] for kind in turn.figure("spoon.bars", tuple) if tokens[kind]]
     ):
         message = f"{turn.mover} is in Spoon, and may not spend {listed(barred, 'or')}."
-        turn.forbid("1.7.4/spending", message, _WAY_OUT, subject=turn.action)
+        turn.forbid("1.7.4/spending", message, _way_out(turn), subject=turn.action)
 
 
 @hookimpl

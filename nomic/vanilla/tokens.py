@@ -46,7 +46,7 @@ def token_running(turn: Turn) -> None:
     if station in turn.figure("token-running.excluded", tuple):
         turn.forbid("token-running.excluded", f"There is no Token Running at {station}.")
     if station in has_run(turn, turn.mover):
-        turn.forbid("1.4.4/once", f"{turn.mover} has run Tokens at {station} already.", "Try another Terminus.")
+        turn.forbid("1.4.4/once", f"{turn.mover} has run Tokens at {station} already.", "It is once at each.")
     turn.put_on_player(turn.mover, Runs(has_run(turn, turn.mover) | {station}))
 
 

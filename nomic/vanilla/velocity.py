@@ -3,7 +3,19 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nomic.plugin import FrozenMap, Table, Turn, action, directive, hookimpl, limits, listed, unreadable
+from nomic.plugin import (
+    Action,
+    FrozenMap,
+    Table,
+    Turn,
+    action,
+    directive,
+    hookimpl,
+    limits,
+    listed,
+    suggest,
+    unreadable,
+)
 
 
 class SpeedLimits(NamedTuple):
@@ -39,7 +51,7 @@ def lv_up(turn: Turn, number: int) -> None:
     if not turn.place:
         turn.forbid("1.6.1/limit", f"{turn.piece or turn.mover} is not on the Map.", "LV rises only once it is.")
     elif lv + number > (limit := speed_limit(turn, line := turn.place.line)):
-        hint = f"[LV+{limit - lv}] reaches it." if lv < limit else ""
+        hint = suggest("{} reaches it.", Action("lv-up", FrozenMap({"number": limit - lv}))) if lv < limit else ""
         turn.forbid("1.6.1/limit", f"That makes LV {lv + number}; the Speed Limit on {line} is {limit}.", hint)
     turn.set_lv(turn.mover, check_lv(lv + number), "1.6.1")
 

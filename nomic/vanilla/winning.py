@@ -3,7 +3,20 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from nomic.plugin import Place, State, Table, Turn, action, counted, directive, hookimpl, hookspecs, listed
+from nomic.plugin import (
+    Action,
+    Place,
+    State,
+    Table,
+    Turn,
+    action,
+    counted,
+    directive,
+    hookimpl,
+    hookspecs,
+    listed,
+    suggest,
+)
 from nomic.vanilla.drone import DRONE, people
 
 MC = "Mornington Crescent"
@@ -32,7 +45,8 @@ def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
         if turn.mover == DRONE:
             turn.forbid("1.1.a/drone", "The Drone may not end a Move or a Strile at MC.")
         if not mc_is_open(turn) and turn.applies("1.5.0/closed"):
-            turn.forbid("1.7.28", "Mornington Crescent is Closed.", "Play [Opening MC] before going there.")
+            hint = suggest("Play {} before going there.", Action("opening-mc"))
+            turn.forbid("1.7.28", "Mornington Crescent is Closed.", hint)
 
 
 def check_not_over(table: Table) -> None:

@@ -13,6 +13,7 @@ def problem_data(problem: Problem) -> dict[str, Any]:
         "evidence": problem.evidence,
         "message": problem.message,
         "hint": problem.hint,
+        "remedy": problem.remedy,
         "line": problem.line,
         "column": problem.column,
     }

@@ -59,6 +59,9 @@ def _refusal(verdict: Verdict, label: Styled, source: str) -> Iterator[Styled]:
         if problem.hint:
             yield from _paragraph(problem.hint, "hint", 0)
         last = problem
+    if verdict.remedy:
+        yield [("  This would be legal:", "hint")]
+        yield from ([(f"    {shown(line)}", "strong")] for line in verdict.remedy.splitlines())
     if verdict.buzzable is not None:
         text = "It could still be Buzzed (1.16.2)." if verdict.buzzable else "It is too late to Buzz it (1.16.2)."
         yield from _paragraph(text, "quiet")

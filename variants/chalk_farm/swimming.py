@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
-from nomic.plugin import Action, Barrier, Place, Subject, Table, Turn, hookimpl
+from nomic.plugin import Action, Barrier, Place, Subject, Table, Turn, hookimpl, suggest
 from nomic.vanilla import in_spoon
 
-_HINT = "Cross by [Home] or [Wild], or in a Play with [Unspoon] and nothing else but LV changes and exchanges."
+_HINT = suggest(
+    "In Spoon it is crossed only by {}. Unspooning allows no other Actions but LV changes and exchanges.",
+    *map(Action, ("home", "wild", "unspoon")),
+    later=True,
+)
 
 
 def _may_cross(turn: Turn) -> bool:

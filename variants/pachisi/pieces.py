@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nomic.plugin import Author, Piece, Table, Turn, counted, directive, hookimpl, name_key, unreadable
+from nomic.plugin import Action, Author, Piece, Table, Turn, counted, directive, hookimpl, name_key, suggest, unreadable
 from nomic.vanilla import new_name
 
 
@@ -44,7 +44,7 @@ def check_move(turn: Turn) -> None:
     if not turn.piece:
         raise turn.illegal("2.10.1", "A Move must say which Piece makes it.", f"Start the Play {turn.mover}-1 :")
     if not turn.place and turn.player.started and not turn.played("home"):
-        turn.forbid("2.10.1/entering", f"{turn.piece} is in the pool.", "It comes on by [Home].")
+        turn.forbid("2.10.1/entering", f"{turn.piece} is in the pool.", suggest("It comes on by {}.", Action("home")))
 
 
 @directive("pieces {number}")
