@@ -55,7 +55,7 @@ def test_ruling(text, path, value):
         ("@set Rushton lv 0", "Clapham South", "1.5.0", "At LV 0"),
         ("@set Rushton lv 5", "Vauxhall (VC)", "1.5.11", "Add [Line Change] before"),
         ("@set Garden blocking Clapham South", "Clapham South", "1.9.1", "until Garden's next Turn ends"),
-        ("@set Garden home Clapham South", "Clapham South", "1.12.3", "[Rent to Garden]"),
+        ("@set Garden home Clapham South", "Clapham South", "1.12.3", "Rent to Garden"),
         ("@set Rushton tokens 1 Go", "[Opening MC] Pass", "1.7.28", "costs 3 Gold; Rushton has 1 Gold"),
         ("@set mc open", "[Opening MC] Pass", "1.7.28", "open already"),
         ("@set Rushton lv 4", "Oval [LV+1]", "1.3.a", "before the Move"),

@@ -14,7 +14,7 @@ from attrs import evolve
 from nomic.engine import hookspecs
 from nomic.engine.diagnosis import speed_change
 from nomic.engine.faults import BrokenPlugin
-from nomic.engine.form import barred_by
+from nomic.engine.form import barred_by, check_form
 from nomic.engine.moving import NoRoute, course_from, needs_of, routes_for, special_moves
 from nomic.engine.options import actions_after
 from nomic.engine.payment import Unpaid, discounted
@@ -76,6 +76,10 @@ def nearest_legal(turn: Turn) -> Play | None:
     return None
 
 
+def _marked(action: Action, span: Span) -> Action:
+    return Action(action.id, action.slots, tuple(_marked(each, span) for each in action.choices), span, action.wording)
+
+
 class _Search:
     def __init__(self, turn: Turn, move: Move) -> None:
         self.turn, self.to, self.left = turn, move.to, _TRIALS
@@ -109,7 +113,7 @@ class _Search:
         """How a Play is refused, if it is. Each part is given its index for a span, which the refusal hands back."""
         assert play.move
         self._spend(1 + len(play.actions) // 6)
-        actions = tuple(evolve(action, span=Span(index, index)) for index, action in enumerate(play.actions))
+        actions = tuple(_marked(action, Span(index, index)) for index, action in enumerate(play.actions))
         move, count = evolve(play.move, span=Span(_MOVE, _MOVE)), len(play.before)
         turn = self.turn.afresh(Play(play.author, actions[:count], move, actions[count:], play.notes))
         try:
@@ -120,7 +124,8 @@ class _Search:
             raise
         except Refusal as refusal:
             span = refusal.problems[0].span
-            return _Miss(play, turn, refusal, span.start if span and turn.before else None)
+            at = span.start if span and turn.before and span.start < len(actions) else None
+            return _Miss(play, turn, refusal, at)
         return None
 
     def _routes(self, turn: Turn, move: Move) -> Sequence[Route | None]:
@@ -158,7 +163,7 @@ class _Search:
             if steps and miss.gist not in self.seen and (not last or self._is_progress(miss, last)):
                 self.seen.add(miss.gist)
                 onward.append(miss)
-        for miss in onward:
+        for miss in sorted(onward, key=lambda each: bool(each.turn.granted)):
             for mended in self._mendings(miss):
                 if found := self._first_legal(mended, miss, steps - 1):
                     return found
@@ -169,7 +174,9 @@ class _Search:
             return isinstance(miss.refusal, Unpaid) and self._might_help(miss.action, last)
         if isinstance(miss.refusal, NoRoute) and isinstance(last.refusal, NoRoute):
             now, was = miss.refusal.course, last.refusal.course
-            return now.to != was.to or now.via != was.via or not set(was.terrain) <= set(now.terrain)
+            if (now.to, now.via, now.distance) != (was.to, was.via, was.distance):
+                return bool(now.distance)
+            return not set(was.terrain) <= set(now.terrain)
         if isinstance(miss.refusal, NoRoute):
             return last.at is None or 0 <= last.at < len(last.play.before) or miss.turn.granted == last.turn.granted
         # A Special Move to somewhere else is no help.
@@ -250,7 +257,17 @@ class _Search:
                     yield evolve(play, after=(*play.after[: at - count], action, *play.after[at - count :]))
                     if not row.minutes:
                         continue
-                yield evolve(play, before=(*play.before[:at], action, *play.before[at:]))
+                longer = evolve(play, before=(*play.before[:at], action, *play.before[at:]))
+                if play.before and row.phase == "pre" and not self._is_well_formed(longer):
+                    longer = evolve(play, before=(action, *play.before))
+                yield longer
+
+    def _is_well_formed(self, play: Play) -> bool:
+        try:
+            check_form(self.turn.afresh(play))
+        except Refusal:
+            return False
+        return True
 
     def _filled(self, row: ActionRow) -> list[Action]:
         """An Action in each form worth trying. A Station in it is the Move's own."""
