@@ -31,7 +31,9 @@ class Language:
         self.slots: dict[str, Slot[Any]] = {}
         self.action_code: dict[str, ActionCode] = {}
         self.directive_code: dict[str, Callable[..., None]] = {}
-        self._phrases = [phrase for plugin in plugins for phrase in plugin.phrases if phrase.clause not in rules._later]
+        self._phrases = [
+            phrase for plugin in plugins for phrase in plugin.phrases if not rules._is_lifted(phrase.clause or "")
+        ]
         for plugin in plugins:
             self._collect(plugin)
         for plugin in plugins:

@@ -105,7 +105,8 @@ class _Search:
         self.left -= int(trials)
 
     def _spend_on(self, course: Course) -> None:
-        self._spend(course.distance * course.changes / 2)
+        """A search costs more the further it goes, and the more ways it may branch."""
+        self._spend(course.distance**2 * course.changes * (1 + len(course.needs)) / 11)
 
     # Trying a Play
 
@@ -130,10 +131,14 @@ class _Search:
 
     def _routes(self, turn: Turn, move: Move) -> Sequence[Route | None]:
         """Most trials differ in nothing that bears on the route, so each is searched for once."""
-        if not (move.to and turn.heading) or special_moves(turn):
+        specials = special_moves(turn)
+        if not (move.to and turn.heading) or not all(special.optional for special in specials):
             return routes_for(turn, move)
         turn.hooks.check(hookspecs.check_move, turn)
         course = course_from(turn, turn.heading, move.to, move.via, needs_of(turn))
+        if any(move.to.station in special.stations for special in specials):
+            self._spend_on(course)
+            return routes_for(turn, move)
         if course not in self.routes:
             self.routes[course] = ()
             if self._is_near(course):
