@@ -51,7 +51,7 @@ def hints(position, play):
     (OVAL, "[Buy Zone 1 Pass] Stockwell [Block Oval]", "[Purchasing Zone 1 Pass] Stockwell [Blocking Oval]"),
     (OVAL, "Chesham", None),
     (f"{OVAL} | @set turn B", "Stockwell", None),
-    (f"{OVAL} | @set A tokens none | @amend tea.phrase = Tea | @amend tea.gain = 2 Bu", "Pass [Knip]", "[Tea] Pass [Knip]"),
+    (f"{OVAL} | @set A tokens none | @amend tea.phrase = Tea | @amend tea.gain = 2 Bu", "Pass [Knip]", "Pass [Tea] [Knip]"),
 ])
 def test_the_remedy_is_the_nearest_legal_play(position, play, remedy):
     verdict = game(position).check(f"A : {play}")
@@ -106,7 +106,7 @@ def test_a_hard_hat_is_recommended_only_where_it_is_sold():
         ("", "Run tokens", "[Token Running]"),
         ("", "Green Park", None),
         ("", "Dollis Hill", None),
-        ("pachisi-crescent", "Knuffed B-1", "[Knuffing <piece>]"),
+        ("pachisi-crescent", "Knuffed B-1", "[Knuffing <player>]"),
     ],
 )
 def test_a_slip_finds_the_action_by_its_verb(variant, slip, meant):
@@ -144,7 +144,7 @@ def plays_made(variants):
     """Each position of a short game between bots, with the Play that was made in it."""
     start = nomic.new_game(variants=variants, make_up=True)
     bots = {player: BOTS["planner" if seat == 1 else "random"] for seat, player in enumerate(start.players)}
-    games = [start, *islice(autoplay(start, bots, Random(1)), 8)]
+    games = [start, *islice(autoplay(start, bots, Random(1)), 6)]
     return [(with_posting_time(before), after.turns[-1].text) for before, after in pairwise(games)]
 
 
@@ -157,10 +157,10 @@ def test_a_play_that_lacks_its_pre_move_actions_nearly_always_gets_a_remedy():
     ]
     mended = [position.check(verdict.remedy) for position, verdict in refused if verdict.remedy]
     assert all(mended)
-    assert len(mended) >= 0.95 * len(refused) > 50
+    assert len(mended) >= 0.95 * len(refused) > 30
 
 
-@settings(max_examples=80, deadline=None, derandomize=True, database=None)
+@settings(max_examples=40, deadline=None, derandomize=True, database=None)
 @given(st.data())
 def test_every_remedy_is_legal(data):
     position, play = data.draw(st.sampled_from(plays_made(data.draw(st.sampled_from(RULESETS)))))

@@ -164,7 +164,7 @@ def _lacking(turn: Turn, row: ActionRow, cost: Cost) -> Tokens:
 def sources_of(turn: Turn, kind: str) -> list[Action]:
     """The Actions that gain a kind of Token, each with the Token that it would take if it names one."""
     sources = []
-    for row in turn.rules.actions.values() if turn.explains else ():
+    for row in turn.rules.actions.values():
         if row.gain[kind] and row.id in turn.vocabulary.wordings:
             gaps = turn.vocabulary.wordings[row.id][0].gaps
             if all(gap.slot == "token" for gap in gaps):

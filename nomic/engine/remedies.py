@@ -6,7 +6,9 @@ Actions by their rows and by what they change. Its effort is counted in trials, 
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from functools import cached_property
+from heapq import heappop, heappush
+from itertools import count, islice
 from typing import NamedTuple
 
 from attrs import evolve
@@ -28,7 +30,6 @@ from nomic.model.rules import ActionRow
 from nomic.model.verdict import Refusal, Span
 
 _TRIALS = 150
-_MOST_STEPS = 6
 _MOST_ACTIONS = 24
 _MOST_FILLINGS = 24
 _MOST_SPEEDS = 4
@@ -96,7 +97,7 @@ class _Search:
             before_move(self.start)
         except Refusal:
             return None
-        found = self._first_legal([play], None, _MOST_STEPS)
+        found = self._first_legal(play)
         return found and self._trimmed(found, play)
 
     def _spend(self, trials: float) -> None:
@@ -115,8 +116,8 @@ class _Search:
         assert play.move
         self._spend(1 + len(play.actions) // 6)
         actions = tuple(_marked(action, Span(index, index)) for index, action in enumerate(play.actions))
-        move, count = evolve(play.move, span=Span(_MOVE, _MOVE)), len(play.before)
-        turn = self.turn.afresh(Play(play.author, actions[:count], move, actions[count:], play.notes))
+        move, split = evolve(play.move, span=Span(_MOVE, _MOVE)), len(play.before)
+        turn = self.turn.afresh(Play(play.author, actions[:split], move, actions[split:], play.notes))
         try:
             before_move(turn)
             turn.span = move.span
@@ -156,25 +157,27 @@ class _Search:
         distances = self.turn.board.distances(course.start.station)
         return all(distances.get(station, 0) <= course.distance for station in (*course.via, course.to.station))
 
-    def _first_legal(self, plays: Iterable[Play], last: _Miss | None, steps: int) -> Play | None:
-        """One of these Plays, or failing that one of them mended."""
-        onward = []
-        for play in plays:
-            if play in self.tried:
-                continue
-            self.tried.add(play)
-            if not (miss := self._miss(play)):
-                return play
-            if steps and miss.gist not in self.seen and (not last or self._is_progress(miss, last)):
-                self.seen.add(miss.gist)
-                onward.append(miss)
-        for miss in sorted(onward, key=lambda each: bool(each.turn.granted)):
-            for mended in self._mendings(miss):
-                if found := self._first_legal(mended, miss, steps - 1):
-                    return found
+    def _first_legal(self, asked: Play) -> Play | None:
+        """Try batches of Plays, always that which lies nearest to the one asked for."""
+        order = count()
+        batches: list[tuple[int, int, Iterable[Play], _Miss | None]] = [(0, next(order), [asked], None)]
+        while batches:
+            far, _, plays, last = heappop(batches)
+            for play in plays:
+                if play in self.tried:
+                    continue
+                self.tried.add(play)
+                if not (miss := self._miss(play)):
+                    return play
+                if miss.gist not in self.seen and (not last or self._is_progress(miss, last)):
+                    self.seen.add(miss.gist)
+                    for further, mended in self._mendings(miss):
+                        heappush(batches, (far + further, next(order), mended, miss))
         return None
 
     def _is_progress(self, miss: _Miss, last: _Miss) -> bool:
+        if miss.turn.before is None:
+            return miss.turn.minutes > miss.turn.rules.value("turn.minutes", int)
         if miss.action and miss.action not in last.play.actions:
             return isinstance(miss.refusal, Unpaid) and self._might_help(miss.action, last)
         if isinstance(miss.refusal, NoRoute) and isinstance(last.refusal, NoRoute):
@@ -220,46 +223,44 @@ class _Search:
 
     # What might mend it
 
-    def _mendings(self, miss: _Miss) -> Iterator[Iterable[Play]]:
-        """Batches of Plays, the nearest first."""
-        play, action = miss.play, miss.action
-        steers = action is not None and action.id in (*self.speeds, self.change)
+    def _mendings(self, miss: _Miss) -> Iterator[tuple[int, Iterable[Play]]]:
+        """Batches of Plays, each with how far it strays from the one that missed."""
+        play, action, no_route = miss.play, miss.action, isinstance(miss.refusal, NoRoute)
+        if no_route or miss.turn.before is None or (action and action.id in (*self.speeds, self.change)):
+            yield 1, self._steered(miss)
         if isinstance(miss.refusal, Unpaid):
-            lacking = miss.refusal.lacking
-            yield self._with_one_of(miss, [row for row in self._rows() if any(row.gain[k] for k, _ in lacking.held())])
-            if steers:
-                yield self._steered(miss)
+            lacking = [kind for kind, _ in miss.refusal.lacking.held()]
+            yield 1, self._with_one_of(miss, [row for row in self.rows if any(row.gain[kind] for kind in lacking)])
             return
         if miss.refusal.problems[0].rule == "1.17.4":
-            yield self._on_other_lines(miss)
-        if isinstance(miss.refusal, NoRoute) or steers or (miss.at is None and miss.turn.before is None):
-            yield self._steered(miss)
-        rows = [row for row in self._rows() if row.id not in (*self.speeds, self.change)]
-        if isinstance(miss.refusal, NoRoute):
-            # Tokens alone open no way.
-            rows = [row for row in rows if not row.gain]
+            yield 0, self._on_other_lines(miss)
         if action is None or action in self.turn.play.actions:
-            yield self._with_one_of(miss, [row for row in rows if row.phase == "pre"])
-            yield self._with_one_of(miss, [row for row in rows if row.phase != "pre"])
+            # Tokens alone open no way.
+            rows = [row for row in self.rows if not (no_route and row.gain)]
+            yield 3, self._with_one_of(miss, [row for row in rows if row.phase == "pre"])
+            yield (7 if no_route else 2), self._with_one_of(miss, [row for row in rows if row.phase != "pre"])
         if miss.at == _MOVE or action in play.after:
-            yield self._steered(miss)
-            yield self._on_other_lines(miss)
-        if miss.at == _MOVE and play.move and play.move.via:
-            yield [evolve(play, move=Move(play.move.to))]
+            if not no_route:
+                yield 3, self._steered(miss)
+            yield 6, self._on_other_lines(miss)
+        if no_route and play.move and play.move.via:
+            yield 7, [evolve(play, move=Move(play.move.to))]
 
-    def _rows(self) -> list[ActionRow]:
-        """The Actions that may come before a Move and that change something, the cheapest kinds first."""
-        start = self.start
-        rows = [row for row in start.rules.actions.values() if row.phase != "post" and not row.lost]
-        return sorted((row for row in rows if row.gain or row.id in start.action_code), key=lambda row: bool(row.cost))
+    @cached_property
+    def rows(self) -> list[ActionRow]:
+        """The Actions, other than steering, that may come before a Move and change something. The free come first."""
+        start, steering = self.start, (*self.speeds, self.change)
+        rows = [row for row in start.rules.actions.values() if row.phase != "post" and row.id not in steering]
+        useful = [row for row in rows if not row.lost and (row.gain or row.id in start.action_code)]
+        return sorted(useful, key=lambda row: bool(row.cost))
 
     def _with_one_of(self, miss: _Miss, rows: list[ActionRow]) -> Iterator[Play]:
-        play, count = miss.play, len(miss.play.before)
-        at = count if miss.at is None or miss.at == _MOVE else miss.at
+        play, split = miss.play, len(miss.play.before)
+        at = split if miss.at is None or miss.at == _MOVE else miss.at
         for row in rows:
             for action in self._filled(row):
-                if at > count and row.gain:
-                    yield evolve(play, after=(*play.after[: at - count], action, *play.after[at - count :]))
+                if miss.action and at >= split and row.gain:
+                    yield evolve(play, after=(*play.after[: at - split], action, *play.after[at - split :]))
                     if not row.minutes:
                         continue
                 longer = evolve(play, before=(*play.before[:at], action, *play.before[at:]))
@@ -340,7 +341,7 @@ class _Search:
         kept = 0 if miss.action in written or len(written) > most else len(written)
         within = [speed for speed in needed if speed_change(turn, lv, speed) is not None]
         within.sort(key=lambda speed: (max(needed[speed], kept), abs(speed - asked_lv)))
-        # Whatever pays for a Line Change, or frees the LV, is left in front of it.
+        # Line Changes go last, after whatever pays for them.
         for speed in within[:_MOST_SPEEDS]:
             changes = (written + [Action(self.change)] * most)[: max(needed[speed], kept)]
             faster = speed_change(turn, lv, speed) or ()
