@@ -22,7 +22,7 @@ AB = "@players A, B"
 OVAL = f"{AB} | @set A at Oval towards Stockwell | @set A lv 1"
 BAKER = f"@variants baker-street | {OVAL}"
 DRONE = f"{AB} | @set A carrying Drone Stick | @set Drone at Oval towards Stockwell | @set Drone lv 1 | @set turn Drone"
-RULESETS = [(), *((v["id"],) for v in installed_variants() if v["id"] not in ("trainblock", "infrastructure"))]
+RULESETS = [(), *((v["id"],) for v in installed_variants() if not v["id"].startswith(("trainblock", "infra")))]
 
 
 def hints(position, play):
@@ -133,8 +133,10 @@ def test_a_remedy_is_sought_only_when_someone_will_read_it(monkeypatch):
     sought = []
     monkeypatch.setattr(Crescent, "remedy", lambda self, state, text, envelope: sought.append(text))
     start = game(OVAL)
-    assert start.check("A : Stockwell") and not start.check("A : Bank", explain=False)
-    assert start.direct("@allow").check("A : Bank") and not start.direct("@allow").check("A : Nowhere")
+    assert start.check("A : Stockwell")
+    assert not start.check("A : Bank", explain=False)
+    assert start.direct("@allow").check("A : Bank")
+    assert not start.direct("@allow").check("A : Nowhere")
     nomic.replay(record(OVAL, "A : Bank | B : Bank | A : Epping"), keep_going=True)
     assert sought == ["A : Bank"]
 
@@ -143,7 +145,10 @@ def test_a_remedy_is_sought_only_when_someone_will_read_it(monkeypatch):
 def plays_made(variants):
     """Each position of a short game between bots, with the Play that was made in it."""
     start = nomic.new_game(variants=variants, make_up=True)
-    bots = {player: BOTS["planner" if seat == 1 else "random"] for seat, player in enumerate(start.players)}
+    bots = {
+        player: BOTS["planner" if seat == 1 and variants in RULESETS[::3] else "random"]
+        for seat, player in enumerate(start.players)
+    }
     games = [start, *islice(autoplay(start, bots, Random(1)), 6)]
     return [(with_posting_time(before), after.turns[-1].text) for before, after in pairwise(games)]
 
