@@ -6,7 +6,7 @@ from nomic import Game
 from nomic.bots.estimate import turns_to_win
 from nomic.bots.evaluation import WON
 from nomic.bots.planner import planned_play
-from nomic.bots.search import Line, Search
+from nomic.bots.search import Line, Search, side_of
 from nomic.plugin import Prospect, State, Tokens, counted
 from nomic.vanilla import DRONE, MC
 
@@ -52,7 +52,8 @@ def _is_race(game: Game, player: str, prospects: list[Prospect]) -> bool:
         return False
     if player != DRONE and not {MC, *state.board.termini}.issuperset(prospects[0].goals):
         return False
-    return player == DRONE or _barren_turns(game, player) < _PATIENCE
+    racers = side_of(state, player, ()) - {DRONE}
+    return all(_barren_turns(game, name) < _PATIENCE for name in racers)
 
 
 def _barren_turns(game: Game, player: str) -> int:
