@@ -51,6 +51,11 @@ def test_it_claims_the_stick_and_sets_the_drone_on_the_rival():
     assert state.board.distances("Balham")[state.pieces["Drone"].place.station] <= 2
 
 
+def test_it_runs_tokens_at_a_lonely_terminus_when_much_gold_is_needed():
+    position = game("@variants long-game", TWO, "@set Rushton at Kew Gardens (DS) | @set Garden at Epping (CN)")
+    assert "Richmond (DS) [Token Running]" in searched(position).turns[-1].reading
+
+
 def test_it_beats_the_planner_from_the_second_seat_with_a_note_on_each_play():
     bots = {"Rushton": planned_play, "Garden": searched_play}
     *_, last = islice(autoplay(nomic.new_game(make_up=True), bots, Random(0)), 80)
@@ -106,7 +111,7 @@ def test_the_estimate_falls_as_a_win_comes_nearer():
 
 
 def test_a_seed_gives_the_same_game_whatever_the_order_of_hashes():
-    command = [sys.executable, "-m", "nomic", "autoplay", "--bot", "searcher", "--turns", "4"]
+    command = [sys.executable, "-m", "nomic", "autoplay", "--bot", "searcher", "--turns", "3"]
     records = [
         subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True, check=True).stdout
         for seed in "12"

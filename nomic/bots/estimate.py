@@ -18,8 +18,8 @@ _FAR = 30.0
 # A tour is worked out for so many Gold, by way of so many of the nearest Termini at each stage.
 _PLANNED = 3
 _NEAREST = 3
-_TURNS_A_GOLD = 2.5
-_OFF_THE_MAP = 4.0
+_TURNS_A_GOLD = 3.5
+_LAST_LEG = 2.5
 
 
 class Runner(NamedTuple):
@@ -106,14 +106,17 @@ def arrived(board: Map, racing: Runner, place: Place, lv: int, charging: bool) -
 @lru_cache(maxsize=1 << 15)
 def turns_left(board: Map, racing: Runner) -> float:
     if not racing.place:
-        return _OFF_THE_MAP + max(0, racing.needs - 1) * _TURNS_A_GOLD
-    if racing.needs > _PLANNED:
-        return turns_left(board, racing._replace(needs=_PLANNED)) + (racing.needs - _PLANNED) * _TURNS_A_GOLD
+        # A first Move may go anywhere, and some Termini are close together.
+        return _LAST_LEG + max(1, racing.needs) * (_TURNS_A_GOLD if racing.needs > _PLANNED else 1)
     if not racing.needs:
         return _leg(board, racing, MC)[0]
     distance = board.distances(racing.place.station)
     if not (near := _nearest(board, racing.place.station, racing.termini)):
-        return _FAR + racing.needs * _TURNS_A_GOLD
+        return _LAST_LEG + (racing.needs + 1) * _TURNS_A_GOLD
+    if racing.needs > _PLANNED:
+        # The next leg counts for less than its Gold, however long it is, so that running Tokens is always a gain.
+        leg = min(_leg(board, racing, terminus)[0] for terminus in near)
+        return _LAST_LEG + leg / 2 + racing.needs * _TURNS_A_GOLD
     best = 10 * _FAR
     for terminus in near:
         turns, lv = _leg(board, racing, terminus) if distance[terminus] else (1.0, racing.lv)

@@ -30,7 +30,7 @@ _CHECKED = 10
 _GAIN = 0.03
 _WHIM = 0.1
 _SPOILING = 0.5
-_ALWAYS_TRIED = ("denying", "unspoon", "terminating-cascade")
+_ALWAYS_PLAYED = ("token-running", "denying", "unspoon", "terminating-cascade")
 _NEVER_TRIED = ("applauding", "taking-a-bow", "giving-tokens", "game-time", "discarding", "opening-mc")
 
 
@@ -85,7 +85,7 @@ class Search:
         self.positions = 0
         rows = game.state.rules.actions
         later = [id for id, row in rows.items() if row.phase != "pre" and not row.lost and id not in _NEVER_TRIED]
-        self.earning = [id for id in later if rows[id].gain["Go"] or id in _ALWAYS_TRIED]
+        self.earning = [id for id in later if rows[id].gain["Go"] or id in _ALWAYS_PLAYED]
         self.targeting = [id for id in later if rows[id].targets]
         self.extras = [id for id in later if id not in self.earning]
 
@@ -145,7 +145,7 @@ class Search:
     def _earned(self, game: Game, line: Line, side: frozenset[str], most: int) -> Line:
         for id in self.earning + self.targeting * _has_company(line.after):
             for longer in self._longer(game, line, id, side, most)[:1]:
-                if longer.value > line.value + _GAIN or (id in _ALWAYS_TRIED and longer.value >= line.value):
+                if longer.value > line.value + _GAIN or id in _ALWAYS_PLAYED:
                     line = longer
         return line
 

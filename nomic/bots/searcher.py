@@ -50,7 +50,8 @@ def _is_race(game: Game, player: str, prospects: list[Prospect]) -> bool:
     state: State = game.state
     if len(prospects) > 1 or prospects[0].author != player:
         return False
-    if player != DRONE and not {MC, *state.board.termini}.issuperset(prospects[0].goals):
+    goals = prospects[0].goals
+    if player != DRONE and not (goals and {MC, *state.board.termini}.issuperset(goals)):
         return False
     racers = side_of(state, player, ()) - {DRONE}
     return all(_barren_turns(game, name) < _PATIENCE for name in racers)
