@@ -18,12 +18,12 @@ from nomic.vanilla.drone import STICK
 from nomic.vanilla.manoeuvres import Progress
 
 # Effort: positions in all, Moves of one's own and of a reply, Plays looked ahead, and Actions added and looked into.
-_POSITIONS = 600
-_MOVES = 6
+_POSITIONS = 400
+_MOVES = 4
 _REPLIES = 2
 _AHEAD = 3
 _EXTRAS = 3
-_LOOKED_INTO = 4
+_LOOKED_INTO = 3
 _FILLINGS = 24
 _CHECKED = 10
 # The least gain, in Turns, for which an Action is played; and the most by which chance may sway a choice.
