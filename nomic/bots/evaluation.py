@@ -24,7 +24,7 @@ def worth(state: State, side: Collection[str]) -> float:
     own = max((value for name, value in racing.items() if name in side), default=0.0)
     rivals = [name for name in racing if name not in side]
     value = own - _SPITE * max((racing[name] for name in rivals), default=0.0)
-    if DRONE in side and (drone := state.pieces[DRONE].place):
+    if DRONE in side and DRONE in state.pieces and (drone := state.pieces[DRONE].place):
         distance = state.board.distances(drone.station)
         value -= _DRONE_PER_STATION * min((distance[each] for each in stations_of(state, rivals)), default=0)
         value += _in_hand(state.players[DRONE]) / 2

@@ -9,10 +9,11 @@ from random import Random
 from typing import NamedTuple
 
 from nomic import Game
+from nomic.bots.estimate import runner, turns_left
 from nomic.bots.evaluation import WON, stations_of, worth
 from nomic.bots.ideas import Idea, ideas
 from nomic.plugin import Prospect, State
-from nomic.vanilla import DRONE, in_spoon
+from nomic.vanilla import DRONE, in_spoon, token_stacks
 from nomic.vanilla.cascade import Cascade
 from nomic.vanilla.drone import STICK
 from nomic.vanilla.manoeuvres import Progress
@@ -25,11 +26,13 @@ _AHEAD = 3
 _EXTRAS = 3
 _LOOKED_INTO = 3
 _FILLINGS = 24
+_SPOILERS = 6
 _CHECKED = 10
 # The least gain, in Turns, for which an Action is played; and the most by which chance may sway a choice.
 _GAIN = 0.03
 _WHIM = 0.1
 _SPOILING = 0.5
+_CLOSE = 3.5
 _ALWAYS_PLAYED = ("token-running", "denying", "unspoon", "terminating-cascade")
 _NEVER_TRIED = ("applauding", "taking-a-bow", "giving-tokens", "game-time", "discarding", "opening-mc")
 
@@ -52,6 +55,12 @@ def side_of(state: State, player: str, allies: Sequence[str]) -> frozenset[str]:
     return frozenset(side)
 
 
+def _is_close(state: State, player: str) -> bool:
+    """Whether a Player might win at once by some way that the estimate overlooks."""
+    racing = None if player == DRONE else runner(state, player)
+    return racing is not None and (racing.needs <= 1 or turns_left(state.board, racing) < _CLOSE)
+
+
 def _has_company(after: Game) -> bool:
     """Whether the Piece that has just moved shares its Station."""
     route = after.turns[-1].route
@@ -60,11 +69,19 @@ def _has_company(after: Game) -> bool:
 
 
 def _is_worth_asking(after: Game, id: str) -> bool:
-    """False where it is plain that an Action could not be added to the last Play. Asking the referee takes longer."""
+    """False where an Action is plainly not open after the last Play, or of no use. Asking the referee takes longer."""
     state: State = after.state
     player = state.players[after.turns[-1].player]
+    stations = stations_of(state, [player.name, None])
+    at_terminus = not state.board.termini.isdisjoint(stations)
+    others = [each for each in state.players.values() if each is not player]
     if id == "token-running":
-        return any(each in state.board.termini for each in stations_of(state, [player.name, None]))
+        return at_terminus
+    if id == "token-on":
+        return bool(token_stacks(state))
+    if id == "speed-limit":
+        lines = {piece.place.line for piece in state.pieces.values() if piece.place and piece.owner != player.name}
+        return any(state.board.serves(line, station) for line in lines for station in stations)
     if id == "electroplating":
         return player.charge >= state.rules.value("electroplating.charge", int)
     if id == "unspoon":
@@ -72,8 +89,10 @@ def _is_worth_asking(after: Game, id: str) -> bool:
     if id == "terminating-cascade":
         return state.get(Cascade).running
     if id == "denying":
-        return any(each.get(Progress).trail for each in state.players.values() if each is not player)
-    return max(player.tokens.counts) >= state.rules.actions[id].cost.plastic
+        return any(len(each.get(Progress).trail) > (0 if at_terminus else 2) for each in others)
+    cost = state.rules.actions[id].cost
+    # A Variant may take something off a cost, but seldom more than one Token.
+    return max(player.tokens.counts) >= cost.plastic and cost.tokens.less(player.tokens).total <= 1
 
 
 class Search:
@@ -167,9 +186,9 @@ class Search:
         if not (prospects := game.prospects(player)):
             return None
         side = side_of(game.state, player, prospects[0].allies)
-        lines = self._moves(game, player, prospects[0], side, 1 if player in self.side else _REPLIES)
+        lines = self._moves(game, player, prospects[0], side, 1 if player in self.side or not warily else _REPLIES)
         best = max(lines, key=lambda line: line.value, default=None)
-        if warily and player not in (DRONE, *self.side) and not (best and best.value == WON):
+        if warily and player not in self.side and _is_close(game.state, player) and not (best and best.value == WON):
             self.positions += _CHECKED
             if win := game.winning_play(player):
                 return Line(win.play, game.play(win), WON)
@@ -192,7 +211,7 @@ class Search:
             standing = worth(line.after.state, self.side)
             hopes: list[tuple[float, str, Line]] = []
             for id in ids:
-                for longer in self._longer(self.game, line, id, self.side):
+                for longer in self._longer(self.game, line, id, self.side)[:_SPOILERS]:
                     gain = longer.value - standing
                     if gain > _GAIN or (self._may_spoil(line, longer) and self._spoils(longer.after, line.replies)):
                         hopes.append((gain if gain > _GAIN else gain + _SPOILING, id, longer))
@@ -206,7 +225,7 @@ class Search:
                     best = each if each.value > best.value + _GAIN else best
             if best is line:
                 break
-            line, ids = best, list(dict.fromkeys([id for _, id, _ in hopes] + ["blocking"]))
+            line, ids = best, [id for _, id, _ in hopes]
         return line
 
     @staticmethod
