@@ -13,7 +13,7 @@ from random import Random
 from typing import NamedTuple
 
 import nomic
-from nomic.bots import BOTS, autoplay
+from nomic.bots import BOTS, Bot, autoplay
 from nomic.game.rulebook import installed_variants
 
 LONGEST = 1000
@@ -38,7 +38,7 @@ def one_game(variant: str, bots: tuple[str, str], seed: int, longest: int = LONG
     seats = dict(zip([name for name in game.players if name != "Drone"], cycle((0, 1)), strict=False))
     seconds: dict[str, list[float]] = {bot: [] for bot in bots}
 
-    def timed(bot: str):
+    def timed(bot: str) -> Bot:
         def play(game: nomic.Game, player: str, chance: Random) -> str | None:
             began = time.process_time()
             found = BOTS[bot](game, player, chance)

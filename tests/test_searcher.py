@@ -86,8 +86,14 @@ def test_it_keeps_to_the_rules_after_allow():
     ("setting", "warning"),
     [
         (f"{FAR} | {STRAIGHT}", "Beware: after this, Garden can win by"),
-        (f"@set Rushton at Oval (NT) | @set Rushton tokens 1 Re | {STRAIGHT}", "Beware: if you Pass, Garden can win by"),
-        ("@set Rushton at Oval (NT) | @set Rushton tokens 1 Go | @set Garden at Balham (NT) | @set Garden lv 3", "can take Gold"),
+        (
+            f"@set Rushton at Oval (NT) | @set Rushton tokens 1 Re | {STRAIGHT}",
+            "Beware: if you Pass, Garden can win by",
+        ),
+        (
+            "@set Rushton at Oval (NT) | @set Rushton tokens 1 Go | @set Garden at Balham (NT) | @set Garden lv 3",
+            "can take Gold",
+        ),
     ],
 )
 def test_a_hint_warns_of_a_threat_and_can_still_be_posted(setting, warning):
