@@ -52,73 +52,6 @@ function showSections(step) {
   }
 }
 
-// The map is as large as its zoom makes it, inside a window that scrolls. Gives the function that shows a step.
-function startMap(map, view, follow) {
-  const { width, height } = map.viewBox.baseVal;
-  const whole = () => Math.min(view.offsetWidth / width, view.offsetHeight / height) * 0.995;
-  const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  let drawn = last;
-  let scale = 1;
-
-  function centre(x, y, behavior = "instant") {
-    view.scrollTo({ left: x * scale - view.clientWidth / 2, top: y * scale - view.clientHeight / 2, behavior });
-  }
-
-  function zoom(wanted) {
-    const middle = (scroll, room, size) => (size * scale <= room ? size / 2 : (scroll + room / 2) / scale);
-    const x = middle(view.scrollLeft, view.clientWidth, width);
-    const y = middle(view.scrollTop, view.clientHeight, height);
-    scale = Math.max(whole(), Math.min(3, wanted));
-    map.style.width = `${width * scale}px`;
-    map.style.height = `${height * scale}px`;
-    centre(x, y);
-  }
-
-  // Centre on all that changed, as far as that leaves the chief point and its label in view.
-  function seek(behavior) {
-    const action = data.frames.slice(0, drawn + 1).findLast(([, points]) => points.length)?.[1];
-    if (!action || !follow.checked) return;
-    const [x, y] = [view.clientWidth, view.clientHeight].map((room, axis) => {
-      const values = action.map((point) => point[axis]);
-      const slack = Math.max(0, room / scale / 2 - (axis ? 90 : 170));
-      return Math.max(values[0] - slack, Math.min(values[0] + slack, (Math.min(...values) + Math.max(...values)) / 2));
-    });
-    centre(x, y, behavior);
-  }
-
-  const readable = () => (whole() > 0.7 ? whole() : view.offsetWidth > 800 ? 1.1 : 0.95);
-  byId("in").onclick = () => zoom(scale * 1.4);
-  byId("out").onclick = () => zoom(scale / 1.4);
-  byId("whole").onclick = () => {
-    follow.checked = false;
-    zoom(0);
-  };
-  follow.onchange = () => {
-    if (follow.checked) zoom(Math.max(scale, readable()));
-    seek();
-  };
-  map.onpointerdown = (event) => event.pointerType === "mouse" && !event.button && map.setPointerCapture(event.pointerId);
-  map.onpointermove = (event) => map.hasPointerCapture(event.pointerId) && view.scrollBy(-event.movementX, -event.movementY);
-  view.onkeydown = (event) => {
-    const way = { ArrowLeft: [-80, 0], ArrowRight: [80, 0], ArrowUp: [0, -80], ArrowDown: [0, 80] }[event.key];
-    if (!way || !event.shiftKey) return;
-    event.preventDefault();
-    view.scrollBy(...way);
-  };
-  addEventListener("resize", () => zoom(scale));
-  zoom(readable());
-  centre(width / 2, height / 2);
-
-  return (step) => {
-    const near = Math.abs(step - drawn) === 1;
-    for (const [flips] of data.frames.slice(Math.min(step, drawn) + 1, Math.max(step, drawn) + 1)) {
-      for (const part of flips) byId(`p${part}`).classList.toggle("off");
-    }
-    drawn = step;
-    seek(near && !calm ? "smooth" : "instant");
-  };
-}
-
 function show(step) {
   current = Math.max(0, Math.min(last, step));
   cards.forEach((card, index) => (card.hidden = index !== current));
@@ -145,7 +78,7 @@ function followAddress() {
 }
 
 document.body.classList.add("live");
-const showMap = byId("map") && startMap(byId("map"), byId("window"), byId("follow"));
+const showMap = byId("map") && startMap(data.frames);
 byId("first").onclick = () => go(0);
 byId("back").onclick = () => go(current - 1);
 byId("next").onclick = () => go(current + 1);

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from nomic.model.bundled import bundled
 from nomic.model.scene import Scene
@@ -42,19 +42,24 @@ def replay_page(title: str, summary: str, steps: Sequence[Step]) -> str:
     scenes = [step.position.scene for step in steps if step.position and step.position.scene]
     animation = animation_of(scenes) if scenes and len(scenes) == len(steps) else None
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_finalized
+        loader=FunctionLoader(_source),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_finalized,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["around_culprit"] = _around_culprit
-    return environment.from_string(_source("page.html.jinja")).render(
+    return environment.get_template("page.html.jinja").render(
         title=title,
         summary=summary,
         steps=steps,
         animation=animation,
         signs={name: glyph("piece", owner) for name, owner in animation.owners.items()} if animation else {},
         data={"frames": animation.frames if animation else [], **_documents(steps)},
-        style=_source("page.css"),
-        script=_source("page.js"),
+        style=_source("map.css") + _source("page.css"),
+        script=_source("map.js") + _source("page.js"),
     )
 
 
