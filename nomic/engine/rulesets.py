@@ -29,7 +29,14 @@ def read_ruleset(toml: str) -> Text:
             raise ValueError(f"{ref} is listed as fixed, and is no clause of this ruleset")
         clauses[ref] = clauses[ref]._replace(fixed=True)
     figures = {figure.key: figure for figure in _figures(tables, "", "", id)}
-    return Text(heading, clauses, figures, FrozenMap(about.get("actions", {})))
+    return Text(heading, clauses, figures, FrozenMap(about.get("actions", {})), _glossary(about))
+
+
+def _glossary(about: Mapping[str, Any]) -> FrozenMap[str, str]:
+    terms = about.get("glossary", {})
+    if not isinstance(terms, dict) or not all(term.strip() and isinstance(text, str) for term, text in terms.items()):
+        raise ValueError("the glossary must be a table of words, each with its meaning as text")
+    return FrozenMap(terms)
 
 
 def _clauses(number: str, rule: Mapping[str, Any], ruleset: str) -> Iterator[Clause]:
@@ -104,4 +111,6 @@ def combine(texts: Sequence[Text], edition: int) -> Ruleset:
                     raise unreadable(f"{both} cannot be played together: each replaces {key}.", "Choose one of them.")
                 figure = figure._replace(kind=was.kind, least=was.least, most=was.most, replaces=was.replaces or was)
             figures[key] = figure
-    return Ruleset(tuple(text.heading for text in texts), clauses, figures, edition=edition, later=later)
+    glossary = {term: meaning for text in texts for term, meaning in text.glossary.items()}
+    headings = tuple(text.heading for text in texts)
+    return Ruleset(headings, clauses, figures, edition=edition, later=later, glossary=glossary)

@@ -42,6 +42,7 @@ class Text(NamedTuple):
     figures: dict[str, Figure]
     # One line on what each Action does, by its id.
     summaries: FrozenMap[str, str] = FrozenMap()
+    glossary: FrozenMap[str, str] = FrozenMap()
 
 
 class Plugin:

@@ -1,102 +1,142 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const cards = [...byId("steps").children];
+const cards = [...byId("steps").querySelectorAll("article")];
 const links = [...byId("index").querySelectorAll("a")];
-const slider = byId("slider");
-const last = cards.length - 1;
+const [slider, panel, tables] = ["slider", "panel", "document"].map(byId);
 let current = 0;
 
-function add(parent, tag, text = "", className = "") {
-  const child = parent.appendChild(document.createElement(tag));
-  child.textContent = text;
-  child.className = className;
-  return child;
+// Each step learns its neighbours: `previous` and `next` on its line, the step that its line replaces, and its own lines.
+const steps = data.steps.map(([path, frame, sections, rules]) => ({ path, frame, sections, rules, lines: [] }));
+const numbers = new Map(steps.map((step, number) => [String(step.path), number]));
+steps.forEach((step, number) => {
+  const along = (by) => numbers.get(String([...step.path.slice(0, -1), step.path.at(-1) + by]));
+  step.replaces = numbers.get(String(step.path.slice(0, -2)));
+  step.next = along(1);
+  step.previous = along(-1) ?? steps[step.replaces]?.previous;
+  if (step.replaces !== undefined && along(-1) === undefined) steps[step.replaces].lines.push(number);
+});
+
+// The steps from the start to the end of the line that this one is on.
+function lineThrough(number) {
+  const line = [];
+  for (let at = number; at !== undefined; at = steps[at].previous) line.push(at);
+  line.reverse();
+  for (let at = steps[number].next; at !== undefined; at = steps[at].next) line.push(at);
+  return line;
 }
 
-function sectionsAt(step) {
-  return data.documents[step].map((number) => {
-    const [[title, tag], columns, ...rows] = data.sections[number].map((row) => data.rows[row]);
-    return { title, tag, columns, rows };
+function sectionsAt(number) {
+  return steps[number].sections.map((section) => {
+    const [[title, tag], columns, ...rows] = data.sections[section].map((row) => data.rows[row]);
+    return { title, preformatted: tag === "pre", columns, rows };
   });
 }
 
-// A cell is marked as changed unless an earlier row with the same first cell had it.
-function addTable(parent, { title, columns, rows }, earlier) {
-  const frame = add(parent, "div", "", "table");
-  const table = add(frame, "table");
-  table.setAttribute("aria-label", title);
-  const figures = columns.map((_, column) => rows.every((row) => /^[-+]?\d+$/.test(row[column])));
-  const head = add(add(table, "thead"), "tr");
-  columns.forEach((name, column) => (add(head, "th", name, figures[column] ? "figure" : "").scope = "col"));
-  const body = add(table, "tbody");
-  for (const row of rows) {
-    const line = add(body, "tr");
-    row.forEach((text, column) => {
-      const kept = earlier.some((old) => old[0] === row[0] && old[column] === text);
-      add(line, "td", text, figures[column] ? "figure" : "").classList.toggle("changed", !kept);
-    });
-  }
-  if (frame.scrollWidth > frame.clientWidth) frame.tabIndex = 0;
+function showTables() {
+  showSections(tables, sectionsAt(current), sectionsAt(steps[current].previous ?? current));
+  const seen = new Set();
+  for (const part of tables.querySelectorAll(".wordy, .cell")) explainer.link(part, part.matches("th, .column") ? new Set() : seen);
+  fitTables(tables);
 }
 
-function showSections(step) {
-  const parent = byId("document");
-  const before = sectionsAt(Math.max(0, step - 1));
-  parent.replaceChildren();
-  for (const section of sectionsAt(step)) {
-    if (section.title) add(parent, "h2", section.title);
-    if (section.columns.length) addTable(parent, section, before.find((old) => old.title === section.title)?.rows ?? []);
-    else if (section.tag === "pre") add(parent, "pre", section.rows.join("\n"), "chart").tabIndex = 0;
-    else for (const [line] of section.rows) add(parent, "p", line);
-  }
+function showInList() {
+  links.forEach((link, index) => (index === current ? link.setAttribute("aria-current", "step") : link.removeAttribute("aria-current")));
+  const list = byId("index");
+  if (list.scrollHeight > list.clientHeight) list.scrollTop = links[current].offsetTop - list.clientHeight / 3;
 }
 
-function show(step) {
-  current = Math.max(0, Math.min(last, step));
-  cards.forEach((card, index) => (card.hidden = index !== current));
-  links.forEach((link, index) => (link.ariaCurrent = index === current ? "step" : null));
-  for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", current === 0);
-  for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", current === last);
-  slider.value = current;
+function show(number) {
+  const focused = document.activeElement;
+  current = number;
+  const { previous, next, frame } = steps[current];
+  const card = cards[current];
+  if (!card.dataset.linked) {
+    const seen = new Set();
+    for (const part of card.querySelectorAll(".wordy")) explainer.link(part, seen);
+    card.dataset.linked = "yes";
+  }
+  byId("lost").hidden = true;
+  cards.forEach((each) => (each.hidden = each !== card));
+  for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", previous === undefined);
+  for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", next === undefined);
+  const line = lineThrough(current);
+  slider.max = line.length - 1;
+  slider.value = line.indexOf(current);
   slider.setAttribute("aria-valuetext", links[current].firstChild.textContent);
-  showSections(current);
-  showMap?.(current);
+  showTables();
+  showInList();
+  showMap?.(frame);
+  panel.scrollTop = 0;
+  if (focused === document.body || !focused.getClientRects().length) panel.focus({ preventScroll: true });
 }
 
 // Browsers limit how often the address may change, so it follows a moment later.
 let addressing;
-function go(step) {
-  show(step);
+function go(number) {
+  if (number === undefined) return;
+  show(number);
   clearTimeout(addressing);
   addressing = setTimeout(() => history.replaceState(null, "", `#${cards[current].dataset.anchor}`), 150);
 }
 
+const stepAt = (hash) => cards.findIndex((card) => `#${card.dataset.anchor}` === hash);
+
 function followAddress() {
   clearTimeout(addressing);
-  show(cards.findIndex((card) => `#${card.dataset.anchor}` === location.hash));
+  const found = stepAt(location.hash);
+  show(Math.max(0, found));
+  if (found >= 0 || !location.hash) return;
+  const name = location.hash.slice(1, 40).replace(/^turn-/, "Turn ");
+  const end = links[lineThrough(0).findLast((number) => /^turn-/.test(cards[number].dataset.anchor))];
+  byId("lost").textContent = `This game has no “${name}”, so here is its start.${end ? ` Its last is ${end.firstChild.textContent}.` : ""}`;
+  byId("lost").hidden = false;
+}
+
+// The first side line of this step, or else the one after the line that it is on.
+function sideLine() {
+  const { lines, replaces } = steps[current];
+  return lines[0] ?? steps[replaces]?.lines.find((first) => first > current);
+}
+
+function onKey(event) {
+  if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || byId("popup").open) return;
+  const { previous, next, replaces } = steps[current];
+  const ways = event.shiftKey ? { ArrowRight: sideLine(), ArrowLeft: replaces } : { ArrowRight: next, ArrowLeft: previous, Escape: replaces };
+  if (!(event.key in ways) || (event.key === "Escape" && keyWasOpen)) return;
+  event.preventDefault();
+  go(ways[event.key]);
 }
 
 document.body.classList.add("live");
+const explainer = startExplaining(data.glossary, (number) => data.rules[steps[current].rules[number]]);
 const showMap = byId("map") && startMap(data.frames);
 byId("first").onclick = () => go(0);
-byId("back").onclick = () => go(current - 1);
-byId("next").onclick = () => go(current + 1);
-byId("last").onclick = () => go(last);
-slider.oninput = () => go(slider.valueAsNumber);
-links.forEach((link, index) => {
-  link.onclick = () => {
-    show(index);
-    byId("panel").scrollTo(0, 0);
-    scrollTo(0, 0);
-  };
-});
+byId("back").onclick = () => go(steps[current].previous);
+byId("next").onclick = () => go(steps[current].next);
+byId("last").onclick = () => go(lineThrough(current).at(-1));
+byId("help").onclick = () => explainer.open("Guide", byId("guide").content.cloneNode(true), explainer.words());
+slider.oninput = () => {
+  // Dragging keeps to one line, even while it is on steps that the line shares with another.
+  dragged ??= lineThrough(current);
+  const place = slider.valueAsNumber;
+  go(dragged[place]);
+  slider.max = dragged.length - 1;
+  slider.value = place;
+};
+let dragged;
+slider.onchange = () => {
+  dragged = undefined;
+  go(current);
+};
+panel.onclick = (event) => {
+  const link = event.target.closest("a[href^='#']");
+  if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) show(stepAt(link.hash));
+};
+// Escape closes the map's Key before it does anything else.
+let keyWasOpen = false;
+addEventListener("keydown", () => (keyWasOpen = Boolean(byId("key")?.open)), true);
+addEventListener("keydown", onKey);
 addEventListener("hashchange", followAddress);
-addEventListener("keydown", (event) => {
-  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-  if (!by || modified || event.target.matches("#slider, .table")) return;
-  event.preventDefault();
-  go(current + by);
-});
+addEventListener("resize", () => fitTables(tables));
 followAddress();
