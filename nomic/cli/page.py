@@ -2,22 +2,18 @@
 
 import os
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import nomic
+from nomic.game.page import replay_page
 from nomic.model.verdict import unreadable
-from nomic.records.gsd import HEADING, TURNS
 from nomic.storage.files import failed, replace_file
-from nomic.views.page import Position, Step, replay_page
 
 
 def write_page(result: nomic.Replay, summary: str, file: str, out: str) -> None:
     path = _destination(file, out)
-    game = result.game
-    title = (game.title if game else "") or ("A game" if file == "-" else Path(file).name)
-    replace_file(path, replay_page(title, summary, list(_steps(result))).encode())
+    replace_file(path, replay_page(result, "A game" if file == "-" else Path(file).name, summary).encode())
 
 
 def _destination(file: str, out: str) -> Path:
@@ -46,28 +42,3 @@ def _is_record(path: Path, file: str) -> bool:
     with suppress(OSError, ValueError, AttributeError):
         return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()) if file == "-" else Path(file).stat())
     return False
-
-
-def _position(game: nomic.Game) -> Position:
-    sections = [section for section in game.sections(with_position=False) if section.title != TURNS]
-    sections.sort(key=lambda section: section.title == HEADING)
-    try:
-        return Position(sections, game.scene())
-    except nomic.Refusal:
-        return Position(sections, None)
-
-
-def _steps(result: nomic.Replay) -> Iterator[Step]:
-    """The start, and then each ruling with the position that it left."""
-    game = result.game
-    if not game or game.is_fragment:
-        yield from (Step(ruling, None) for ruling in result.rulings)
-        return
-    positions = map(_position, game.history())
-    position = next(positions)
-    yield Step(None, position)
-    played = {turn.number for turn in game.turns}
-    for ruling in result.rulings:
-        if ruling.number in played:
-            position = next(positions)
-        yield Step(ruling, position)

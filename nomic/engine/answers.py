@@ -72,6 +72,7 @@ HOOK_ANSWERS = {
     "advise": _one(Advice),
     "deadline": _MOMENT,
     "badge": _one(str | int),
+    "whereabouts": _one(str),
     "states_of_play": _TEXTS,
     "sections": _SECTIONS,
     "marks": _many(_one(Mark)),

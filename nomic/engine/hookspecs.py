@@ -277,6 +277,11 @@ def badge(table: Table, player: str) -> str | None:
     """A mark to stand beside a Player's name in the Token Table."""
 
 
+@hookspec(firstresult=True)
+def whereabouts(table: Table, piece: Piece) -> str | None:
+    """What the GSD says of a Piece that is off the Map, such as "finished". The first answer counts."""
+
+
 @hookspec
 def states_of_play(table: Table) -> Iterable[str]:
     """Lines for the States of Play section of the GSD."""

@@ -20,7 +20,7 @@ def rulebook(game: Game | None = None, variants: Iterable[str] = ()) -> dict[str
     referee = game._so_far.referee if game else referee_for(installed.variant_ids(variants))
     state = game._so_far.state if game else referee.start()
     rules = referee.rules_in(state)
-    figures = [rules.figure(key) for key in amendable_keys(rules)]
+    figures = _amendable(rules)
     numbers = sorted({clause.number for clause in rules.clauses.values()}, key=_in_order)
     return {
         "rulesets": [heading.id for heading in rules.headings],
@@ -29,6 +29,29 @@ def rulebook(game: Game | None = None, variants: Iterable[str] = ()) -> dict[str
         "keys": [_figure(rules, figure) for figure in figures],
         "warnings": _warnings(referee),
     }
+
+
+class CitedRules:
+    """Looks rules up by number, as they stand in a game. A rule that is unchanged is the same object each time."""
+
+    def __init__(self) -> None:
+        self._found: dict[tuple[Ruleset, str, str | None], dict[str, Any]] = {}
+        self._distinct: dict[str, dict[str, Any]] = {}
+
+    def in_game(self, game: Game, numbers: Iterable[str]) -> dict[str, dict[str, Any]]:
+        referee, state = game._so_far.referee, game._so_far.state
+        rules = referee.rules_in(state)
+        return {n: self._one(rules, n, referee.status(state, n)) for n in numbers if n in rules.clauses}
+
+    def _one(self, rules: Ruleset, number: str, status: str | None) -> dict[str, Any]:
+        if (rules, number, status) not in self._found:
+            rule = _rule(rules, number, rules.derived(_amendable), status)
+            self._found[rules, number, status] = self._distinct.setdefault(repr(rule), rule)
+        return self._found[rules, number, status]
+
+
+def _amendable(rules: Ruleset) -> list[Figure]:
+    return [rules.figure(key) for key in amendable_keys(rules)]
 
 
 def _warnings(referee: Referee[Any]) -> list[dict[str, str]]:

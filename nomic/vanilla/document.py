@@ -44,14 +44,21 @@ def _direction(table: Table, piece: Piece) -> str:
 
 
 def _pieces_in_order(table: Table) -> list[Piece]:
-    return list({piece.name: piece for name in table.players for piece in table.pieces_of(name)}.values())
+    """In their owners' order of play. A shared Piece is among the first Player's."""
+    seats: dict[str | None, int] = {None: 0} if table.players else {}
+    seats |= {name: seat for seat, name in enumerate(table.players)}
+    return sorted((p for p in table.pieces.values() if p.owner in seats), key=lambda piece: seats[piece.owner])
+
+
+def _station(table: Table, piece: Piece) -> str:
+    return str(piece.place or table.hooks.first(hookspecs.whereabouts, table, piece) or "off the Map")
 
 
 @hookimpl
 def sections(table: Table) -> Iterator[Section]:
     yield _summary(table)
     yield _token_table(table)
-    rows = [(p.name, str(p.place or "off the Map"), _direction(table, p)) for p in _pieces_in_order(table)]
+    rows = [(p.name, _station(table, p), _direction(table, p)) for p in _pieces_in_order(table)]
     yield Section("Pieces", rows, ("Piece", "Station", "Direction"))
     yield Section("Homes", [(name, p.home) for name, p in table.players.items() if p.home], ("Player", "Home"))
     yield Section("States of Play", [(line,) for line in table.hooks.gather(hookspecs.states_of_play, table)])

@@ -1,91 +1,135 @@
 """A replay as one web page that needs nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
-
-from nomic.model.bundled import bundled
 from nomic.model.scene import Scene
 from nomic.model.section import Section
-from nomic.model.verdict import Problem, Verdict
+from nomic.model.verdict import Verdict
 from nomic.views.animation import animation_of
+from nomic.views.explain import explained
 from nomic.views.glyphs import glyph
 from nomic.views.markup import visible
+from nomic.views.templates import source, templates
+
+Path = tuple[int, ...]
+_STYLES = ("theme", "map", "card", "tables", "explain", "page")
+_SCRIPTS = ("map", "tables", "explain", "page")
+_NAMES = {"start": "Start", "note": "Note", "directive": "Directive", "struck": "Struck out"}
 
 
-class Position(NamedTuple):
-    sections: Sequence[Section]
-    scene: Scene | None
+class Shown(NamedTuple):
+    """A step, with the position that it left. The start has no Verdict, and a fragment has no Sections.
 
+    `path` is the step's place on its line, after the path of the step that the line replaces and the line's number.
+    `rules` has the rules that it cites, as the rulebook gives them, and `result` is set if it ended the game.
+    """
 
-class Step(NamedTuple):
-    """A ruling and the position that it left. The start has no ruling, and a fragment has no position."""
-
-    ruling: Verdict | None
-    position: Position | None
+    path: Path
+    kind: str
+    verdict: Verdict | None
+    sections: Sequence[Section] = ()
+    scene: Scene | None = None
+    rules: Mapping[str, Mapping[str, Any]] = {}
+    result: str = ""
 
     @property
     def name(self) -> str:
-        if self.ruling is None:
-            return "Start"
-        if self.ruling.number:
-            return f"Turn {self.ruling.number}"
-        return f"Line {self.ruling.line}" if self.ruling.line else "The record"
-
-    @property
-    def anchor(self) -> str:
-        return self.name.lower().replace(" ", "-")
+        verdict = self.verdict
+        if verdict is not None and verdict.number and self.kind == "play":
+            return f"Turn {verdict.number}"
+        if verdict is not None and not verdict and self.kind != "struck":
+            return f"Line {verdict.line}" if verdict.line else "The record"
+        return _NAMES[self.kind]
 
 
-def replay_page(title: str, summary: str, steps: Sequence[Step]) -> str:
-    scenes = [step.position.scene for step in steps if step.position and step.position.scene]
-    animation = animation_of(scenes) if scenes and len(scenes) == len(steps) else None
-    environment = Environment(
-        loader=FunctionLoader(_source),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=_finalized,
+class About(NamedTuple):
+    """What the page says of the game as a whole. `opening` has the Notes that come before every other step."""
+
+    title: str
+    summary: str
+    aim: str = ""
+    glossary: Mapping[str, str] = {}
+    opening: Sequence[Verdict] = ()
+
+
+def page_of(about: About, steps: Sequence[Shown]) -> str:
+    """`steps` are in the record's order: each is followed by its side lines."""
+    lines: dict[Path, dict[Path, list[Shown]]] = {}
+    for step in steps:
+        lines.setdefault(step.path[:-2], {}).setdefault(step.path[:-1], []).append(step)
+    main_line = lines.get((), {}).get((), [])
+    # The main line's Scenes come together, and its last comes again at the end, where a page without scripts stays.
+    asides = [step for step in steps if len(step.path) > 1]
+    drawn = [*main_line, *asides, *main_line[-1:] * bool(asides)]
+    scenes = [step.scene for step in drawn if step.scene]
+    animation = animation_of(scenes) if scenes and len(scenes) == len(drawn) else None
+    frames = {step.path: number for number, step in enumerate([*main_line, *asides])}
+    return (
+        templates()
+        .get_template("page.html.jinja")
+        .render(
+            **about._asdict(),
+            steps=steps,
+            main_line=main_line,
+            side_lines=lambda step: lines.get(step.path, {}).values(),
+            anchors=_anchors(steps),
+            animation=animation,
+            signs={name: glyph("piece", owner) for name, owner in animation.owners.items()} if animation else {},
+            data={"frames": animation.frames if animation else [], "glossary": dict(about.glossary)}
+            | _stored(steps, frames),
+            style="".join(source(f"{name}.css") for name in _STYLES),
+            script="".join(source(f"{name}.js") for name in _SCRIPTS),
+        )
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters["around_culprit"] = _around_culprit
-    return environment.get_template("page.html.jinja").render(
-        title=title,
-        summary=summary,
-        steps=steps,
-        animation=animation,
-        signs={name: glyph("piece", owner) for name, owner in animation.owners.items()} if animation else {},
-        data={"frames": animation.frames if animation else [], **_documents(steps)},
-        style=_source("map.css") + _source("page.css"),
-        script=_source("map.js") + _source("page.js"),
-    )
 
 
-def _source(name: str) -> str:
-    return bundled("nomic.views", name)
+def _anchors(steps: Sequence[Shown]) -> dict[Path, str]:
+    """A Turn of the game is known by its number, and any other step by its line in the record."""
+    anchors: dict[str, Path] = {}
+    for step in steps:
+        if step.verdict is None:
+            anchor = "start"
+        elif len(step.path) == 1 and step.kind == "play" and step.verdict.number:
+            anchor = f"turn-{step.verdict.number}"
+        else:
+            anchor = f"line-{step.verdict.line}"
+        anchors[f"{anchor}-{len(anchors)}" if anchor in anchors else anchor] = step.path
+    return {path: anchor for anchor, path in anchors.items()}
 
 
-def _finalized(value: object) -> object:
-    return visible(value) if type(value) is str else value
-
-
-def _around_culprit(problem: Problem) -> tuple[str, str, str]:
-    start = (problem.column or 1) - 1
-    end = start + problem.width
-    return problem.source[:start], problem.source[start:end], problem.source[end:]
-
-
-def _documents(steps: Sequence[Step]) -> dict[str, Any]:
-    """Each row and each Section is stored once. A Section is the numbers of its heading, its columns and its rows."""
+def _stored(steps: Sequence[Shown], frames: Mapping[Path, int]) -> dict[str, Any]:
+    """Each row, Section and rule is stored once. A Section is the numbers of its heading, its columns and its rows."""
     rows: dict[tuple[str, ...], int] = {}
     sections: dict[tuple[int, ...], int] = {}
+    rules: dict[int, Mapping[str, Any]] = {}
+    places: dict[int, int] = {}
 
-    def number(section: Section) -> int:
+    def number(among: dict[Any, int], item: Hashable) -> int:
+        return among.setdefault(item, len(among))
+
+    def section_number(section: Section) -> int:
         parts = ((section.title, "pre" if section.preformatted else "p"), section.columns, *section.rows)
-        numbers = tuple(rows.setdefault(tuple(map(visible, part)), len(rows)) for part in parts)
-        return sections.setdefault(numbers, len(sections))
+        return number(sections, tuple([number(rows, tuple(part)) for part in parts]))
 
-    documents = [list(map(number, step.position.sections)) if step.position else [] for step in steps]
-    return {"documents": documents, "sections": list(sections), "rows": list(rows)}
+    def rule_number(rule: Mapping[str, Any]) -> int:
+        rules[id(rule)] = rule
+        return number(places, id(rule))
+
+    stored = [
+        (
+            step.path,
+            frames[step.path],
+            list(map(section_number, step.sections)),
+            {cited: rule_number(rule) for cited, rule in step.rules.items()},
+        )
+        for step in steps
+    ]
+    shown = cache(visible)
+    return {
+        "steps": stored,
+        "sections": list(sections),
+        "rows": [list(map(shown, row)) for row in rows],
+        "rules": list(map(explained, rules.values())),
+    }

@@ -50,6 +50,14 @@ def sections(table: Table) -> Iterator[Section]:
         for name, p in table.pieces.items()
     ]
     yield Section("Home Stations Visited", rows, ("Piece", "Visited", "MC"))
+    visited = dict.fromkeys(station for piece in table.pieces.values() for station in piece.get(Circuit).visited)
+    if visited:
+        yield Section("", [("; ".join(f"{abbreviation(table, station)} is {station}" for station in visited) + ".",)])
+
+
+@hookimpl
+def whereabouts(piece: Piece) -> str:
+    return "finished" if piece.get(Circuit).finished else "in the pool"
 
 
 @hookimpl
