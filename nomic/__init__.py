@@ -3,7 +3,7 @@
 from nomic.game.game import Game
 from nomic.game.loading import Replay, check, load, loads, new_game, replay
 from nomic.model.listing import ListedAction
-from nomic.model.verdict import Event, Option, Outcome, Problem, Refusal, Verdict
+from nomic.model.verdict import Event, Option, Outcome, Problem, Refusal, Step, Verdict
 
 __version__ = "1.0.0"
 
@@ -16,6 +16,7 @@ __all__ = [
     "Problem",
     "Refusal",
     "Replay",
+    "Step",
     "Verdict",
     "check",
     "load",

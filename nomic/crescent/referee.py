@@ -81,13 +81,16 @@ class Crescent(Referee[State]):
         return unlisted_players(plays, directives, self.language, self.turn(self.start(), Envelope()))
 
     def direct(self, state: State, directive: Directive, envelope: Envelope) -> State:
+        return self.judge_directive(state, directive, envelope)[0]
+
+    def judge_directive(self, state: State, directive: Directive, envelope: Envelope) -> tuple[State, Verdict]:
         table = self.table(state, envelope)
         order = self.reader.directive(table, directive.words)
         self.language.directive_code[order.id](table, **order.slots)
         for name in table.players.keys() - state.players.keys():
             self.language.check_name(name)
         self.hooks.run(hookspecs.settle, table)
-        return table.freeze()
+        return table.freeze(), Verdict(events=table.events, remarks=table.remarks)
 
     def amend(self, state: State, key: str, value: str) -> State:
         table = self.table(state)

@@ -91,6 +91,10 @@ class Referee(ABC, Generic[S]):
         """Directives that a record implies but leaves out, or None if it is only a fragment of a game."""
         return []
 
+    def judge_directive(self, state: S, directive: Directive, envelope: Envelope) -> tuple[S, Verdict]:
+        """Like `direct`, with a Verdict whose `events` and `remarks` tell what the directive caused."""
+        return self.direct(state, directive, envelope), Verdict()
+
     def remedy(self, state: S, text: str, envelope: Envelope) -> str | None:
         """The nearest Play to a refused one that `judge` lets stand."""
         return None

@@ -16,8 +16,8 @@ from nomic.model.section import Section
 from nomic.model.verdict import Option, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record, laid_out
 from nomic.records.gsd import document, position, short_text
-from nomic.records.replay import form_verdict, numbered, run_record
-from nomic.records.so_far import GameSoFar, check_size, refused
+from nomic.records.replay import Standings, form_verdict, numbered, run_record
+from nomic.records.so_far import SIDE_LINE, GameSoFar, check_size, refused
 from nomic.views.forums import Form, in_form
 from nomic.views.plain import plain_document
 
@@ -33,7 +33,8 @@ class Game:
     """
 
     _so_far: GameSoFar
-    _text: str
+    # None for a position that is only shown, whose record is not written out unless it is asked for.
+    _text: str | None
     turns: tuple[Verdict, ...] = field(eq=False)
     is_fragment: bool = False
 
@@ -127,7 +128,7 @@ class Game:
 
     def record(self) -> str:
         """The text of the record, comments and all."""
-        return self._text
+        return "".join(f"{line}\n" for line in position(self._so_far)) if self._text is None else self._text
 
     def gsd(self, *, form: Form = "plain", short: bool = False) -> str:
         """The Game State Document: `plain` for email, or `bbcode` or `markdown` for a forum. Each reads back.
@@ -138,7 +139,7 @@ class Game:
 
     def sections(self, with_position: bool = True) -> list[Section]:
         """The Game State Document as data, with or without the Position that lets it be read back."""
-        return document(self._placed(), self.turns, with_position, self._text)
+        return document(self._placed(), self.turns, with_position, self._text or "")
 
     def scene(self) -> Scene:
         """A picture of the position, as data."""
@@ -146,10 +147,11 @@ class Game:
 
     def history(self) -> Iterator["Game"]:
         """The position before the first Turn and after each, for showing. Each holds only its own last Turn."""
-        standings: list[GameSoFar] = []
-        run_record(self._text, self._placed().folder, keep_going=True, before_play=standings.append)
-        for index, so_far in enumerate([*standings[: len(self.turns)], self._so_far]):
-            yield Game(so_far, "".join(f"{line}\n" for line in position(so_far)), self.turns[max(0, index - 1) : index])
+        standings: Standings = {}
+        run = run_record(self.record(), self._placed().folder, keep_going=True, standings=standings)
+        earlier = [standings[turn.line][0] for turn in run.turns[: len(self.turns)]]
+        for index, so_far in enumerate([*earlier, self._so_far]):
+            yield Game(so_far, None, self.turns[max(0, index - 1) : index])
 
     def colours(self) -> Mapping[str, str]:
         """Words that stand for a colour, such as `(NT)`, each with its `#rrggbb`."""
@@ -195,16 +197,20 @@ class Game:
         return Game(after, self._followed_by(stored), (*self.turns, verdict), self.is_fragment), verdict
 
     def _followed_by(self, entry: str) -> str:
-        found = re.search(r"\r\n|\r|\n", self._text)
+        text = self.record()
+        found = re.search(r"\r\n|\r|\n", text)
         newline = found[0] if found else "\n"
-        gap = newline if self._text and not self._text.endswith(("\r", "\n")) else ""
-        return self._text + gap + entry.replace("\n", newline) + newline
+        gap = newline if text and not text.endswith(("\r", "\n")) else ""
+        return text + gap + entry.replace("\n", newline) + newline
 
     def direct(self, directive: str) -> "Game":
         """The Game after a directive, such as `@join Cryer`. Raises `Refusal` if it cannot stand."""
         record = Record(fold_space(directive))
         entry = next(record.entries(), Entry("stray", "", 1, 0))
         try:
+            if entry.name in SIDE_LINE:
+                hint = "Write it in the record, below the Play that it would replace."
+                raise unreadable("A side line cannot be added a directive at a time.", hint)
             if entry.kind != "directive" or entry.name in ("edition", "variants"):
                 raise unreadable(f"{quoted(directive)} is not a directive that can be added to a game.")
             so_far = self._placed().after_directive(entry)
@@ -220,7 +226,7 @@ class Game:
             raise unreadable(f"There is no Turn {number} in this record.", f"Choose from {first} to {last}.")
         if number == last:
             return self
-        run = run_record(self._text, self._so_far.folder, keep_going=True, until=number)
+        run = run_record(self.record(), self._so_far.folder, keep_going=True, until=number)
         if not run.so_far:
             raise run.rulings[0].refusal()
         return Game(run.so_far, run.text, run.turns, run.fragment)

@@ -1,20 +1,23 @@
 """The ways to get a Game, or a Verdict without one."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
-from attrs import frozen
+from attrs import Factory, field, frozen
 
 from nomic.discovery.installed import variant_ids
 from nomic.engine.editions import LATEST_EDITION
 from nomic.game.game import Game
+from nomic.game.walking import Visit, walk
 from nomic.model.names import fold_space, quoted
-from nomic.model.verdict import Outcome, Refusal, Verdict, unreadable
+from nomic.model.verdict import Outcome, Refusal, Step, Verdict, unreadable
 from nomic.records.gsd_reading import is_document, run_document
-from nomic.records.replay import Run, run_record
+from nomic.records.replay import Run, Standings, run_record
 from nomic.records.so_far import GameSoFar, refused
+from nomic.records.steps import Asides
 from nomic.referees import referee_for
 from nomic.storage.files import read_file
 
@@ -23,19 +26,60 @@ from nomic.storage.files import read_file
 class Replay:
     """A record, judged. `verdict` is that on the first thing that was not legal, if anything was not.
 
-    `rulings` has the Verdict on each Play, and on each other entry that was refused. `game` is the game as far as it
-    stood, or None if the record could not even be begun.
+    `rulings` has the Verdict on each Play of the main line, and on each other entry there that was refused. `game` is
+    the game as far as it stood, or None if the record could not even be begun.
     """
 
     game: Game | None
     rulings: tuple[Verdict, ...]
     verdict: Verdict
+    _asides: Asides = field(default=Factory(Asides), eq=False, repr=False)
+    _text: str = field(default="", eq=False, repr=False)
+    _keep_going: bool = field(default=False, eq=False, repr=False)
+
+    @property
+    def main_verdict(self) -> Verdict:
+        """Like `verdict`, but heeding no side line. If it is true, the game can go on."""
+        if self.verdict or not self.game:
+            return self.verdict
+        return next((ruling for ruling in self.rulings if not ruling), _sound(self.game.is_fragment))
+
+    @property
+    def refusals(self) -> tuple[Verdict, ...]:
+        """Everything that was refused, in side lines too, in the record's order."""
+        return _refusals(self.rulings, self._asides)
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        """Everything that happened on the main line, in order: Plays, directives and free Notes, and refusals too."""
+        return self._asides.steps(self.rulings)
+
+    def walk(self) -> Iterator[Visit]:
+        """Each step, those of side lines too, in the record's order: its path, itself, and the Games before and after.
+
+        A path is `(index,)` on the main line, and `(index, which side line, index within it, ...)` below. The Games
+        are like those of `Game.history`. There are none, and so no steps, if `game` is None.
+        """
+        if not self.game or not self.steps:
+            return iter(())
+        standings: Standings = {}
+        run_record(self._text, self.game._so_far.folder, keep_going=self._keep_going, standings=standings)
+        return walk(self.steps, standings, self.game)
 
 
-def _replayed(run: Run) -> Replay:
-    sound = Verdict(Outcome.WELL_FORMED if run.fragment else Outcome.LEGAL)
-    verdict = next((ruling for ruling in run.rulings if not ruling), sound)
-    return Replay(Game(run.so_far, run.text, run.turns, run.fragment) if run.so_far else None, run.rulings, verdict)
+def _sound(is_fragment: bool) -> Verdict:
+    return Verdict(Outcome.WELL_FORMED if is_fragment else Outcome.LEGAL)
+
+
+def _refusals(rulings: Iterable[Verdict], asides: Asides) -> tuple[Verdict, ...]:
+    refusals = [*(ruling for ruling in rulings if not ruling), *asides.refusals()]
+    return tuple(sorted(refusals, key=lambda refusal: refusal.line))
+
+
+def _replayed(run: Run, text: str = "", keep_going: bool = False) -> Replay:
+    verdict = next(iter(_refusals(run.rulings, run.asides)), _sound(run.fragment))
+    game = Game(run.so_far, run.text, run.turns, run.fragment) if run.so_far else None
+    return Replay(game, run.rulings, verdict, run.asides, text, keep_going)
 
 
 def _run(
@@ -51,8 +95,8 @@ def _run(
 
 def _whole(run: Run) -> Game:
     result = _replayed(run)
-    if not result.verdict or not result.game:
-        raise result.verdict.refusal()
+    if not result.main_verdict or not result.game:
+        raise result.main_verdict.refusal()
     return result.game
 
 
@@ -67,11 +111,11 @@ def replay(
 
     `folder` is where `@ruleset` may read, and `progress` is told now and then what fraction is done.
     """
-    return _replayed(_run(text, folder, keep_going, progress))
+    return _replayed(_run(text, folder, keep_going, progress), text, keep_going)
 
 
 def loads(text: str, folder: str | PathLike[str] | None = None) -> Game:
-    """The Game that a record or a plain GSD leads to. Raises `Refusal` at the first thing that is not legal."""
+    """The Game that a record or a plain GSD leads to. Raises `Refusal` at the main line's first refusal."""
     return _whole(_run(text, folder))
 
 

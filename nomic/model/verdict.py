@@ -1,10 +1,13 @@
 """What the referee says: Verdicts, the Problems behind a refusal, and the Events of a legal Play."""
 
+import re
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from attrs import evolve, frozen
+
+from nomic.model.names import fold_space
 
 
 class Outcome(StrEnum):
@@ -83,7 +86,11 @@ class Event(NamedTuple):
 
 @frozen
 class Verdict:
-    """The ruling on one Play. It is true when the Play is legal or well-formed."""
+    """The ruling on one Play. It is true when the Play is legal or well-formed.
+
+    `mark` is an annotator's `!`, `?`, `!!`, `??`, `!?` or `?!`. `variations` has the Plays of each side line that
+    stands in this Play's place.
+    """
 
     outcome: Outcome = Outcome.LEGAL
     player: str = ""
@@ -100,9 +107,19 @@ class Verdict:
     number: int = 0
     line: int = 0
     text: str = ""
+    mark: str | None = None
+    variations: tuple[tuple["Verdict", ...], ...] = ()
 
     def __bool__(self) -> bool:
         return not self.problems
+
+    @property
+    def paragraphs(self) -> tuple[tuple[str, ...], ...]:
+        """Each of the `notes`, cut where its writer left a blank line."""
+        if not self.notes:
+            return ()
+        typed = {fold_space(words): words.strip() for words in re.findall(r"\{[^{}:]*+:([^{}]*+)\}", self.text)}
+        return tuple(tuple(map(fold_space, re.split(r"\n\s*\n", typed.get(note, note)))) for note in self.notes)
 
     @property
     def remedy(self) -> str | None:
@@ -112,6 +129,18 @@ class Verdict:
     def refusal(self) -> Refusal:
         """A false Verdict as something to raise."""
         return Refusal(self.outcome, *self.problems)
+
+
+@frozen
+class Step:
+    """One thing that happened in a record: a Play, a directive or a free Note.
+
+    `variations` has the side lines that stand in a Play's place.
+    """
+
+    kind: Literal["play", "directive", "note"]
+    verdict: Verdict
+    variations: tuple[tuple["Step", ...], ...] = ()
 
 
 @frozen

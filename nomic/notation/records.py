@@ -24,6 +24,9 @@ _NAME_AND_COLON = re.compile(r"[^\s\[\]{}:@#][^\n\[\]{}:]{0,100}+(?:\n[^\S\n]*)?
 _ENDS_A_PLAY = re.compile(r"[@#]|[^\S\n]*+(?:\n|\Z|#(?![0-9]))")
 _COMMENT = re.compile(r"(?<=\s)#(?![0-9])[^\n]*")
 _BLANKS_AND_COMMENTS = re.compile(r"(?:\s++|#[^\n]*+)*+")
+_NOTE_START = re.compile(r"(?i)\s*+\{\s*+note\s*+:")
+_FREE_NOTES = re.compile(r"(?i)(?:\{\s*+note\s*+:[^{}]*+\}[^\S\n]*+)++(?=[\n#]|\Z)")
+_INSTEAD = re.compile(r"@\s*+(?i:instead)")
 _REST_OF_LINE = re.compile(r"[^\n]*")
 _NARROWEST_WRAP = 60
 # An entry is cut off here. It is too long to be read anyway, and what is left of it need not be gone through.
@@ -31,9 +34,9 @@ _LONGEST = 4 * limits.PLAY_BYTES
 
 
 class Entry(NamedTuple):
-    """A Play, a directive, or stray text that is neither. `start` is its offset in `Record.text`."""
+    """A Play, a directive, a free Note, a whole side line, or stray text. `start` is its offset in `Record.text`."""
 
-    kind: Literal["play", "directive", "stray"]
+    kind: Literal["play", "directive", "note", "side line", "stray"]
     text: str
     line: int
     start: int
@@ -60,6 +63,15 @@ def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
     return found.end() if found else at
 
 
+def _matching_end(entries: Iterator[Entry]) -> Entry | None:
+    depth = 1
+    for entry in entries:
+        depth += {"instead": 1, "end": -1}.get(entry.name, 0)
+        if not depth:
+            return entry
+    return None
+
+
 class Record:
     """A record's text, with `\\n` line ends and no margin. Line numbers are those of the original."""
 
@@ -69,21 +81,44 @@ class Record:
         self.text = without_margin(self._original)
         self.has_margins = self.text is not self._original
 
-    def entries(self, continues: Callable[[str], bool] = lambda line: False) -> Iterator[Entry]:
+    def entries(
+        self, continues: Callable[[str], bool] = lambda line: False, within: Entry | None = None
+    ) -> Iterator[Entry]:
         """`continues` picks out lines that belong to the Play above although they have a name and a colon."""
-        text, at, line, counted = self.text, 0, 1, 0
-        while (at := _skip(_BLANKS_AND_COMMENTS, text, at)) < len(text):
+        text = self.text
+        at, line, stop = (within.start, within.line, within.start + len(within.text)) if within else (0, 1, len(text))
+        counted = at
+        while (at := _skip(_BLANKS_AND_COMMENTS, text, at)) < stop:
             line += text.count("\n", counted, at)
             counted = at
-            kind: Literal["play", "directive", "stray"]
+            kind: Literal["play", "directive", "note", "stray"]
             if text[at] == "@":
                 kind, end = "directive", self._directive_end(at)
             elif head := _NAME_AND_COLON.match(text, at):
                 kind, end = "play", self._play_end(head.end(), continues)
+            elif notes := _FREE_NOTES.match(text, at):
+                kind, end = "note", notes.end()
             else:
                 kind, end = "stray", self._line_end(at)
             yield Entry(kind, text[at:end].rstrip(), line, at)
             at = end
+
+    def main_line(self, continues: Callable[[str], bool]) -> Iterator[Entry]:
+        """The entries, with each side line as one. Nothing follows an `@instead` that has no `@end`."""
+        entries = self.entries(continues)
+        return self._folded(entries) if _INSTEAD.search(self.text) else entries
+
+    def inside(self, side_line: Entry, continues: Callable[[str], bool]) -> tuple[Entry, Iterator[Entry], Entry]:
+        """A side line's `@instead`, its entries with each side line of its own as one, and its `@end`."""
+        instead, *entries, end = self.entries(continues, side_line)
+        return instead, self._folded(iter(entries)), end
+
+    def _folded(self, entries: Iterator[Entry]) -> Iterator[Entry]:
+        for entry in entries:
+            if entry.name == "instead" and (end := _matching_end(entries)):
+                yield Entry("side line", self.text[entry.start : end.start + len(end.text)], entry.line, entry.start)
+            else:
+                yield entry
 
     def _line_end(self, at: int) -> int:
         end = self.text.find("\n", at)
@@ -95,7 +130,7 @@ class Record:
         while end - at < _LONGEST:
             following = self.text[end + 1 : self._line_end(end + 1)]
             words = following.strip()
-            if not words or words[0] in "@#" or _NAME_AND_COLON.match(words):
+            if not words or words[0] in "@#" or _NAME_AND_COLON.match(words) or _NOTE_START.match(self.text, end):
                 return end
             last = self.text[max(at, end - 200) : end].rpartition("\n")[2].rstrip()
             wrapped = len(last) + len(words.split()[0]) >= _NARROWEST_WRAP and "#" not in last
@@ -147,7 +182,14 @@ class Record:
 
 def laid_out(play: str) -> str:
     """A Play laid out so that a record reads it back as that Play and nothing more."""
-    stored = re.sub(r"(?<=\S)[^\S\n]*+\n\s*+(?=(.))", lambda gap: " " if gap[1] in "@#>" else "\n    ", play)
+    notes = [found.span() for found in re.finditer(r"(?i)\{\s*+note\s*+:[^{}]*+\}", play)]
+
+    def kept(gap: re.Match[str]) -> str:
+        if gap[0].count("\n") > 1 and any(start < gap.start() < end for start, end in notes):
+            return "\n\n    "
+        return " " if gap[1] in "@#>" else "\n    "
+
+    stored = re.sub(r"(?<=\S)[^\S\n]*+\n\s*+(?=(.))", kept, play)
     entries = [(entry.kind, entry.text) for entry in Record(stored).entries()]
     if entries != [("play", stored)] or re.search("[\0\ud800-\udfff]", stored):
         hint = "Start it with the name, and use plain text."

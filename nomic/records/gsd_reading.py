@@ -15,6 +15,7 @@ from nomic.records.gsd import DEADLINE, END, HEADING, POSITION, TURNS, document
 from nomic.records.gsd_finding import documents_in, fault, gist, lines_of, newest
 from nomic.records.replay import Run, run_record
 from nomic.records.so_far import GameSoFar, refused
+from nomic.records.steps import Asides
 from nomic.views.plain import plain_document
 
 __all__ = ["documents_in", "is_document", "run_document"]
@@ -54,7 +55,7 @@ def run_document(text: str) -> Run:
         _compare(lines[:turns], first, _due(lines[:turns], run.so_far))
     except Refusal as refusal:
         return Run(None, (refused(refusal),))
-    return evolve(run, text=_as_comments(lines[turns + 1 : position]) + body)
+    return evolve(run, text=_as_comments(lines[turns + 1 : position]) + body, asides=Asides())
 
 
 def _titles(lines: Sequence[str], title: str) -> Iterator[int]:

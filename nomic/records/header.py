@@ -42,11 +42,13 @@ def read_header(record: Record, folder: Path | None) -> Header:
     referee = so_far.referee
     directives = [entry for entry in _leading(record, skip) if entry.kind == "directive"]
     if not any(entry.name == "players" for entry in directives):
-        directives = [entry for entry in record.entries(referee.continues) if entry.kind == "directive"]
+        directives = [entry for entry in record.main_line(referee.continues) if entry.kind == "directive"]
         late = next((entry for entry in directives if entry.name == "players"), None)
         if late:
             raise record.locate(unreadable("@players must come before the first Play or @set."), late)
-    plays = (entry.text for entry in record.entries(referee.continues) if entry.kind == "play" and entry.start >= skip)
+    plays = (
+        entry.text for entry in record.main_line(referee.continues) if entry.kind == "play" and entry.start >= skip
+    )
     return Header(so_far, referee.opening(plays, directives), skip)
 
 

@@ -1,27 +1,33 @@
 """Replay a record: judge every entry in order."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from nomic.model import limits
-from nomic.model.names import name_key
-from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
+from nomic.model.names import fold_space, name_key
+from nomic.model.verdict import Envelope, Outcome, Refusal, Span, Step, Verdict, unreadable
+from nomic.notation.annotations import notes_in, without_mark
 from nomic.notation.parsing import Misshapen
 from nomic.notation.records import Entry, Record
 from nomic.records.header import Header, read_header
-from nomic.records.so_far import ENVELOPE, GameSoFar, check_size, refused
+from nomic.records.so_far import ENVELOPE, HEADER, MAIL, GameSoFar, check_size, refused
+from nomic.records.steps import Asides, is_step
 from nomic.referees import with_one_more
 
 # An audit of something that is no record at all stops after so many refusals.
 _MOST_REFUSALS = 1000
 
+# The game before and after each Play and directive, by the line on which it starts.
+Standings = dict[int, tuple[GameSoFar, GameSoFar]]
+
 
 @frozen
 class Run:
-    """A replay's result. `rulings` has a Verdict for each Play, and for each other entry that was refused.
+    """A replay's result. `rulings` has a Verdict for each Play, and each refused entry, of the main line.
 
     `text` is the record as far as it stood. A fragment has no position.
     """
@@ -30,6 +36,7 @@ class Run:
     rulings: tuple[Verdict, ...]
     text: str = ""
     fragment: bool = False
+    asides: Asides = Factory(Asides)
 
     @property
     def turns(self) -> tuple[Verdict, ...]:
@@ -45,9 +52,12 @@ def run_record(
     keep_going: bool = False,
     until: int | None = None,
     progress: Callable[[float], None] | None = None,
-    before_play: Callable[[GameSoFar], None] | None = None,
+    standings: Standings | None = None,
 ) -> Run:
-    """With `until`, stop before the Play that follows that Turn. `progress` is told the fraction done."""
+    """With `until`, stop before the Play that follows that Turn.
+
+    `progress` is told the fraction done, and `standings` is filled in.
+    """
     try:
         if len(text) > limits.RECORD_BYTES:
             raise unreadable(f"A record may be {limits.RECORD_BYTES // 2**20} MB long, and this is longer.")
@@ -57,12 +67,18 @@ def run_record(
         header = read_header(record, folder)
     except Refusal as refusal:
         return Run(None, (refused(refusal),))
-    return _Replayer(record, header, keep_going, before_play).run(text, until, progress)
+    return _Replayer(record, header, keep_going, standings).run(text, until, progress)
 
 
 def form_verdict(so_far: GameSoFar, text: str, assume: bool) -> Verdict:
     """Judge a Play with no position. With `assume`, try each installed Variant if Vanilla will not have it."""
     check_size(text)
+    unmarked, mark = without_mark(text)
+    verdict = _unmarked_form_verdict(so_far, unmarked, assume)
+    return evolve(verdict, mark=mark) if mark else verdict
+
+
+def _unmarked_form_verdict(so_far: GameSoFar, text: str, assume: bool) -> Verdict:
     try:
         return so_far.referee.check_form(so_far.state, text)
     except Misshapen:
@@ -79,10 +95,18 @@ def form_verdict(so_far: GameSoFar, text: str, assume: bool) -> Verdict:
 
 
 class _Replayer:
+    """It judges one line of play. Each side line has a replayer of its own, whose `depth` is one more."""
+
     def __init__(
-        self, record: Record, header: Header, keep_going: bool, before_play: Callable[[GameSoFar], None] | None
+        self, record: Record, header: Header, keep_going: bool, standings: Standings | None, depth: int = 0
     ) -> None:
-        self.before_play = before_play
+        self.standings, self.depth = standings, depth
+        self.asides = Asides()
+        self.under_way = depth > 0
+        # The index of the last Play's ruling, and the game before it.
+        self.last_play: tuple[int, GameSoFar] | None = None
+        # A remedy takes a search, so one is sought for the main line's first refusal and the side lines' first.
+        self.wants_remedy = self.side_lines_want_remedy = standings is None
         self.record, self.header, self.keep_going = record, header, keep_going
         self.so_far = header.so_far
         self.implied = header.implied or []
@@ -93,8 +117,8 @@ class _Replayer:
     def run(self, original: str, until: int | None, progress: Callable[[float], None] | None) -> Run:
         record, end = self.record, None
         envelope: list[Entry] = []
-        for entry in record.entries(self.so_far.referee.continues):
-            if entry.start < self.header.skip:
+        for entry in record.main_line(self.so_far.referee.continues):
+            if entry.start < self.header.skip and entry.kind != "note":
                 continue
             if entry.kind == "play" and until is not None and self.so_far.played >= until:
                 self._imply(entry)
@@ -112,7 +136,8 @@ class _Replayer:
         else:
             self._imply(Entry("stray", "", 1, 0))
         text = original if end is None else self._up_to(end, envelope)
-        return Run(self.so_far, self._buzzed(), text, self.header.implied is None)
+        rulings = self.asides.with_variations(self._buzzed())
+        return Run(self.so_far, rulings, text, self.header.implied is None, self.asides)
 
     def _goes_on_after(self, refused: Entry) -> bool:
         """An audit cannot go on without Players."""
@@ -141,37 +166,96 @@ class _Replayer:
 
     def _take(self, entry: Entry) -> bool:
         early = ("edition", "game", "variants", "time", "amend", "ruleset", "message")
-        if self.implied and entry.name not in early and not self._imply(entry):
+        if self.implied and entry.name not in early and entry.kind != "note" and not self._imply(entry):
             return False
+        before, stands = self.so_far, True
         try:
             if entry.kind == "play":
                 self._play(entry)
             elif entry.kind == "directive":
-                self.so_far = self.so_far.after_directive(entry)
+                self._directive(entry)
+            elif entry.kind == "note":
+                check_size(entry.text)
+                self._add(Step("note", Verdict(notes=notes_in(entry.text), line=entry.line, text=entry.text)))
+            elif entry.kind == "side line":
+                self._side_line(entry)
+            elif re.match(r"(?i)\{\s*note\s*:", entry.text):
+                hint = 'End it with "}" at the end of a line, and put no braces inside it.'
+                raise unreadable("This Note is not closed, or has other text after it.", hint)
             else:
                 hint = 'A Play starts with a name and a colon, a directive with "@" and a comment with "#".'
                 hint += " If this is the rest of a wrapped line, join it to the one above."
                 raise unreadable("This line is not part of a Play or a directive.", hint)
         except Refusal as refusal:
-            so_far, number = self.so_far, self.so_far.played + 1 if entry.kind == "play" else 0
-            self.rulings.append(refused(self.record.locate(refusal, entry), entry.text, entry.line, number))
-            self.refusals += 1
-            if number and self.keep_going:
-                self.so_far = so_far.moved_on(so_far.referee.skip(so_far.state, entry.text, so_far.envelope))
-            return False
-        return True
+            self._refuse(refusal, entry)
+            stands = False
+        if self.standings is not None:
+            self.standings.setdefault(entry.line, (before, self.so_far))
+        return stands
+
+    def _refuse(self, refusal: Refusal, entry: Entry) -> None:
+        so_far, number = self.so_far, self.so_far.played + 1 if entry.kind == "play" else 0
+        text = f"@{entry.name}" if entry.name in MAIL else entry.text
+        self.rulings.append(refused(self.record.locate(refusal, entry), text, entry.line, number))
+        self.refusals += 1
+        self.wants_remedy = False
+        if number and self.keep_going:
+            self.so_far = so_far.moved_on(so_far.referee.skip(so_far.state, entry.text, so_far.envelope))
+
+    def _add(self, step: Step) -> None:
+        self.asides.above.setdefault(len(self.rulings), []).append(step)
+
+    def _directive(self, entry: Entry) -> None:
+        name = entry.name
+        if self.depth and name in HEADER:
+            raise unreadable(f"@{name} does not belong in a side line.")
+        self.so_far, verdict = self.so_far.judge_directive(entry)
+        if is_step(name, verdict, self.under_way or self.so_far.played > 0):
+            reading = verdict.reading or fold_space(f"@{name} {entry.value}")
+            self._add(Step("directive", evolve(verdict, reading=reading, line=entry.line, text=entry.text)))
+            self.under_way = True
+
+    def _side_line(self, entry: Entry) -> None:
+        """Whatever is refused inside it is its own affair, and this line goes on."""
+        if not self.last_play:
+            hint = "Put it below the Play that it would replace."
+            raise unreadable("This side line has no Play above it.", hint, Span(0, len("@instead")))
+        index, before = self.last_play
+        header = Header(before.before_side_line(), None if self.header.implied is None else [], 0)
+        side = _Replayer(self.record, header, self.keep_going, self.standings, self.depth + 1)
+        side.wants_remedy = side.side_lines_want_remedy = self.wants_remedy and self.side_lines_want_remedy
+        steps = side._run_aside(*self.record.inside(entry, self.so_far.referee.continues))
+        self.side_lines_want_remedy = side.wants_remedy and side.side_lines_want_remedy
+        self.asides.side_lines.setdefault(index, []).append(steps)
+
+    def _run_aside(self, instead: Entry, entries: Iterator[Entry], end: Entry) -> tuple[Step, ...]:
+        if self.depth > limits.SIDE_LINE_DEPTH:
+            self._refuse_bound(f"Side lines may be nested {limits.SIDE_LINE_DEPTH} deep, and this is deeper.", instead)
+        elif instead.value:
+            self._refuse_bound("@instead stands alone, on the line above its first Play.", instead)
+        else:
+            for entry in entries:
+                if not self._take(entry) and not self._goes_on_after(entry):
+                    break
+            if end.value:
+                self._refuse_bound("@end stands alone on its line.", end)
+        return self.asides.steps(self.asides.with_variations(self.rulings))
+
+    def _refuse_bound(self, message: str, bound: Entry) -> None:
+        self._refuse(unreadable(message), bound)
+        if self.standings is not None:
+            self.standings[bound.line] = self.so_far, self.so_far
 
     def _play(self, entry: Entry) -> None:
         so_far = self.so_far
-        if self.before_play:
-            self.before_play(so_far)
+        self.last_play = len(self.rulings), so_far
         if self.record.has_margins:
             self._check_not_a_quotation(entry)
         if self.header.implied is None:
             verdict = form_verdict(so_far, entry.text, assume=not so_far.variants)
             self.so_far = so_far.moved_on(so_far.state)
         else:
-            self.so_far, verdict = so_far.after_play(entry.text, with_remedy=not self.refusals)
+            self.so_far, verdict = so_far.after_play(entry.text, with_remedy=self.wants_remedy)
         self.rulings.append(numbered(verdict, so_far, entry))
 
     def _check_not_a_quotation(self, entry: Entry) -> None:
@@ -192,7 +276,7 @@ class _Replayer:
             and self.header.implied is not None
             and (window := referee.buzzing_window(self.so_far.state)) is not None
         ):
-            plays = [entry.line for entry in self.record.entries(referee.continues) if entry.kind == "play"]
+            plays = [entry.line for entry in self.record.main_line(referee.continues) if entry.kind == "play"]
             recent = plays[len(plays) - min(window, len(plays)) :]
             rulings = [evolve(v, buzzable=v.line in recent) if v.number and not v else v for v in rulings]
         return tuple(rulings)

@@ -1,6 +1,7 @@
 """Work through a record's entries one at a time, keeping the state that they lead to."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from nomic.engine.referee import Referee
 from nomic.model import limits
 from nomic.model.names import fold_space, plain_marks, quoted
 from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
+from nomic.notation.annotations import without_mark
 from nomic.notation.dates import read_moment
 from nomic.notation.records import Entry
 from nomic.referees import referee_for
@@ -21,8 +23,10 @@ from nomic.storage.files import read_beside
 HEADER = ("edition", "variants", "players", "time")
 ENVELOPE = ("posted", "by", "allow")
 MAIL = ("address", "message")
+SIDE_LINE = ("instead", "end")
 OWN = ("edition", "game", "variants", "turns", "last-posted", "ruleset", "amend", *MAIL, *ENVELOPE)
 _BLANK = Envelope()
+_UNEVENTFUL = Verdict()
 _ADDRESS = re.compile(r"[\w!#$%&'*+/=?^`{|}~.][\w!#$%&'*+/=?^`{|}~.-]*@[\w.-]+")
 
 
@@ -56,9 +60,10 @@ class GameSoFar:
     def after_play(self, text: str, with_remedy: bool = True) -> tuple["GameSoFar", Verdict]:
         """Raises a Refusal if the Play does not stand."""
         check_size(text)
-        envelope = self.envelope
+        envelope, typed = self.envelope, text
+        text, mark = without_mark(typed)
         try:
-            state, verdict = self.referee.judge(self.state, text, envelope)
+            state, verdict = self._marked(typed, text, mark) if mark else self.referee.judge(self.state, text, envelope)
         except Refusal as refusal:
             wanted = with_remedy and envelope.explain and not envelope.allowed and not isinstance(refusal, BrokenPlugin)
             if wanted and refusal.outcome is not Outcome.REFEREE:
@@ -67,19 +72,47 @@ class GameSoFar:
             raise
         return self.moved_on(state), verdict
 
+    def _marked(self, typed: str, unmarked: str, mark: str) -> tuple[Any, Verdict]:
+        """Edition 1 reads a mark as punctuation, and a Play that stands when it is read so must stand the same."""
+        readings = [unmarked]
+        if self.edition == 1:
+            readings = [typed, unmarked] if self.envelope.allowed else [unmarked, typed, unmarked]
+        for reading in readings[:-1]:
+            with suppress(Refusal):
+                state, verdict = self.referee.judge(self.state, reading, self.envelope)
+                return state, evolve(verdict, mark=mark)
+        state, verdict = self.referee.judge(self.state, readings[-1], self.envelope)
+        return state, evolve(verdict, mark=mark)
+
+    def before_side_line(self) -> "GameSoFar":
+        """Where another Play may be tried for the next: at the same time, but with no `@by` or `@allow`."""
+        return evolve(self, envelope=Envelope(self.envelope.posted))
+
     def moved_on(self, state: Any) -> "GameSoFar":
         return evolve(self, state=state, played=self.played + 1, envelope=_BLANK, begun=True, posted_is_old=False)
 
     def after_directive(self, entry: Entry) -> "GameSoFar":
+        return self.judge_directive(entry)[0]
+
+    def judge_directive(self, entry: Entry) -> tuple["GameSoFar", Verdict]:
+        """The Verdict has the events and remarks that the directive caused. Raises a Refusal if it does not stand."""
         check_size(entry.text)
-        name, value = entry.name, entry.value
+        name = entry.name
+        if name == "instead":
+            raise unreadable("This side line has no @end.", "Put @end below its last Play, at the left margin.")
+        if name == "end":
+            raise unreadable("This @end closes no side line.", "A side line starts with @instead, below a Play.")
         if name in HEADER and self.begun:
             raise unreadable(f"@{name} must come before the first Play or @set.")
-        if name in OWN and not value and name != "allow":
+        if name in OWN:
+            return self._after_own(name, entry.value), _UNEVENTFUL
+        state, verdict = self.referee.judge_directive(self.state, entry, self.envelope)
+        return evolve(self, state=state, begun=self.begun or name == "set", posted_is_old=True), verdict
+
+    def _after_own(self, name: str, value: str) -> "GameSoFar":
+        if not value and name != "allow":
             raise unreadable(f"@{name} needs something after it.")
         match name:
-            case "edition" | "variants":
-                return self
             case "game":
                 if len(value) > 200 or max(map(len, value.split())) > 60 or re.search(r"(?:^| )[@>#](?![0-9])", value):
                     raise unreadable(
@@ -116,11 +149,9 @@ class GameSoFar:
             case "message":
                 if not re.fullmatch("[0-9A-Za-z]{1,128}", value):
                     raise unreadable("@message takes the mark of one message: letters and digits alone.")
-                return self
             case "ruleset":
                 return evolve(self, state=self._under_house_rules(value.strip('"')))
-        state = self.referee.direct(self.state, entry, self.envelope)
-        return evolve(self, state=state, begun=self.begun or name == "set", posted_is_old=True)
+        return self
 
     def _with_address(self, value: str) -> "GameSoFar":
         name, _, address = plain_marks(value).rpartition(" ")
@@ -152,4 +183,5 @@ def check_size(text: str) -> None:
 def refused(refusal: Refusal, text: str = "", line: int = 0, number: int = 0) -> Verdict:
     """A Refusal as a Verdict. One with a `number` is that of a Play."""
     player = fold_space(text.partition(":")[0])[: limits.NAME_LENGTH] if number else ""
-    return Verdict(refusal.outcome, player, problems=refusal.problems, number=number, line=line, text=text)
+    mark = without_mark(text)[1] if number and len(text) <= limits.PLAY_BYTES else None
+    return Verdict(refusal.outcome, player, problems=refusal.problems, number=number, line=line, text=text, mark=mark)

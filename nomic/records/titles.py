@@ -16,7 +16,7 @@ _NEARLY_A_DIRECTIVE = re.compile(
 
 def title_above(record: Record) -> tuple[int, str]:
     """Where the record proper starts, and the first line of whatever stands above it."""
-    entries = list(islice(record.entries(), _MOST_ENTRIES + 1))
+    entries = list(islice((entry for entry in record.entries() if entry.kind != "note"), _MOST_ENTRIES + 1))
     above = list(takewhile(lambda entry: entry.kind != "directive", entries))
     for entry in above:
         if "[" not in entry.text and _NEARLY_A_DIRECTIVE.search(entry.text[:1000].partition("{")[0]):

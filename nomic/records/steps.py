@@ -1,0 +1,57 @@
+"""The steps of one line of play. A plain Play is kept only as its Verdict until steps are asked for."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import Factory, define, evolve
+
+from nomic.model.verdict import Step, Verdict
+from nomic.records.so_far import OWN
+
+_RULINGS = ("amend", "ruleset")
+_SET_UP = ("players", "time", "set", *_RULINGS)
+
+
+@define
+class Asides:
+    """What a line holds besides its rulings, each under the index of a ruling.
+
+    `above` has the directives and free Notes that come before it, and `side_lines` those that stand in its place.
+    """
+
+    above: dict[int, list[Step]] = Factory(dict)
+    side_lines: dict[int, list[tuple[Step, ...]]] = Factory(dict)
+
+    def steps(self, rulings: Sequence[Verdict]) -> tuple[Step, ...]:
+        steps: list[Step] = []
+        for index, ruling in enumerate(rulings):
+            steps += self.above.get(index, ())
+            steps.append(Step("play" if ruling.number else "directive", ruling, tuple(self.side_lines.get(index, ()))))
+        return (*steps, *self.above.get(len(rulings), ()))
+
+    def with_variations(self, rulings: Sequence[Verdict]) -> tuple[Verdict, ...]:
+        varied = list(rulings)
+        for index, lines in self.side_lines.items():
+            plays = tuple(tuple(step.verdict for step in line if step.kind == "play") for line in lines)
+            varied[index] = evolve(varied[index], variations=plays)
+        return tuple(varied)
+
+    def refusals(self) -> Iterator[Verdict]:
+        """Whatever was refused in a side line, however deep, in the record's order."""
+        return (refusal for lines in self.side_lines.values() for line in lines for refusal in _refusals(line))
+
+
+def _refusals(line: Sequence[Step]) -> Iterator[Verdict]:
+    for step in line:
+        if not step.verdict:
+            yield step.verdict
+        for side_line in step.variations:
+            yield from _refusals(side_line)
+
+
+def is_step(name: str, verdict: Verdict, under_way: bool) -> bool:
+    """Whether a directive is something that happened, rather than set-up or a record's book-keeping."""
+    if name in OWN and name not in _RULINGS:
+        return False
+    if under_way or name in ("join", "resign"):
+        return True
+    return name not in _SET_UP and bool(verdict.events or verdict.remarks)
