@@ -32,7 +32,8 @@ class Mark(NamedTuple):
     """Something that stands at a Site.
 
     A `piece` points at the Sites in `towards`. A `shade` is one of many, drawn quietly and with no label. `owner` is a
-    Player's name, or empty; `meaning` explains this sort of Mark in the key.
+    Player's name, or empty; `meaning` explains this sort of Mark in the key. `tag` is a figure or two that tells one
+    of an owner's Pieces from the others.
     """
 
     site: str
@@ -41,21 +42,26 @@ class Mark(NamedTuple):
     owner: str = ""
     towards: tuple[str, ...] = ()
     meaning: str = ""
+    tag: str = ""
 
 
 class Trail(NamedTuple):
-    """A way through Sites: the last route, or one that a Player has built. `meaning` explains it in the key."""
+    """A way through Sites: the last route, or one that a Player has built. `meaning` explains it in the key.
+
+    A Trail with a `label` is a leap, whatever lies between its Sites, and the label stands at the last of them.
+    """
 
     sites: tuple[str, ...]
     meaning: str
     owner: str = ""
     dashed: bool = False
+    label: str = ""
 
 
 class Scene(NamedTuple):
     """`sites` and `strokes` stay the same all game. A grid has `columns` and `rows`, and a map has neither.
 
-    `players` gives the order in which owners get their colours.
+    `players` gives the order in which owners get their colours. `focus` has Sites to bring into view before any other.
     """
 
     sites: tuple[Site, ...]
@@ -65,3 +71,13 @@ class Scene(NamedTuple):
     players: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     rows: tuple[str, ...] = ()
+    focus: tuple[str, ...] = ()
+
+    def at_rest(self, player: str = "") -> "Scene":
+        """This position after a refused Play or a directive: nothing has moved, and the Player's Pieces are in focus.
+
+        The Trails of a grid are built to last, so they stay.
+        """
+        pieces = [mark.site for mark in self.marks if mark.kind == "piece" and mark.owner in (player, "")]
+        homes = [mark.site for mark in self.marks if mark.kind == "home" and mark.owner == player]
+        return self._replace(trails=self.trails if self.columns else (), focus=tuple(pieces or homes) if player else ())
