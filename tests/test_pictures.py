@@ -67,7 +67,7 @@ def test_links_and_the_routes_over_them_stay_out_of_the_centre():
     scene = nomic.load(EXAMPLES / "variants" / "spherical-projection.mn").at_turn(3).scene()
     assert ("Morden", "High Barnet") in pairwise(scene.trails[0].sites)
     root = drawn(scene)
-    assert {"to High Barnet", "to Morden"} <= set(words(root, "names"))
+    assert {"to High Barnet", "to Morden"} <= set(words(root, "labels"))
     assert max(leg_lengths(root)) < 120
     assert not of_class(root, "jump")
 

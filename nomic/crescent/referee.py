@@ -10,7 +10,7 @@ from attrs import evolve
 from nomic.crescent.citations import explained, house_rules_remark
 from nomic.crescent.language import Language
 from nomic.crescent.reading import Reader
-from nomic.crescent.scene import network
+from nomic.crescent.scene import network, trails_of
 from nomic.crescent.unlisted_players import unlisted_players
 from nomic.engine import hookspecs, phases
 from nomic.engine.amending import amend
@@ -27,7 +27,7 @@ from nomic.model.board import Map, Place
 from nomic.model.clock import GameTime
 from nomic.model.listing import ListedAction
 from nomic.model.rules import Heading, Ruleset
-from nomic.model.scene import Scene, Trail
+from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.state import State
 from nomic.model.verdict import Envelope, Option, Outcome, Problem, Refusal, Verdict, unreadable
@@ -154,7 +154,8 @@ class Crescent(Referee[State]):
         reading = write_play(turn.play, self.language.actions(turn.rules), notes=False)
         route = turn.route.stations if turn.route else ()
         remarks = turn.remarks + house_rules_remark(turn)
-        return Verdict(outcome, turn.mover, reading, route, turn.minutes, turn.play.notes, turn.events, remarks)
+        notes, shifts = turn.play.notes, turn._shifts
+        return Verdict(outcome, turn.mover, reading, route, turn.minutes, notes, turn.events, remarks, shifts=shifts)
 
     def _let_stand(self, state: State, text: str, envelope: Envelope, problem: Problem) -> tuple[State, Verdict]:
         """`@allow`: the Piece goes where the Play says, the Turn passes, and nothing else changes."""
@@ -179,7 +180,7 @@ class Crescent(Referee[State]):
         reading = write_play(play, vocabulary, notes=False)
         route = (to.station,) if to else ()
         return table.freeze(), Verdict(
-            Outcome.LEGAL, player, reading, route, minutes, play.notes, table.events, (remark,)
+            Outcome.LEGAL, player, reading, route, minutes, play.notes, table.events, (remark,), shifts=table._shifts
         )
 
     def skip(self, state: State, text: str, envelope: Envelope) -> State:
@@ -258,7 +259,7 @@ class Crescent(Referee[State]):
 
     def scene(self, state: State, last: Verdict | None) -> Scene:
         marks = tuple(self.hooks.gather(hookspecs.marks, self.table(state)))
-        trails = (Trail(last.route, "The last route", last.player),) if last and len(last.route) > 1 else ()
+        trails = tuple(trails_of(last, state)) if last else ()
         return network(state.board)._replace(marks=marks, trails=trails, players=tuple(state.players))
 
     def colours(self, state: State) -> Mapping[str, str]:

@@ -98,7 +98,10 @@ def _make_move(turn: Turn, route: Route | None) -> None:
             turn.hooks.check(hookspecs.check_arrival, turn, route.end, False)
         elif not route.special.unstoppable:
             turn.check_leap(route.end)
-        turn.place_piece(turn.piece, route.end)
+        if route.special:
+            turn._shift(turn.piece, route.end, "makes a Special Move to")
+        else:
+            turn._stand(turn.piece, route.end)
         turn.free_direction_at_lv_zero(turn.piece)
         if not turn.player.started:
             turn.update(turn.mover, started=True)

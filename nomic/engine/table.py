@@ -16,7 +16,7 @@ from nomic.model.play import Subject
 from nomic.model.rules import Ruleset
 from nomic.model.state import Piece, Player, Slice, State, changed, slice_in, with_slice
 from nomic.model.tokens import Tokens
-from nomic.model.verdict import Envelope, Event, Outcome, Refusal, Span
+from nomic.model.verdict import Envelope, Event, Outcome, Refusal, Shift, Span
 
 T = TypeVar("T")
 
@@ -56,6 +56,7 @@ class Table:
     events: tuple[Event, ...] = ()
     remarks: tuple[str, ...] = ()
     span: Span | None = None
+    _shifts: tuple[Shift, ...] = ()
 
     @classmethod
     def of(cls, state: State, hooks: Hooks, envelope: Envelope) -> Self:
@@ -206,12 +207,22 @@ class Table:
 
     def place_piece(self, piece: str, place: Place | None) -> None:
         """Put a Piece somewhere, or off the Map, with no Event."""
-        self._update_piece(piece, place=place, free_for=frozenset())
+        self._shift(piece, place, "is moved to" if place else "leaves the Map")
 
     def displace(self, piece: str, place: Place | None, rule: str, how: str) -> None:
-        """Move a Piece other than by its own Move."""
-        self.place_piece(piece, place)
+        """Move a Piece other than by its own Move. `how`, such as "is Shunted to", also labels its trail in pictures."""
+        self._shift(piece, place, how)
         self.log(f"{piece} {how} {place}" if place else f"{piece} {how}", rule)
+
+    def _shift(self, piece: str, place: Place | None, how: str) -> None:
+        was = self.pieces[piece].place
+        start, end = was.station if was else None, place.station if place else None
+        if start != end:
+            self._shifts += (Shift(piece, start, end, how),)
+        self._stand(piece, place)
+
+    def _stand(self, piece: str, place: Place | None) -> None:
+        self._update_piece(piece, place=place, free_for=frozenset())
 
     def free_direction_at_lv_zero(self, piece: str) -> None:
         """Let each Player whose LV is 0 set this Piece off either way."""
@@ -225,7 +236,7 @@ class Table:
     def _free(self, piece: Piece, player: str) -> None:
         if piece.place and (piece.place.came_from or piece.place.towards):
             if piece.owner:
-                self.place_piece(piece.name, Place(piece.place.station, piece.place.line))
+                self._stand(piece.name, Place(piece.place.station, piece.place.line))
             else:
                 self._update_piece(piece.name, free_for=piece.free_for | {player})
 

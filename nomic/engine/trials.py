@@ -70,7 +70,7 @@ def supposed_at(turn: Turn, place: Place, *passing: str) -> Turn:
     """A fork as if the Move had just ended at `place`."""
     moved = turn.fork()
     stations = ((turn.place or place).station, *passing, place.station)
-    moved.place_piece(str(turn.piece), place)
+    moved._stand(str(turn.piece), place)
     moved.route, moved.moved = Route(0, 0, stations, (place.line,) * len(stations), place), True
     return moved
 

@@ -81,6 +81,15 @@ class Event(NamedTuple):
     tokens: tuple[int, ...] = ()
 
 
+class Shift(NamedTuple):
+    """A Piece went from one Station to another, but along no route. None is off the Map. `how` follows its name."""
+
+    piece: str
+    start: str | None
+    end: str | None
+    how: str
+
+
 @frozen
 class Verdict:
     """The ruling on one Play. It is true when the Play is legal or well-formed."""
@@ -100,6 +109,7 @@ class Verdict:
     number: int = 0
     line: int = 0
     text: str = ""
+    shifts: tuple[Shift, ...] = ()
 
     def __bool__(self) -> bool:
         return not self.problems

@@ -1,5 +1,6 @@
 """What there is to draw on the Map."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from nomic.plugin import Mark, Table, hookimpl
@@ -19,8 +20,12 @@ def marks(table: Table) -> Iterator[Mark]:
     yield from (
         Mark(at, "stack", f"Stack: {spelt(stack)}", meaning="Token Stack") for at, stack in token_stacks(table).items()
     )
+    held = Counter(piece.owner for piece in table.pieces.values())
+    seen: Counter[str | None] = Counter()
     for name, piece in table.pieces.items():
+        seen[piece.owner] += 1
         if place := piece.place:
             steps = table.board.setting_off(place) if place.came_from or place.towards else ()
             towards = tuple(step.station for step in steps if step not in table.board.wrong_way)
-            yield Mark(place.station, "piece", f"{name} ({place.line})", piece.owner or "", towards, "Piece")
+            tag = str(seen[piece.owner]) if held[piece.owner] > 1 else ""
+            yield Mark(place.station, "piece", f"{name} ({place.line})", piece.owner or "", towards, "Piece", tag)

@@ -29,13 +29,13 @@ class Animation(NamedTuple):
 
 
 def animation_of(scenes: Sequence[Scene]) -> Animation:
-    named = (name for scene in scenes for name in owners_in(scene))
-    owners = owners_in(Scene((), players=tuple(dict.fromkeys(named))))
+    owners = owners_in(*scenes)
     numbers: dict[tuple[Layer, str], int] = {}
     showing: set[int] = set()
     frames, width, height = [], 0.0, 0.0
+    picture = None
     for before, scene in zip([Scene(()), *scenes], scenes, strict=False):
-        picture = Picture(scene, owners)
+        picture = Picture(scene, owners, picture)
         wanted = {numbers.setdefault(part, len(numbers)) for part in picture.parts if part[1]}
         points = [picture.network.points[site] for site in _changed(before, scene)]
         frames.append(Frame(sorted(wanted ^ showing), [(round(point.real), round(point.imag)) for point in points]))
@@ -48,7 +48,11 @@ def animation_of(scenes: Sequence[Scene]) -> Animation:
 
 
 def _changed(before: Scene, scene: Scene) -> list[str]:
+    """A map's Trails are the Turn's own, whichever Scene came before. A grid's pile up, so only new ones count."""
+    if scene.focus:
+        return list(scene.focus)
     old = set(before.marks)
-    marks = sorted((mark for mark in scene.marks if mark not in old), key=lambda mark: mark.kind != "piece")
-    trodden = [site for trail in scene.trails if trail not in before.trails for site in reversed(trail.sites)]
+    marks = sorted((m for m in scene.marks if m not in old and m.kind != "shade"), key=lambda m: m.kind != "piece")
+    new = [trail for trail in scene.trails if not scene.columns or trail not in before.trails]
+    trodden = [site for trail in new for site in reversed(trail.sites)]
     return list(dict.fromkeys([*trodden, *(mark.site for mark in marks)]))

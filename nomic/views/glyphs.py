@@ -43,8 +43,10 @@ class Owner(NamedTuple):
 NOBODY = Owner(0, "", INK, _polygon(8, 10.5, 1 / 16))
 
 
-def owners_in(scene: Scene) -> dict[str, Owner]:
-    named = (*scene.players, *(mark.owner for mark in scene.marks), *(trail.owner for trail in scene.trails))
+def owners_in(*scenes: Scene) -> dict[str, Owner]:
+    named: list[str] = []
+    for scene in scenes:
+        named += (*scene.players, *(mark.owner for mark in scene.marks), *(trail.owner for trail in scene.trails))
     names = list(filter(None, dict.fromkeys(named)))
     firsts = [_letters(name)[0].upper() for name in names]
     owners: dict[str, Owner] = {}
@@ -89,7 +91,7 @@ def piece(owner: Owner, headings: Iterable[complex] = ()) -> str:
 def shade(owner: Owner) -> str:
     """The first owner's is solid. The others' are outlines that go round it, so that a Site can show several."""
     if not owner.place:
-        return element("path", d=owner.shape, transform="scale(.8)", fill=owner.colour, opacity=0.85)
+        return element("path", d=owner.shape, transform="scale(.8)", fill=owner.colour, stroke=PAPER)
     return element("path", d=owner.shape, fill="none", stroke=owner.colour, stroke_width=2)
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from nomic.model.scene import Scene
 from nomic.views.glyphs import NOBODY, Owner, badge, glyph
-from nomic.views.markup import INK
+from nomic.views.markup import INK, moved
 from nomic.views.network import line_code, network_of, site_dot, stroke_path
-from nomic.views.trails import jump_path, legs, trail_path
+from nomic.views.trails import departure, jump_path, legs, trail_path
 
 
 class Entry(NamedTuple):
@@ -30,9 +30,12 @@ def key_to(scenes: Sequence[Scene], owners: Mapping[str, Owner]) -> list[list[En
         )
         for kind, meaning, owner in kinds
     ]
-    ways = {(trail.meaning, trail.dashed): 0 for scene in scenes for trail in scene.trails}
+    ways = {(trail.meaning, trail.dashed): 0 for scene in scenes for trail in scene.trails if not trail.label}
     signs += [Entry(trail_path("M-12 0H12", INK, dashed, bool(last.columns)), meaning) for meaning, dashed in ways]
-    if any(jump for scene in scenes for trail in scene.trails for *_, jump in legs(network_of(scene), trail)):
+    leaps = {trail.meaning: 0 for scene in scenes for trail in scene.trails if trail.label}
+    signs += [Entry(moved(-9, departure(0, INK), 0.8) + jump_path("M8 0H18", INK), meaning) for meaning in leaps]
+    network = network_of(last)
+    if any(jump for scene in scenes for trail in scene.trails if not trail.label for *_, jump in legs(network, trail)):
         signs.append(Entry(jump_path("M-18 0H19", INK), "A jump"))
     if not last.columns and any(site.major for site in last.sites):
         signs.append(Entry(site_dot(4.4, major=True), "Interchange"))

@@ -2,6 +2,8 @@
 
 from cmath import rect
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import zip_longest
 from math import ceil, tau
 from typing import NamedTuple
 
@@ -40,7 +42,11 @@ class Space:
     def copy(self) -> "Space":
         return Space(self._width, self._rows.copy())
 
+    def __or__(self, other: "Space") -> "Space":
+        return Space(self._width, [mine | theirs for mine, theirs in zip_longest(self._rows, other._rows, fillvalue=0)])
+
     @staticmethod
+    @lru_cache(maxsize=4096)
     def _cells(box: Box) -> tuple[int, int, int]:
         left = max(0, int(box.left / _GRAIN))
         mask = ((1 << max(0, ceil(box.right / _GRAIN) - left)) - 1) << left

@@ -1,9 +1,10 @@
 """The fixed part of a picture: the Lines and Sites of a map, or the squares of a grid."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from nomic.model.scene import Scene, Stroke
@@ -28,11 +29,19 @@ def line_code(line: str) -> str:
     return found[1] if found else ""
 
 
+def _is_dark(colour: str) -> bool:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+        return True
+    red, green, blue = bytes.fromhex(colour[1:])
+    return 0.3 * red + 0.59 * green + 0.11 * blue < 66
+
+
 def stroke_path(path: str, colour: str, dashed: bool) -> str:
+    """A dark Line lies on a casing, which has no colour until a dark theme gives it one."""
     dashes, cap = ("5 3", "butt") if dashed else (None, "round")
-    return element(
-        "path", d=path, fill="none", stroke=colour, stroke_width=GAUGE, stroke_dasharray=dashes, stroke_linecap=cap
-    )
+    line = partial(element, "path", d=path, fill="none", stroke_dasharray=dashes, stroke_linecap=cap)
+    casing = line(stroke_width=GAUGE + 1.6, class_="casing") if _is_dark(colour) else ""
+    return casing + line(stroke=colour, stroke_width=GAUGE)
 
 
 def site_dot(radius: float, major: bool, point: complex = 0, name: str = "") -> str:
@@ -50,12 +59,15 @@ def site_dot(radius: float, major: bool, point: complex = 0, name: str = "") -> 
 
 
 class Network:
-    """`solid` is what no name may cover, and `inked` what it had better not. `names` are those that fit."""
+    """`solid` is what no name may cover, and `inked` what it had better not. `names` are those that fit.
+
+    `markup` lists each Site with its point in `data-sites`, for map.js.
+    """
 
     def __init__(self, scene: Scene) -> None:
         self.points, self.width, self.height = project(scene)
         self.columns, self.rows = scene.columns, scene.rows
-        self.solid, self.inked = Space(self.width), Space(self.width)
+        self.solid, self.inked, self.dots = Space(self.width), Space(self.width), Space(self.width)
         self.stretches: dict[frozenset[str], list[Stroke]] = defaultdict(list)
         self.neighbours: dict[str, list[str]] = defaultdict(list)
         self.links: dict[str, list[str]] = defaultdict(list)
@@ -64,13 +76,15 @@ class Network:
                 (self.links if stroke.link else self.neighbours)[here].append(there)
             if not stroke.link:
                 self.stretches[frozenset((stroke.one, stroke.other))].append(stroke)
-        self._radii = {site.name: self._radius(site.name, site.major) for site in scene.sites}
+        self.radii = {site.name: self._radius(site.name, site.major) for site in scene.sites}
         self._majors = {site.name for site in scene.sites if site.major}
         self.names: dict[str, Name] = {}
+        listed = [(site, round(point.real), round(point.imag)) for site, point in self.points.items()]
+        sites = element("g", data_sites=json.dumps(listed, separators=(",", ":")))
         if self.columns:
-            self.markup = "".join((*self._squares(), *self._lines(scene)))
+            self.markup = "".join((sites, *self._squares(), *self._lines(scene)))
             return
-        self.markup = "".join((*self._lines(scene), *self._dots(), *self._badges()))
+        self.markup = "".join((sites, *self._lines(scene), *self._dots(), *self._badges()))
         space = self.solid.copy()
         for site in sorted(self.points, key=self._rank):
             if name := self.name(site, space):
@@ -88,6 +102,9 @@ class Network:
         widest = max((len(self.stretches[frozenset((site, other))]) for other in self.neighbours[site]), default=1)
         return min(8, max(4.4, widest * GAUGE / 2 + 1)) if major else 2.6
 
+    def dot(self, site: str) -> Box:
+        return Box.around(self.points[site], 2 * self.radii[site], 2 * self.radii[site])
+
     def stub(self, site: str) -> complex:
         """Where the stub of a link ends: straight on from the Site, as if its Line went further."""
         here = self.points[site]
@@ -97,23 +114,25 @@ class Network:
     def _squares(self) -> Iterator[str]:
         wide, high = CELL * len(self.columns), CELL * len(self.rows)
         edge = (self.width - wide) / 2
-        yield element("rect", x=edge, y=edge, width=wide, height=high, fill="#fafaf7", stroke=INK)
+        yield element("rect", x=edge, y=edge, width=wide, height=high, fill="#fafaf7", stroke=INK, class_="board")
         rules = [f"M{edge + CELL * n:g} {edge:g}v{high}" for n in range(1, len(self.columns))]
         rules += [f"M{edge:g} {edge + CELL * n:g}h{wide}" for n in range(1, len(self.rows))]
-        yield element("path", d="".join(rules), stroke="#d3d6db")
-        headings = [
-            (complex(edge + CELL * (n + 0.5), y), column)
-            for n, column in enumerate(self.columns)
-            for y in (edge / 2, self.height - edge / 2)
-        ] + [
-            (complex(x, edge + CELL * (n + 0.5)), row)
-            for n, row in enumerate(self.rows)
-            for x in (edge / 2, self.width - edge / 2)
-        ]
+        yield element("path", d="".join(rules), stroke="#d3d6db", class_="ruled")
+        for far in (False, True):
+            x, y = (self.width - edge / 2, self.height - edge / 2) if far else (edge / 2, edge / 2)
+            columns = [(complex(edge + CELL * (n + 0.5), y), column) for n, column in enumerate(self.columns)]
+            rows = [(complex(x, edge + CELL * (n + 0.5)), row) for n, row in enumerate(self.rows)]
+            yield self._headings(columns, "" if far else "columns", self.width, edge - 6)
+            yield self._headings(rows, "" if far else "rows", edge - 6, self.height)
+
+    def _headings(self, headings: list[tuple[complex, str]], pinned: str, wide: float, high: float) -> str:
+        """Those that are `pinned` have a strip behind them, since map.js keeps them in view over the squares."""
         for at, _ in headings:
-            self.solid.take(Box.around(at, edge - 8, edge - 8))
+            self.solid.take(Box.around(at, 26, 26))
+        strip = element("rect", width=wide, height=high, fill=PAPER) if pinned else ""
         texts = "".join(text_at(at + 5j, clipped(heading, 4)) for at, heading in headings)
-        yield element("g", texts, font_size=14, font_weight="bold", text_anchor="middle", fill=INK)
+        name = f"headings {pinned}".strip()
+        return element("g", strip + texts, font_size=14, font_weight="bold", text_anchor="middle", fill=INK, class_=name)
 
     def _side_by_side(self) -> Iterator[tuple[Stroke, complex, complex]]:
         for strokes in self.stretches.values():
@@ -138,9 +157,9 @@ class Network:
 
     def _dots(self) -> Iterator[str]:
         for site, point in self.points.items():
-            radius = self._radii[site]
-            self.solid.take(Box.around(point, 2 * radius, 2 * radius))
-            yield site_dot(radius, site in self._majors, point, site)
+            self.solid.take(self.dot(site))
+            self.dots.take(self.dot(site))
+            yield site_dot(self.radii[site], site in self._majors, point, site)
 
     def _badges(self) -> Iterator[str]:
         """Each Line's code, at intervals, on its longest stretches and by choice on those that it has to itself."""
@@ -173,7 +192,7 @@ class Network:
             wide = max(text_width(line, NAME_SIZE) for line in lines + onward) + 2
             high = (NAME_SIZE + 0.5) * len(lines + onward)
             for gap in (4, 7, 12) if onward else (4, 7):
-                for box in beside(self.points[site], max(4, self._radii[site]) + gap, wide, high):
+                for box in beside(self.points[site], max(4, self.radii[site]) + gap, wide, high):
                     if space.is_free(box):
                         askew = min(
                             abs((box.centre - self.points[site]).imag), abs((box.centre - self.points[site]).real)

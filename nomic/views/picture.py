@@ -1,10 +1,12 @@
 """Lay out a Scene as pieces of SVG in layers. What does not change from Turn to Turn comes out as the same text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from enum import IntEnum
+from functools import lru_cache, partial
 from itertools import count
 from math import ceil, sqrt
+from typing import NamedTuple
 
 from nomic.model.scene import Mark, Scene
 from nomic.views import trails
@@ -23,13 +25,15 @@ from nomic.views.markup import (
     text_width,
     unit,
 )
-from nomic.views.network import NAME_SIZE, network_of
+from nomic.views.network import NAME_SIZE, Network, network_of
 from nomic.views.projection import CELL
 
 _LABEL_SIZE = 11
 _LEADING = 12.5
 # Which of several Marks at a Site stands nearest to it.
 _PRECEDENCE = ("piece", "goal", "block", "wild", "home", "stack")
+# With more Marks than this, whatever has not changed stays where it was on the Turn before.
+_CROWD = 40
 
 
 class Layer(IntEnum):
@@ -55,7 +59,16 @@ _LOOKS: dict[Layer, dict[str, str | float]] = {
 }
 
 
-def layered(parts: list[tuple[Layer, str]]) -> str:
+Part = tuple[Layer, str]
+_Lines = tuple[tuple[str, str], ...]
+
+
+class _Placed(NamedTuple):
+    box: Box
+    parts: tuple[Part, ...]
+
+
+def layered(parts: list[Part]) -> str:
     layers = (
         element("g", inside, class_=layer.name.lower(), **_LOOKS.get(layer, {}))
         for layer in Layer
@@ -64,27 +77,62 @@ def layered(parts: list[tuple[Layer, str]]) -> str:
     return element("g", "\n".join(layers), font_family=FONT, stroke_linejoin="round")
 
 
-class Picture:
-    """`parts` is what to draw. `boxes` has the room taken by each Mark and label, by Site; none overlaps another."""
+def _headings(network: Network, mark: Mark) -> list[complex]:
+    return [unit(trails.step_between(network, mark.site, other)) for other in dict.fromkeys(mark.towards)]
 
-    def __init__(self, scene: Scene, owners: Mapping[str, Owner]) -> None:
+
+def _sign(network: Network, mark: Mark, owner: Owner, at: complex, scale: float = 1) -> Part:
+    title = element("title", escaped(f"{mark.site}: {mark.label or mark.meaning or mark.kind}"))
+    sign = glyph(mark.kind, owner._replace(initials=owner.initials + mark.tag), _headings(network, mark))
+    return Layer.MARKS, moved(at, title + sign, scale, class_=mark.kind)
+
+
+def _outline(network: Network, mark: Mark, at: complex) -> Box:
+    reach = [at + SIDE / 2 * (1 + 1j), at - SIDE / 2 * (1 + 1j)]
+    reach += [at + POINTING * way for way in _headings(network, mark)]
+    across, down = [point.real for point in reach], [point.imag for point in reach]
+    return Box(min(across), min(down), max(across), max(down))
+
+
+@lru_cache(maxsize=2048)
+def _standing(network: Network, mark: Mark, owner: Owner) -> _Placed:
+    point = network.points[mark.site]
+    return _Placed(_outline(network, mark, point), (_sign(network, mark, owner, point),))
+
+
+@lru_cache(maxsize=2048)
+def _shade(network: Network, site: str, owner: Owner) -> Part:
+    """It goes over the Site's dot, and is the larger."""
+    scale = 1.5 if network.columns else (network.radii[site] + 2.6) / 8
+    return Layer.OVER, moved(network.points[site], glyph("shade", owner), scale, class_="shade")
+
+
+class Picture:
+    """`parts` is what to draw. `boxes` has the room taken by each Mark and label, by Site; none overlaps another.
+
+    `before` is the picture of an earlier position in the same game, which saves laying out a crowd afresh.
+    """
+
+    def __init__(self, scene: Scene, owners: Mapping[str, Owner], before: "Picture | None" = None) -> None:
         self.network = network = network_of(scene)
         self.parts = [(Layer.NETWORK, network.markup)]
         self.boxes: dict[str, list[Box]] = defaultdict(list)
         self._owners = owners
         self._taken = network.solid.copy() if network.columns else Space(network.width)
         self._busy = network.solid.copy()
-        marked: dict[str, list[Mark]] = defaultdict(list)
-        for mark in sorted((m for m in scene.marks if m.kind != "shade"), key=lambda m: _PRECEDENCE.index(m.kind)):
-            marked[mark.site].append(mark)
+        self._trodden = {} if network.columns else {site: None for trail in scene.trails for site in trail.sites[::-1]}
+        self._placed: dict[Hashable, _Placed] = {}
+        standing = sorted((m for m in scene.marks if m.kind != "shade"), key=lambda m: _PRECEDENCE.index(m.kind))
+        crowded = len(standing) > _CROWD
+        self._earlier: dict[Hashable, _Placed] = (
+            before._placed if before and crowded and before.network is network else {}
+        )
+        marked: dict[str, list[Mark]] = {site: [] for site in self._trodden}
+        for mark in standing:
+            marked.setdefault(mark.site, []).append(mark)
         self._draw_trails(scene)
-        self._draw_shades(scene)
-        if network.columns:
-            self._fill_squares(marked)
-        else:
-            self._stand_marks(marked)
-        for site, marks in marked.items():
-            self._label(site, marks)
+        self.parts += [_shade(network, m.site, self._owner(m.owner)) for m in scene.marks if m.kind == "shade"]
+        self._lay_out(scene, marked)
         self._name_the_rest(marked)
         self.width = network.width
         self.height = max([network.height, *(box.bottom + 4 for boxes in self.boxes.values() for box in boxes)])
@@ -106,25 +154,44 @@ class Picture:
                 if not jump:
                     self._busy.take_line(start, end, 12 if network.columns else 6)
 
-    def _draw_shades(self, scene: Scene) -> None:
-        layer, scale = (Layer.OVER, 1.5) if self.network.columns else (Layer.UNDER, 0.9)
-        for mark in scene.marks:
-            if mark.kind == "shade":
-                sign = glyph("shade", self._owner(mark.owner))
-                self.parts.append((layer, moved(self.network.points[mark.site], sign, scale, class_="shade")))
+    def _lay_out(self, scene: Scene, marked: Mapping[str, list[Mark]]) -> None:
+        """The Sites on a Trail choose their places first. Then what can stay put does so, and the rest find room."""
+        waiting: dict[str, list[Mark]] = {}
+        if self.network.columns:
+            self._fill_squares(marked)
+        else:
+            waiting = self._stand_marks(marked)
+        told = defaultdict(list)
+        for trail in scene.trails:
+            if trail.label and trail.sites:
+                told[trail.sites[-1]].append((trail.label, self._owner(trail.owner).colour))
+        wanted: list[tuple[str, Hashable, Callable[[], _Placed]]] = [
+            (site, (mark, marks[:place].count(mark)), partial(self._tethered, mark))
+            for site, marks in waiting.items()
+            for place, mark in enumerate(marks)
+        ]
+        for site in {**marked, **told}:
+            lines = [(mark.label, self._owner(mark.owner).colour) for mark in marked.get(site, ()) if mark.label]
+            if lines or site in told or not self.network.columns:
+                key = site, (*lines, *told.get(site, ()))
+                wanted.append((site, key, partial(self._label, *key)))
+        homeless = []
+        for site, name, place in sorted(wanted, key=lambda each: each[0] not in self._trodden):
+            earlier = self._earlier.get(name)
+            if site in self._trodden:
+                self._placed[name] = self._put(site, place())
+            elif earlier and self._taken.is_free(earlier.box):
+                self._placed[name] = self._put(site, earlier)
+            else:
+                homeless.append((site, name, place))
+        for site, name, place in homeless:
+            self._placed[name] = self._put(site, place())
 
-    def _headings(self, mark: Mark) -> list[complex]:
-        return [unit(trails.step_between(self.network, mark.site, other)) for other in dict.fromkeys(mark.towards)]
-
-    def _draw_mark(self, mark: Mark, at: complex, box: Box, scale: float = 1) -> None:
-        title = element("title", escaped(f"{mark.site}: {mark.label or mark.meaning or mark.kind}"))
-        sign = glyph(mark.kind, self._owner(mark.owner), self._headings(mark))
-        self.parts.append((Layer.MARKS, moved(at, title + sign, scale, class_=mark.kind)))
-        self._claim(mark.site, box)
-
-    def _claim(self, site: str, box: Box) -> None:
-        self._taken.take(box)
-        self.boxes[site].append(box)
+    def _put(self, site: str, placed: _Placed) -> _Placed:
+        self._taken.take(placed.box)
+        self.boxes[site].append(placed.box)
+        self.parts += placed.parts
+        return placed
 
     def _fill_squares(self, marked: Mapping[str, list[Mark]]) -> None:
         for site, marks in marked.items():
@@ -134,43 +201,37 @@ class Picture:
                 row, column = divmod(place, across)
                 at = self.network.points[site] + side * complex(column - (across - 1) / 2, row - (down - 1) / 2)
                 scale = min(1.3, side / (2 * POINTING if mark.towards else SIDE + 2))
-                self._draw_mark(mark, at, Box.around(at, side, side), scale)
+                sign = _sign(self.network, mark, self._owner(mark.owner), at, scale)
+                self._put(site, _Placed(Box.around(at, side, side), (sign,)))
 
-    def _stand_marks(self, marked: Mapping[str, list[Mark]]) -> None:
-        """The first Mark at each Site stands on it if there is room. The others stand by, on a tether."""
-        waiting = []
-        for site, (first, *others) in marked.items():
-            point = self.network.points[site]
-            if self._taken.is_free(box := self._outline(first, point)):
-                self._draw_mark(first, point, box)
-            else:
-                others.insert(0, first)
-            waiting += others
+    def _stand_marks(self, marked: Mapping[str, list[Mark]]) -> dict[str, list[Mark]]:
+        """The first Mark at each Site stands on it if there is room. Gives the others, which stand by on a tether."""
+        waiting = dict(marked)
+        for site, marks in marked.items():
+            if marks:
+                first = _standing(self.network, marks[0], self._owner(marks[0].owner))
+                if self._taken.is_free(first.box):
+                    self._put(site, first)
+                    waiting[site] = marks[1:]
         for site in marked:
-            self._taken.take(Box.around(self.network.points[site], 8, 8))
-        for mark in waiting:
-            point, shape = self.network.points[mark.site], self._outline(mark, 0)
-            box = self._room(point, shape.right - shape.left, shape.bottom - shape.top)
-            self._draw_mark(mark, at := box.corner - shape.corner, box)
-            self._lead(point, at)
+            if site not in self.boxes:
+                self._taken.take(self.network.dot(site))
+        return waiting
 
-    def _outline(self, mark: Mark, at: complex) -> Box:
-        reach = [
-            at + SIDE / 2 * (1 + 1j),
-            at - SIDE / 2 * (1 + 1j),
-            *(at + POINTING * way for way in self._headings(mark)),
-        ]
-        across, down = [point.real for point in reach], [point.imag for point in reach]
-        return Box(min(across), min(down), max(across), max(down))
+    def _tethered(self, mark: Mark) -> _Placed:
+        point, shape = self.network.points[mark.site], _outline(self.network, mark, 0)
+        box = self._room(point, shape.right - shape.left, shape.bottom - shape.top)
+        at = box.corner - shape.corner
+        return _Placed(box, (_sign(self.network, mark, self._owner(mark.owner), at), self._leader(point, at)))
 
-    def _room(self, point: complex, width: float, height: float) -> Box:
+    def _room(self, point: complex, width: float, height: float, off_dots: bool = False) -> Box:
         """The free place that is nearest to a point and hides least. Below the picture there is always one."""
         best: tuple[float, Box] | None = None
         for gap in self._gaps():
             if best and best[0] <= 9 * gap:
                 break
-            for box in beside(point, gap, width, height, 16 if gap < 60 else 32):
-                if self._taken.is_free(box):
+            for box in beside(point, gap, width, height, 16 if gap < 60 and not off_dots else 32):
+                if self._taken.is_free(box) and (not off_dots or self.network.dots.is_free(box)):
                     cost = 9.0 * gap + 1.2 * self._busy.covered(box) + 0.25 * self.network.inked.covered(box)
                     cost += 5000 * (box.bottom > self.network.height)
                     best = min(best, (cost, box)) if best else (cost, box)
@@ -182,43 +243,39 @@ class Picture:
 
     @staticmethod
     def _gaps() -> Iterator[float]:
-        return (14 + 4 * ring + ring**2 / 2 for ring in count())
+        return (10 + 4 * ring + ring**2 / 2 for ring in count())
 
-    def _lead(self, start: complex, end: complex) -> None:
-        self.parts.append((Layer.LEADERS, element("path", d=path_through((start, end)))))
-        self._busy.take_line(start, end, 4)
+    def _leader(self, start: complex, end: complex) -> Part:
+        if not self._earlier:
+            self._busy.take_line(start, end, 4)
+        return Layer.LEADERS, element("path", d=path_through((start, end)))
 
-    def _label(self, site: str, marks: list[Mark]) -> None:
-        """One label for a Site: its name, and a line for each Mark. A grid's headings name its squares already."""
-        lines = [(clipped(mark.label), self._owner(mark.owner).colour) for mark in marks if mark.label]
-        if not self.network.columns:
-            lines = [(clipped(site), INK), *lines, *((words, INK) for words in self.network.leads_to(site))]
-        if not lines:
-            return
+    def _label(self, site: str, said: _Lines) -> _Placed:
+        """One label for a Site: its name, and a line for each Mark and leap. A grid's headings name its squares."""
         named = not self.network.columns
-        width = max(text_width(words, _LABEL_SIZE, named and not row) for row, (words, _) in enumerate(lines)) + 8
-        height = _LEADING * len(lines) + 4
+        lines = [(clipped(words, 52), colour) for words, colour in said]
+        if named:
+            lines = [(clipped(site), INK), *lines, *((words, INK) for words in self.network.leads_to(site))]
+        width = max(text_width(words, _LABEL_SIZE, named and not row) for row, (words, _) in enumerate(lines)) + 6
+        height = _LEADING * len(lines) + 2
         point = self.network.points[site]
-        box = self._room(point, width + 2, height + 2)
-        self._claim(site, box)
-        self._lead(point, box.nearest(point) + 2 * unit(box.centre - point))
+        box = self._room(point, width + 2, height + 2, off_dots=site in self._trodden and not said)
+        leader = self._leader(point, box.nearest(point) + 2 * unit(box.centre - point))
         frame = element("rect", width=width, height=height, rx=3, fill="#fffdf2", stroke=INK, stroke_width=0.8)
         texts = "".join(
             text_at(
-                complex(4, 12 + _LEADING * row),
+                complex(3, 11 + _LEADING * row),
                 words,
                 font_weight="bold" if named and not row else None,
                 fill=None if colour == INK else colour,
             )
             for row, (words, colour) in enumerate(lines)
         )
-        self.parts.append((Layer.LABELS, moved(box.corner + 1 + 1j, frame + texts)))
+        return _Placed(box, (leader, (Layer.LABELS, moved(box.corner + 1 + 1j, frame + texts))))
 
     def _name_the_rest(self, marked: Mapping[str, list[Mark]]) -> None:
-        """A name keeps its usual place unless something has taken it, and then looks for another."""
-        space, ousted = self.network.solid.copy(), []
-        for box in (box for boxes in self.boxes.values() for box in boxes):
-            space.take(box)
+        """A name keeps its usual place unless something has taken it, and then, unless in a crowd, finds another."""
+        space, ousted = self.network.solid | self._taken, []
         for site, usual in self.network.names.items():
             if site in marked:
                 continue
@@ -227,4 +284,5 @@ class Picture:
                 self.parts.append((Layer.NAMES, usual.markup))
             else:
                 ousted.append(site)
-        self.parts += [(Layer.NAMES, name.markup) for site in ousted if (name := self.network.name(site, space))]
+        if not self._earlier:
+            self.parts += [(Layer.NAMES, name.markup) for site in ousted if (name := self.network.name(site, space))]

@@ -13,6 +13,7 @@ _ROW = 28
 def in_words(scene: Scene) -> str:
     """What the picture shows, for those who cannot see it."""
     told = [f"{mark.site}: {mark.label}." for mark in scene.marks if mark.label and mark.kind != "shade"]
+    told += [f"{trail.sites[-1]}: {trail.label}." for trail in scene.trails if trail.label and trail.sites]
     return " ".join(["A grid." if scene.columns else "A map.", *told])
 
 

@@ -28,7 +28,9 @@ def legs(network: Network, trail: Trail) -> Iterator[tuple[complex, complex, boo
     """The start and end of each straight part, and whether it is a jump between Sites that no Line joins."""
     for site, other in pairwise(trail.sites):
         start, end = network.points[site], network.points[other]
-        if (step := step_between(network, site, other)) != end - start:
+        if trail.label and site != other:
+            yield start, end, True
+        elif (step := step_between(network, site, other)) != end - start:
             share = 0.5 if network.columns else 1
             yield start, start + step * share, False
             yield end + step_between(network, other, site) * share, end, False
@@ -54,6 +56,12 @@ def jump_path(path: str, colour: str) -> str:
     dots = element("path", d=path, stroke=colour, stroke_width=5, stroke_dasharray="0.1 9")
     casing = element("path", d=path, stroke=PAPER, stroke_width=9, stroke_opacity=0.8)
     return element("g", casing + dots, fill="none", stroke_linecap="round", class_="jump")
+
+
+def departure(point: complex, colour: str) -> str:
+    """A broken ring round the Site that a Piece was taken from."""
+    ring = element("circle", r=14, fill="none", stroke=colour, stroke_width=2.5, stroke_dasharray="5 3")
+    return moved(point, ring, class_="departure")
 
 
 def on_grid(network: Network, trail: Trail, owner: Owner, lane: float) -> str:
@@ -82,6 +90,8 @@ def on_map(network: Network, trail: Trail, owner: Owner) -> tuple[str, str]:
             middle = min(spots, key=lambda spot: network.solid.covered(Box.around(spot, 8, 8)))
         arrows += arrowhead(middle + 4 * heading, heading, 8)
     over = element("path", d=arrows, fill=INK, stroke=PAPER) if arrows else ""
+    if trail.label and trail.sites:
+        over += departure(network.points[trail.sites[0]], owner.colour)
     if jumps:
         over = jump_path(jumps, owner.colour) + over
     return trail_path(band, owner.colour, trail.dashed, on_grid=False) if band else "", over
