@@ -1,6 +1,8 @@
 """The replay page: as a file, and in a real browser."""
 
+import json
 import os
+import re
 import shutil
 from itertools import combinations
 from pathlib import Path
@@ -12,6 +14,7 @@ from test_pictures import crowded
 import nomic
 from nomic.cli.page import write_page
 from nomic.crescent.referee import Crescent
+from nomic.game.page import replay_page
 from nomic.model.verdict import unreadable
 from nomic.testing import check_random_play
 from nomic.views.svg import svg_document
@@ -19,6 +22,30 @@ from nomic.views.svg import svg_document
 FIRST = EXAMPLES / "first-game.mn"
 GOOD = "Rushton : Clapham South"
 BAD = "Rushton : Angel (NT)"
+STUDY = (
+    record("@edition 2", BALHAM)
+    + """{ Note: Made up.
+
+Second paragraph. }
+Rushton : Clapham South ?! { Note: One.
+
+    Two. }
+@instead
+Rushton : [LV+1] Clapham Common !
+Garden : Pass
+@instead
+Garden : [LV+1] Canons Park
+@end
+@end
+@instead
+Rushton : Angel (NT) { Note: Too far. }
+@end
+Garden : Pass
+@amend opening-mc.cost = 5 Go
+{ Note: Between Turns. }
+@resign Garden
+"""
+)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
 
@@ -32,7 +59,7 @@ def test_json_and_the_status_are_as_without_a_page(run):
     done, page = written(run, record(BALHAM, BAD), "--json")
     assert done == run("replay", "game.mn", "--json")
     assert done.status == 1
-    assert 'data-anchor="turn-1" class="refused"' in page
+    assert 'data-anchor="turn-1" class="refused card"' in page
 
 
 def test_an_earlier_page_is_replaced(run):
@@ -111,9 +138,10 @@ def visit(browser, tmp_path):
     page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
     page.on("request", lambda request: request.url.startswith(path.as_uri()) or faults.append(request.url))
 
-    def visit(text, anchor="", width=1280, keep_going=False):
+    def visit(text, anchor="", width=1280, height=740, keep_going=False):
         write_page(nomic.replay(text, keep_going=keep_going), "", "game.mn", str(path))
-        page.set_viewport_size({"width": width, "height": 740})
+        page.set_viewport_size({"width": width, "height": height})
+        page.goto("about:blank")
         page.goto(path.as_uri() + anchor)
         return page
 
@@ -135,11 +163,11 @@ def test_stepping(visit):
     assert step(page) == "turn-12"
     twelfth = labels(page)
     assert {"Arsenal", "Garden (PD)", "Bank"} <= set(twelfth)
-    page.get_by_role("button", name="Next Turn").click()
-    assert (step(page), "New Cross" in labels(page), "Bank" in labels(page)) == ("turn-13", True, False)
+    page.get_by_role("button", name="Next step").click()
+    assert (step(page), "New Cross" in labels(page), labels(page) == twelfth) == ("turn-13", True, False)
     assert "under the river" in page.locator("article:visible .note").inner_text()
     assert page.locator("article:visible .rule").count()
-    assert "3" in page.get_by_role("table", name="Token Table").locator(".changed").all_inner_texts()
+    assert "3" in page.get_by_role("table", name="Token Table").locator(".changed .cell").all_inner_texts()
     page.wait_for_url(lambda url: url.endswith("#turn-13"))
     page.keyboard.press("ArrowRight")
     assert step(page) == "turn-14"
@@ -215,3 +243,159 @@ def test_labels_and_marks_do_not_overlap_as_the_browser_draws_them(browser):
         across = min(one["right"], other["right"]) - max(one["left"], other["left"])
         down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
         assert min(across, down) <= 3, (one, other)
+
+
+def card(page):
+    return page.locator("article:visible")
+
+
+def heading(page):
+    return card(page).locator("h2 a").inner_text()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+    return card(page).locator(".play").first.inner_text() if card(page).locator(".play").count() else heading(page)
+
+
+def test_side_lines_by_tap_and_by_keyboard(visit):
+    page = visit(STUDY, "#turn-1")
+    assert "dubious" in card(page).locator("h2").inner_text()
+    assert card(page).locator(".note p").all_inner_texts() == ["One.", "Two."]
+    main = labels(page)
+    card(page).locator(".instead a").first.click()
+    assert ("Clapham Common" in labels(page), "Clapham Common" in main) == (True, False)
+    assert press(page, "ArrowRight", "ArrowRight") == "Garden : Pass"
+    assert "Canons Park" in press(page, "Shift+ArrowRight")
+    assert "Clapham Common" in press(page, "ArrowLeft")
+    assert press(page, "ArrowRight", "Shift+ArrowRight", "Escape") == "Garden : Pass"
+    card(page).get_by_role("link", name="Back to the game").click()
+    assert (step(page), labels(page)) == ("turn-1", main)
+    assert press(page, "Shift+ArrowRight", "Shift+ArrowRight") == BAD
+    assert card(page).inner_text().count("Too far.") == 1
+    assert press(page, "ArrowLeft") == "Start"
+    lefts = [
+        page.locator("#index a" + depth).first.bounding_box()["x"] for depth in ("", ":is(li li *)", ":is(li li li *)")
+    ]
+    assert lefts[0] < lefts[1] < lefts[2]
+
+
+def test_notes_and_directives_are_steps_and_the_resignation_has_the_win(visit):
+    page = visit(STUDY)
+    assert nomic.loads(record(BALHAM)).aim in card(page).inner_text()
+    assert card(page).locator(".note p").all_inner_texts() == ["Made up.", "Second paragraph."]
+    told = []
+    for _ in range(5):
+        page.keyboard.press("ArrowRight")
+        told.append((heading(page), card(page).locator(".result").all_inner_texts()))
+    assert told == [("Turn 1", []), ("Turn 2", []), ("Directive", []), ("Note", []), ("Directive", ["Won by Rushton"])]
+    assert "Garden" in card(page).locator(".play").inner_text()
+
+
+def test_words_and_rules_are_explained_as_they_stood(visit):
+    play = "Rushton : [Opening MC] Pass"
+    page = visit(
+        record(BALHAM, play, "Garden : Pass", "@amend opening-mc.cost = 5 Go", play), "#turn-1", keep_going=True
+    )
+    page.get_by_role("table", name="Token Table").get_by_role("button", name="Bu", exact=True).click()
+    assert "Blue Tokens" in page.get_by_role("dialog").inner_text()
+    assert press(page, "ArrowRight", "Escape") == play
+    assert page.evaluate("document.activeElement.textContent") == "Bu"
+    said = []
+    for _ in range(2):
+        card(page).get_by_role("button", name="Rule 1.7.28").first.click()
+        said.append(page.get_by_role("dialog").inner_text())
+        page.get_by_role("button", name="Close", exact=True).click()
+        page.get_by_role("button", name="End").click()
+    assert ["5 Go" in text for text in said] == [False, True]
+    assert all("Closed until someone opens it" in text for text in said)
+    assert "ours, not the original's" in said[1]
+
+
+@pytest.mark.parametrize("variant", ["trainblock", "trainblock-light", "infrastructure", "pachisi-crescent"])
+def test_each_game_brings_its_own_words_and_only_the_rules_it_cites(variant):
+    replay = nomic.replay((EXAMPLES / "variants" / f"{variant}.mn").read_text(encoding="utf-8"))
+    data = json.loads(re.search('type="application/json">(.*?)</script>', replay_page(replay))[1])
+    columns = {column for section in replay.game.sections() for column in section.columns}
+    assert columns - set(data["glossary"]) <= {"Player", "Station"}
+    cited = {event.rule for turn in replay.game.turns for event in turn.events}
+    assert {rule["title"].split(",")[0] for rule in data["rules"]} == {f"Rule {number}" for number in cited if number}
+
+
+def test_pachisi_says_where_pieces_are_and_what_its_codes_mean():
+    played = nomic.load(EXAMPLES / "variants" / "pachisi-crescent.mn").direct("@set Garden-4 finished")
+    pieces = next(section for section in played.sections() if section.title == "Pieces")
+    assert [row[1] for row in pieces.rows[-2:]] == ["in the pool", "finished"]
+    assert re.search(r"\b\w\w is Brixton", played.gsd())
+    assert nomic.loads(played.gsd()).state == played.state
+
+
+def test_a_turn_that_is_not_there_is_said_to_be_missing(visit):
+    page = visit(record(BALHAM, GOOD), "#turn-99")
+    assert (step(page), "Turn 99" in page.locator("#lost").inner_text()) == ("start", True)
+    page.keyboard.press("ArrowRight")
+    assert not page.locator("#lost").is_visible()
+
+
+def in_sight(page, part):
+    return part.evaluate(
+        "part => { const box = part.getBoundingClientRect();"
+        " return part.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)); }"
+    )
+
+
+@pytest.mark.parametrize(("width", "height"), [(320, 640), (800, 360)])
+def test_on_a_small_screen_the_card_the_map_and_every_cell_stay_in_reach(visit, width, height):
+    from playwright.sync_api import expect
+
+    page = visit((EXAMPLES / "variants" / "infrastructure.mn").read_text(encoding="utf-8"), "#turn-3", width, height)
+    page.keyboard.press("End")
+    expect(page.locator("#index a").last).to_be_in_viewport(ratio=0.9)
+    assert not in_sight(page, card(page).locator("h2"))
+    page.keyboard.press("ArrowRight")
+    assert all(
+        in_sight(page, page.locator(part)) for part in ("article:visible h2", "#next", "#follow", "#key summary")
+    )
+    assert page.locator("#window").bounding_box()["height"] >= 200
+    rights = page.locator("#document td").evaluate_all("all => all.map(each => each.getBoundingClientRect().right)")
+    assert max(rights) <= width
+    assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [
+        width,
+        height,
+    ]
+
+
+def test_stepping_keeps_the_focus_and_escape_closes_the_key_first(visit):
+    page = visit(STUDY, "#turn-1")
+    for part in ("article:visible .rule", "#document .term"):
+        page.locator(part).first.focus()
+        press(page, "ArrowRight", "ArrowLeft")
+        assert page.evaluate("document.activeElement.id") == "panel"
+    aside = press(page, "Shift+ArrowRight")
+    page.locator("#key summary").click()
+    assert (press(page, "Escape"), page.locator("#key[open]").count()) == (aside, 0)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(visit, scheme):
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+    page = visit(STUDY, "#turn-1", width=320 if scheme == "dark" else 1280)
+    page.emulate_media(color_scheme=scheme)
+    # Every card is shown at once, so that each kind is examined. The map is one image, slow to look inside.
+    page.locator("article").evaluate_all("all => all.forEach(each => each.hidden = false)")
+    page.locator("#map").evaluate("map => map.replaceChildren()")
+    found = axe.run(page).response["violations"]
+    page.locator("[data-anchor='turn-1'] .rule").first.click()
+    found += axe.run(page, context="#popup").response["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], node["html"], node["failureSummary"]) for each in serious for node in each["nodes"]] == []
+    paper = page.evaluate("getComputedStyle(document.querySelector('.card')).backgroundColor")
+    assert (paper == "rgb(255, 255, 255)") == (scheme == "light")
+
+
+def test_the_parts_have_no_inline_style_or_handler():
+    page = replay_page(nomic.replay(STUDY))
+    markup = re.sub(r"(?s)<(script|style).*?</\1>", "", page)
+    assert 'class="card aside"' in markup
+    assert re.findall(r"<[^<>]*\s(?:style|on[a-z]+)=[^<>]*>", markup) == []

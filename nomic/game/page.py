@@ -1,17 +1,20 @@
 """A Replay as one web page."""
 
+import re
 from collections.abc import Iterator
-from typing import Any
 
 from attrs import evolve
 
 from nomic.game.game import Game
 from nomic.game.loading import Replay
 from nomic.game.rulebook import CitedRules
-from nomic.model.names import listed
+from nomic.game.walking import Visit
+from nomic.model import limits
+from nomic.model.names import fold_space, listed, name_key
 from nomic.model.scene import Scene
 from nomic.model.section import Section
-from nomic.model.verdict import Refusal, Verdict
+from nomic.model.verdict import Refusal, Step, Verdict
+from nomic.notation.annotations import notes_in, without_mark
 from nomic.records.gsd import HEADING, TURNS
 from nomic.views.explain import cited_by
 from nomic.views.page import About, Shown, page_of
@@ -36,19 +39,40 @@ def replay_page(replay: Replay, title: str = "A game", summary: str = "") -> str
     return page_of(About(game.title or title, summary, start.aim, rules._glossary, opening), steps)
 
 
-def _is_plain_note(step: Any) -> bool:
+def _is_plain_note(step: Step) -> bool:
     return step.kind == "note" and bool(step.verdict) and not step.variations
 
 
-def _steps(walk: list[Any]) -> Iterator[Shown]:
+def _steps(walk: list[Visit]) -> Iterator[Shown]:
     cited = CitedRules()
     results = _results(walk)
     for path, step, before, after in walk:
-        shown = Shown(path, step.kind, step.verdict, rules=cited.in_game(before, cited_by(step.verdict)))
+        shown = Shown(path, step.kind, _annotated(step), rules=cited.in_game(before, cited_by(step.verdict)))
         if not after.is_fragment:
-            scene = _scene(after) if step.verdict else _scene_of_refusal(before, step.verdict)
+            scene = _scene(after if step.verdict else before)
+            if scene and not step.verdict:
+                scene = scene.at_rest(_culprit(before, step.verdict))
             shown = shown._replace(sections=_sections(after), scene=scene, result=results.get(path, ""))
         yield shown
+
+
+def _annotated(step: Step) -> Verdict:
+    """A refused Play was never read, so its mark and Notes are taken from its text here."""
+    verdict = step.verdict
+    if verdict or step.kind != "play" or verdict.notes or len(verdict.text) > limits.PLAY_BYTES:
+        return verdict
+    text, mark = without_mark(verdict.text)
+    reading = fold_space(re.sub(r"(?i)\{\s*note\s*:[^{}]*\}", " ", text))
+    return evolve(verdict, reading=reading, notes=notes_in(text), mark=mark)
+
+
+def _culprit(game: Game, verdict: Verdict) -> str:
+    """Who wrote a refused Play: the Player named, or whose Piece is, or else whoever was to play."""
+    if not verdict.number:
+        return ""
+    typed = name_key(verdict.player)
+    named = [name for name in game.players if typed.startswith(name_key(name))]
+    return max(named, key=len, default=game.to_play or "")
 
 
 def _result(game: Game) -> str:
@@ -57,7 +81,7 @@ def _result(game: Game) -> str:
     return "The game is over" if game.is_over else ""
 
 
-def _results(walk: list[Any]) -> dict[tuple[int, ...], str]:
+def _results(walk: list[Visit]) -> dict[tuple[int, ...], str]:
     """On each line that ends in a result, the step that brought it about. The search goes back from the line's end."""
     results, settled = {}, set()
     for path, _, before, after in reversed(walk):
@@ -71,7 +95,7 @@ def _results(walk: list[Any]) -> dict[tuple[int, ...], str]:
 
 
 def _sections(game: Game) -> list[Section]:
-    sections = [section for section in evolve(game, text="", turns=()).sections(False) if section.title != TURNS]
+    sections = [section for section in evolve(game, text=None, turns=()).sections(False) if section.title != TURNS]
     return sorted(sections, key=lambda section: (section.title == HEADING, section.preformatted))
 
 
@@ -80,9 +104,3 @@ def _scene(game: Game) -> Scene | None:
         return game.scene()
     except Refusal:
         return None
-
-
-def _scene_of_refusal(before: Game, verdict: Verdict) -> Scene | None:
-    """The position without the last Turn's trails, seen from the culprit's Piece."""
-    scene = _scene(evolve(before, turns=()))
-    return scene

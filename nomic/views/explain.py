@@ -43,4 +43,9 @@ def explained(rule: Mapping[str, Any]) -> dict[str, Any]:
         if not figure["key"].endswith((".phase", ".name")):
             was = "" if figure["was"] is None else f" (was {figure['was']})"
             figures.append((visible(f"{figure['key'].replace('.', ' ')}: {figure['value']}{was}"), _standing(figure)))
-    return {"title": f"Rule {rule['rule']}, {rule['title']}", "remarks": remarks, "clauses": clauses, "figures": figures}
+    return {
+        "title": f"Rule {rule['rule']}, {rule['title']}",
+        "remarks": remarks,
+        "clauses": clauses,
+        "figures": figures,
+    }

@@ -25,7 +25,7 @@ def templates() -> Environment:
         finalize=_finalized,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters.update(around_culprit=_around_culprit, bare=_bare, paragraphs=_paragraphs)
+    environment.filters.update(around_culprit=_around_culprit, bare=_bare)
     return environment
 
 
@@ -49,7 +49,3 @@ def _around_culprit(verdict: Verdict) -> tuple[str, str, str]:
 def _bare(verdict: Verdict) -> str:
     """An entry on one line. Its Notes are shown apart."""
     return verdict.reading or " ".join(verdict.text.split())
-
-
-def _paragraphs(verdict: Verdict) -> list[list[str]]:
-    return [list(verdict.paragraphs)] if verdict.paragraphs else []
