@@ -56,15 +56,15 @@ def command(
         with changing(into) as live:
             game = inputs.sound_game(live.replayed, str(into), as_json)
             record, plays, skipped = import_mail(messages, game, now=now, live=True)
-            verdict = live.replayed.verdict
+            verdict = live.replayed.main_verdict
             if record != game.record():
-                if not (verdict := nomic.replay(record, live.folder).verdict):
+                if not (verdict := nomic.replay(record, live.folder).main_verdict):
                     raise verdict.refusal()
                 live.save(record)
     else:
         start = inputs.open_game(source, as_json) if source else nomic.new_game(players, names) if players else None
         record, plays, skipped = import_mail(messages, start, names, now=now)
-        verdict = nomic.replay(record, Path(source or ".").absolute().parent).verdict
+        verdict = nomic.replay(record, Path(source or ".").absolute().parent).main_verdict
         if file:
             if start:
                 _check_rules_are_found(start, file)
@@ -89,6 +89,6 @@ def _check_rules_are_found(start: nomic.Game, file: Path) -> None:
     """A `@ruleset` is read from the record's folder, and the new record may be in another."""
     if "ruleset" in start.record().lower():
         there = nomic.replay(start.record(), file.absolute().parent)
-        if not there.verdict or not there.game or there.game.gsd() != start.gsd():
+        if not there.main_verdict or not there.game or there.game.gsd() != start.gsd():
             message = f"The game's @ruleset is missing or different beside {file}."
             raise unreadable(message, "Copy the house rules there first, or write the record beside the old one.")

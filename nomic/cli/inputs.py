@@ -95,14 +95,16 @@ def state_of(game: nomic.Game | None) -> dict[str, Any] | None:
 
 
 def sound_game(result: nomic.Replay, file: str, as_json: bool) -> nomic.Game:
-    """The game, if its whole record stands. Otherwise say why not, and leave."""
-    if result.verdict and result.game:
+    """The game, if its whole main line stands. Otherwise say why not, and leave."""
+    if result.main_verdict and result.game:
         return result.game
     if as_json:
-        output.print_json(answer_data(result.verdict, result.game.turns if result.game else (), state_of(result.game)))
+        output.print_json(
+            answer_data(result.main_verdict, result.game.turns if result.game else (), state_of(result.game))
+        )
     else:
-        output.print_lines(verdict_lines(result.verdict, file))
-    output.leave(result.verdict)
+        output.print_lines(verdict_lines(result.main_verdict, file))
+    output.leave(result.main_verdict)
 
 
 turn_option = click.option("--turn", type=int, metavar="N", help="As the game stood after Turn N.")
@@ -113,7 +115,7 @@ def open_game(file: str, as_json: bool = False, turn: int | None = None) -> nomi
     result = replay_file(file)
     if turn is None:
         return sound_game(result, file, as_json)
-    earlier = result.game if turn < result.verdict.number else None
+    earlier = result.game if turn < result.main_verdict.number else None
     return (earlier or sound_game(result, file, as_json)).at_turn(turn)
 
 
@@ -132,6 +134,8 @@ def summary(result: nomic.Replay) -> str:
         return "Nothing was replayed."
     faults = sum(not ruling for ruling in result.rulings)
     turns = counted(sum(map(bool, game.turns)), "Turn")
+    aside = len(result.refusals) - faults
+    refused = f"{faults} refused" + f", and {aside} in side lines" * bool(aside)
     if game.is_fragment:
-        return f"A fragment: {turns} well-formed, {faults} refused. The position was not checked."
-    return f"{turns} legal, {faults} refused. {what_next(game)}".strip()
+        return f"A fragment: {turns} well-formed, {refused}. The position was not checked."
+    return f"{turns} legal, {refused}. {what_next(game)}".strip()

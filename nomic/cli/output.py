@@ -17,7 +17,7 @@ from nomic import Outcome, Refusal, Verdict
 from nomic.discovery.installed import entry_points
 from nomic.model.section import Section
 from nomic.records.so_far import refused
-from nomic.views.data import answer_data, turn_data
+from nomic.views.data import answer_data, item_data
 from nomic.views.plain import plain_document
 from nomic.views.text import Styled, shown
 from nomic.views.verdicts import verdict_lines
@@ -156,9 +156,9 @@ def print_json(data: Mapping[str, Any]) -> None:
     """One key to a line, and one Turn to a line, so that a long game is never all in memory as text."""
     for index, (key, value) in enumerate(data.items()):
         sys.stdout.write(f"{',' if index else '{'}\n  {json.dumps(key)}: ")
-        if isinstance(value, list) and value and isinstance(value[0], Verdict | dict):
+        if isinstance(value, list) and value and isinstance(value[0], Verdict | Step | dict):
             for place, item in enumerate(value):
-                sys.stdout.write(f"{',' if place else '['}\n    {json.dumps(item, default=turn_data)}")
+                sys.stdout.write(f"{',' if place else '['}\n    {json.dumps(item, default=item_data)}")
             sys.stdout.write("\n  ]")
         else:
             sys.stdout.write(json.dumps(value))

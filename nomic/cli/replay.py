@@ -8,7 +8,7 @@ import click
 
 from nomic.cli import inputs, output
 from nomic.views.data import answer_data, problem_data
-from nomic.views.verdicts import verdict_lines
+from nomic.views.verdicts import step_lines
 
 
 def _expanded(name: str) -> list[str]:
@@ -22,7 +22,7 @@ def _expanded(name: str) -> list[str]:
 @click.option("--html", type=click.Path(), metavar="OUT", help="Also write the game as one web page, with its map.")
 @output.json_option
 def command(files: tuple[str, ...], keep_going: bool, html: str | None, as_json: bool) -> None:
-    """Judge and show every Turn of a record, with its Notes.
+    """Judge and show every step of a record, with its Notes and side lines.
 
     Given several records, or a folder of them, it judges them on all cores and gives a line for each.
     """
@@ -42,21 +42,22 @@ def command(files: tuple[str, ...], keep_going: bool, html: str | None, as_json:
         write_page(result, inputs.summary(result), file, html)
     if as_json:
         data = answer_data(result.verdict, game.turns if game else (), inputs.state_of(game))
+        main_line = {ruling.line for ruling in result.rulings if not ruling}
         refusals = [
             {
                 "verdict": ruling.outcome,
                 "turn": ruling.number or None,
+                "in_side_line": ruling.line not in main_line,
                 "buzzable": ruling.buzzable,
                 "problems": list(map(problem_data, ruling.problems)),
             }
-            for ruling in result.rulings
-            if not ruling
+            for ruling in result.refusals
         ]
-        output.print_json(data | {"refusals": refusals})
+        output.print_json(data | {"refusals": refusals, "steps": list(result.steps)})
     else:
         if game and game.title:
             output.say(game.title, "strong")
-        lines = (line for ruling in result.rulings for line in verdict_lines(ruling, file))
+        lines = (line for step in result.steps for line in step_lines(step, file))
         output.print_lines(lines, game.colours() if game else None)
         output.say(inputs.summary(result), "strong")
         if html is not None:

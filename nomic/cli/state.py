@@ -31,7 +31,7 @@ def command(file: str, turn: int | None, form: str | None, short: bool, as_json:
     try:
         result = inputs.replay_file(file)
         # A fault later in the record does not spoil the Turns before it.
-        earlier = result.game if turn is not None and result.game and turn < result.verdict.number else None
+        earlier = result.game if turn is not None and result.game and turn < result.main_verdict.number else None
         game = earlier or inputs.sound_game(result, file, as_json)
         game = game if turn is None else game.at_turn(turn)
         state = game.describe()

@@ -86,6 +86,7 @@ OPTIONS = _many(_one(Mapping | Action))
 REFEREE_ANSWERS = {
     "check_form": _one(Verdict),
     "judge": Answer("a state and a Verdict", lambda value: _is_pair(value, object, Verdict)),
+    "judge_directive": Answer("a state and a Verdict", lambda value: _is_pair(value, object, Verdict)),
     "moves": _many(_one(Option)),
     "sections": _SECTIONS,
     "position": _TEXTS,

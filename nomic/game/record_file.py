@@ -55,9 +55,9 @@ class RecordFile:
         return replay(self.text, self.folder)
 
     def game(self) -> Game:
-        """Raises `Refusal` unless the whole record stands."""
-        if not self.replayed.verdict or not self.replayed.game:
-            raise self.replayed.verdict.refusal()
+        """Raises `Refusal` unless the whole main line stands."""
+        if not self.replayed.main_verdict or not self.replayed.game:
+            raise self.replayed.main_verdict.refusal()
         return self.replayed.game
 
     def save(self, text: str) -> None:

@@ -1,7 +1,7 @@
 """The end of a record as mail needs it: which messages it has dealt with, and how its last Play may be struck out."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -14,11 +14,15 @@ _LINES = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 
 
 class Kept(NamedTuple):
-    """A Play in a record, with the `@posted`, `@by` and `@allow` above it. It `is_marked` if it came by mail."""
+    """A Play in a record, with the `@posted`, `@by` and `@allow` above it and its side lines below.
+
+    It `is_marked` if it came by mail.
+    """
 
     play: Entry
     envelope: tuple[Entry, ...]
     is_marked: bool
+    side_lines: list[Entry]
 
     @property
     def posted(self) -> datetime | None:
@@ -30,7 +34,7 @@ class Kept(NamedTuple):
 
 
 class Contents(NamedTuple):
-    """`is_open` is true if the last Play was not a ruling's, and nothing but `@message` has followed it."""
+    """`is_open` is true if the last Play was not a ruling's, and no directive but `@message` has followed it."""
 
     plays: list[Kept]
     marks: set[str]
@@ -44,14 +48,16 @@ def contents(text: str, continues: Callable[[str], bool]) -> Contents:
     envelope: list[Entry] = []
     is_open = is_marked = False
     record = Record(text)
-    for entry in record.entries(continues):
+    for entry in record.main_line(continues):
         if entry.kind == "play":
-            plays.append(Kept(entry, tuple(envelope), is_marked))
+            plays.append(Kept(entry, tuple(envelope), is_marked, []))
             is_open, is_marked, envelope = all(each.name != "allow" for each in envelope), False, []
+        elif entry.kind == "side line" and plays:
+            plays[-1].side_lines.append(entry)
         elif entry.name == "message":
             marks.add(entry.value)
             is_marked = True
-        else:
+        elif entry.kind != "note":
             is_open, envelope = False, [*envelope, entry] if entry.name in ENVELOPE else []
     return Contents(plays, marks, is_open, re.findall(rf"(?m)^{_STRUCK}([^@\s].*)", record.text))
 
@@ -61,10 +67,15 @@ def struck(text: str) -> str:
     return "".join(_STRUCK + line for line in _LINES.findall(text))
 
 
-def with_struck(text: str, kept: Kept) -> str:
-    """A record with this Play and its envelope as comments, and every other line as it was."""
+def as_comments(text: str, entries: Iterable[Entry], lead: str = "# ") -> str:
+    """A record with these entries as comments, and every line where it was."""
     lines = _LINES.findall(text)
-    for entry in (*kept.envelope, kept.play):
+    for entry in entries:
         for index in range(entry.line - 1, entry.line + entry.text.count("\n")):
-            lines[index] = struck(lines[index])
+            lines[index] = lead + lines[index]
     return "".join(lines)
+
+
+def with_struck(text: str, kept: Kept) -> str:
+    """A record with this Play, its envelope and its side lines as comments, and every other line as it was."""
+    return as_comments(as_comments(text, kept.side_lines), (*kept.envelope, kept.play), _STRUCK)

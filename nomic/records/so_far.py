@@ -99,7 +99,7 @@ class GameSoFar:
         check_size(entry.text)
         name = entry.name
         if name == "instead":
-            raise unreadable("This side line has no @end.", "Put @end below its last Play, at the left margin.")
+            raise unclosed_side_line()
         if name == "end":
             raise unreadable("This @end closes no side line.", "A side line starts with @instead, below a Play.")
         if name in HEADER and self.begun:
@@ -173,6 +173,10 @@ class GameSoFar:
             problems = (evolve(p, message=f"{where}: {p.message}", span=None) for p in refusal.problems)
             raise Refusal(refusal.outcome, *problems) from None
         return state
+
+
+def unclosed_side_line() -> Refusal:
+    return unreadable("This side line has no @end.", "Put @end below its last Play, at the left margin.")
 
 
 def check_size(text: str) -> None:

@@ -1,4 +1,4 @@
-"""Take the last Play out of a record, and leave every other line as it was."""
+"""Take the last Play out of a record, and lose no other line."""
 
 import re
 from pathlib import Path
@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from nomic.model.verdict import unreadable
 from nomic.notation.records import Entry, Record
+from nomic.records.corrections import as_comments
 from nomic.records.header import read_header
 from nomic.records.replay import run_record
-from nomic.records.so_far import ENVELOPE
+from nomic.records.so_far import ENVELOPE, unclosed_side_line
 
 
 class Undone(NamedTuple):
@@ -20,21 +21,31 @@ class Undone(NamedTuple):
 
 
 def without_last_play(text: str, folder: Path) -> Undone:
-    """The record without its last Play or the `@posted`, `@by` and `@allow` just above it."""
+    """The record without its last Play or the `@posted`, `@by` and `@allow` just above it.
+
+    The Play's side lines become comments.
+    """
     record = Record(text)
     header = read_header(record, folder)
     envelope: list[Entry] = []
     taken: list[Entry] = []
     later: list[str] = []
-    for entry in record.entries(header.so_far.referee.continues):
+    side_lines: list[Entry] = []
+    for entry in record.main_line(header.so_far.referee.continues):
         if entry.kind == "play" and entry.start >= header.skip:
-            taken, later = [*envelope, entry], []
+            taken, later, side_lines = [*envelope, entry], [], []
+        elif entry.kind == "note":
+            continue
+        elif entry.kind == "side line":
+            side_lines.append(entry)
+        elif entry.name == "instead":
+            raise record.locate(unclosed_side_line(), entry)
         elif entry.kind == "directive":
             later.append(entry.text)
         envelope = [*envelope[-9:], entry] if entry.name in ENVELOPE else []
     if not taken:
         raise unreadable("This record has no Play to take back.")
-    rest = text
+    rest = as_comments(text, side_lines) if side_lines else text
     for entry in reversed(taken):
         start = _after_lines(rest, entry.line - 1, 0)
         rest = rest[:start] + rest[_after_lines(rest, entry.text.count("\n") + 1, start) :]

@@ -3,15 +3,30 @@
 from collections.abc import Iterator
 
 from nomic.model.names import listed
-from nomic.model.verdict import Outcome, Problem, Verdict
+from nomic.model.verdict import Outcome, Problem, Step, Verdict
 from nomic.views.text import Styled, shown, width, wrapped
 
 _COLUMNS = 100
 _CONTEXT = 70
 
 
-def _paragraph(text: str, style: str = "", hanging: int = 2) -> Iterator[Styled]:
-    return ([(line, style)] for line in wrapped("  " + shown(text), _COLUMNS, hanging))
+def _paragraph(text: str, style: str = "", hanging: int = 2, indent: str = "  ") -> Iterator[Styled]:
+    return ([(line, style)] for line in wrapped(indent + shown(text), _COLUMNS, hanging))
+
+
+def step_lines(step: Step, source: str = "") -> Iterator[Styled]:
+    """A step, with each of its side lines indented below it."""
+    verdict = step.verdict
+    if step.kind == "note":
+        yield from _notes(verdict, indent="")
+    elif step.kind == "directive" and verdict:
+        yield [(verdict.reading, "strong")]
+        yield from _consequences(verdict)
+    else:
+        yield from verdict_lines(verdict, source)
+    for side_line in step.variations:
+        yield [(f"  Instead of Turn {verdict.number}:", "hint")]
+        yield from ([("  | ", "quiet"), *line] for each in side_line for line in step_lines(each, source))
 
 
 def verdict_lines(verdict: Verdict, source: str = "", numbered: bool = True) -> Iterator[Styled]:
@@ -21,19 +36,35 @@ def verdict_lines(verdict: Verdict, source: str = "", numbered: bool = True) -> 
         yield from _refusal(verdict, label, source)
         return
     outcome = verdict.outcome + (" (allowed)" if verdict.allowed else "")
-    yield [*label, (outcome, verdict.outcome), (f"  {verdict.reading}", "strong")]
+    yield [
+        *label,
+        (outcome, verdict.outcome),
+        (f"  {verdict.reading} {verdict.mark}" if verdict.mark else f"  {verdict.reading}", "strong"),
+    ]
     if verdict.outcome is Outcome.LEGAL:
         way = f"Route: {' > '.join(verdict.route)}." if len(verdict.route) > 1 else ""
         if way or verdict.minutes:
             yield from _paragraph(f"{way} Takes {verdict.minutes} minutes.".strip() if verdict.minutes else way)
+    yield from _consequences(verdict)
+
+
+def _consequences(verdict: Verdict) -> Iterator[Styled]:
     for event in verdict.events:
         yield [(f"  - {event.text}", ""), (f" ({event.rule})" if event.rule else "", "quiet")]
     for remark in verdict.remarks:
         yield from _paragraph(remark, "hint")
     if verdict.assumed_variants:
         yield from _paragraph(f"Read under the Variant {listed(verdict.assumed_variants)}.", "hint")
-    for note in verdict.notes:
-        yield from _paragraph(f"Note: {note}", "note", 6)
+    if verdict.notes:
+        yield from _notes(verdict)
+
+
+def _notes(verdict: Verdict, indent: str = "  ") -> Iterator[Styled]:
+    for first, *others in verdict.paragraphs:
+        yield from _paragraph(f"Note: {first}", "note", 6, indent)
+        for paragraph in others:
+            yield [("", "")]
+            yield from _paragraph(paragraph, "note", 0, indent + " " * 6)
 
 
 def _citation(problem: Problem) -> str:
