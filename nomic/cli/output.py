@@ -13,7 +13,7 @@ from typing import Any, NoReturn, TextIO
 
 import click
 
-from nomic import Outcome, Refusal, Verdict
+from nomic import Outcome, Refusal, Step, Verdict
 from nomic.discovery.installed import entry_points
 from nomic.model.section import Section
 from nomic.records.so_far import refused
