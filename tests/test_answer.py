@@ -63,7 +63,7 @@ def deliver(file):
 def test_a_game_is_played_to_a_win_in_replies_to_the_robot(deliver, file):
     played, reply = nomic.load(EXAMPLES / "first-game.mn"), None
     for turn in played.turns:
-        body = f"Here goes.\n\n{turn.text}\n\nSent from my iPhone"
+        body = f"Here goes.\n\n{turn.text.replace(' ??', '')}\n\nSent from my iPhone"
         reply = deliver(message(turn.player, body, reply), TUESDAY + timedelta(hours=turn.number))
         assert reply["To"] == "rushton@example.org, garden@example.org"
         assert nomic.loads(text(reply)).state == nomic.load(file).state
