@@ -150,7 +150,9 @@ def test_direct_adds_no_side_line(directive):
 
 
 @pytest.mark.parametrize("mark", MARKS)
-@pytest.mark.parametrize("play", ["Pass{}", "Clapham South (NT){}", "Clapham South [Blocking Oval] {} {{ Note: eh? }}"])
+@pytest.mark.parametrize(
+    "play", ["Pass{}", "Clapham South (NT){}", "Clapham South [Blocking Balham] {} {{ Note: eh? }}"]
+)
 @pytest.mark.parametrize("edition", [1, 2])
 def test_a_mark_changes_no_verdict(mark, play, edition):
     start = game(f"@edition {edition}", BALHAM)
@@ -159,7 +161,7 @@ def test_a_mark_changes_no_verdict(mark, play, edition):
     assert nomic.loads(marked.record()).turns[0].mark == nomic.check(marked.turns[0].text).mark == mark
 
 
-@pytest.mark.parametrize("play", ["Pass!!!", "Pass! [Blocking Oval]", "Pass { good! }"])
+@pytest.mark.parametrize("play", ["Pass!!!", "Pass! [Blocking Tooting Bec]", "Pass { good! }"])
 def test_other_punctuation_is_no_mark(play):
     assert game(BALHAM).play(f"Rushton : {play}").turns[0].mark is None
 
