@@ -3,17 +3,24 @@
 import re
 import subprocess
 import sys
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
 from support import BALHAM, EXAMPLES, game, record
 
 import nomic
+from nomic.bots import BOTS, autoplay
+from nomic.crescent.scene import trails_of
+from nomic.model.board import Place
 from nomic.model.scene import Mark, Scene, Site, Stroke, Trail
+from nomic.model.verdict import Envelope, Verdict
+from nomic.views.animation import animation_of
+from nomic.views.drawing import drawing_of
 from nomic.views.glyphs import owners_in
 from nomic.views.network import network_of
-from nomic.views.picture import Picture
+from nomic.views.picture import Layer, Picture
 from nomic.views.svg import svg_document
 
 HOSTILE = '</text><script>&"\x01\x1b\u202e\uffff \u00e9\u6f22'
@@ -153,3 +160,92 @@ sys.exit(", ".join({{"jinja2", "nomic.views.markup", "nomic.cli.page"}} & set(sy
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_shunt_is_drawn_and_says_how(run):
+    root = ElementTree.fromstring(run("state", EXAMPLES / "first-game.mn", "--turn", 18, "--format", "svg").out)
+    assert {"Euston", "Warren Street", "Rushton is Shunted here"} <= set(words(root, "labels"))
+    assert [len(of_class(of_class(root, "over")[0], name)) for name in ("jump", "departure")] == [1, 1]
+
+
+@pytest.mark.parametrize("path", [*EXAMPLES.glob("*.mn"), *EXAMPLES.glob("variants/*.mn")], ids=lambda path: path.stem)
+def test_every_piece_that_moves_has_a_trail(path):
+    played = nomic.replay(path.read_text(encoding="utf-8"), keep_going=True).game
+    scenes = [each.scene() for each in played.history()]
+    for before, after in pairwise(scenes):
+        old, new = (
+            {m.label.split(" (")[0]: m.site for m in s.marks if m.kind == "piece" and m.label} for s in (before, after)
+        )
+        for piece in old.keys() & new.keys():
+            if old[piece] != new[piece] and not re.search(rf"@set {piece} at", played.record()):
+                assert {old[piece], new[piece]} <= {site for trail in after.trails for site in trail.sites}, piece
+
+
+def test_a_plugin_that_only_places_a_piece_leaves_a_trail():
+    position = game(BALHAM)
+    table = position._so_far.referee.table(position.state, Envelope())
+    table.place_piece("Rushton", Place("Balham", "NT"))
+    table.place_piece("Rushton", Place("Bank", "CN"))
+    table.displace("Rushton", None, "1.5.0", "is spirited away")
+    assert [(trail.sites, trail.label) for trail in trails_of(Verdict(shifts=table._shifts), position.state)] == [
+        (("Balham", "Bank"), "Rushton is moved here"),
+        (("Bank",), "Rushton is spirited away"),
+    ]
+
+
+def overlap(one, other):
+    return one.left < other.right and other.left < one.right and one.top < other.bottom and other.top < one.bottom
+
+
+@pytest.mark.parametrize(("variant", "players"), [("vanilla", 2), ("vanilla", 12), ("trainblock", 0)])
+def test_each_station_on_a_trail_is_named_all_game(variant, players):
+    start = nomic.new_game([f"Player{letter}" for letter in "ABCDEFGHIJKL"[:players]], [variant], make_up=True)
+    seats = dict.fromkeys(start.players, BOTS["planner" if players == 2 else "random"])
+    picture, seen = None, 0
+    for position in islice(autoplay(start, seats, Random(1)), 50):
+        scene = position.scene()
+        picture = Picture(scene, owners_in(scene), picture)
+        labels = ElementTree.fromstring(f"<g>{''.join(m for layer, m in picture.parts if layer is Layer.LABELS)}</g>")
+        trodden = {site for trail in scene.trails for site in trail.sites}
+        assert trodden <= {label[1].text for label in labels}
+        assert not any(overlap(*two) for two in combinations([b for bs in picture.boxes.values() for b in bs], 2))
+        for site in trodden - {mark.site for mark in scene.marks if mark.kind != "shade"}:
+            assert not any(overlap(picture.boxes[site][-1], picture.network.dot(dot)) for dot in picture.network.points)
+        seen += len(trodden)
+    assert seen > 20
+
+
+def test_a_crowd_is_not_laid_out_again():
+    scene = crowded(60, 2)
+    first, second = animation_of([scene, scene._replace(marks=scene.marks[1:])]).frames
+    assert len(second.flips) < len(first.flips) / 20
+
+
+def test_a_refused_play_has_no_trail_and_looks_at_the_culprit():
+    scene = nomic.load(EXAMPLES / "first-game.mn").at_turn(18).scene()
+    still = scene.at_rest("Rushton")
+    point = network_of(scene).points["Warren Street"]
+    assert (still.trails, animation_of([scene, still]).frames[1].action) == (
+        (),
+        [(round(point.real), round(point.imag))],
+    )
+
+
+def test_a_players_pieces_are_numbered():
+    scene = nomic.load(EXAMPLES / "variants" / "pachisi-crescent.mn").scene()
+    pieces = [mark for mark in scene.marks if mark.kind == "piece"]
+    assert pieces
+    assert {mark.label[0] + mark.label.split(" (")[0][-1] for mark in pieces} <= set(words(drawn(scene), "piece"))
+
+
+def test_shading_lies_over_an_interchange_and_is_larger():
+    scene = game(BALHAM).scene()._replace(marks=(Mark("Baker Street", "shade", owner="Rushton"),))
+    (shade,) = of_class(of_class(drawn(scene), "over")[0], "shade")
+    assert 8 * float(re.search(r"scale\((.*)\)", shade.get("transform"))[1]) > network_of(scene).radii["Baker Street"]
+
+
+def test_a_layer_has_no_network_and_nothing_that_a_strict_policy_forbids():
+    drawing = drawing_of(nomic.load(EXAMPLES / "first-game.mn").at_turn(18).scene())
+    assert not of_class(ElementTree.fromstring(drawing.layer), "network")
+    names = {name for each in ElementTree.fromstring(drawing.markup).iter() for name in each.attrib}
+    assert not [name for name in names if name == "style" or name.startswith("on")]

@@ -40,4 +40,4 @@ def trails_of(last: Verdict, state: State) -> Iterator[Trail]:
         owner = state.pieces[piece].owner if piece in state.pieces else None
         label = f"{piece} {how.removesuffix(' to')} here" if end else f"{piece} {how}"
         if sites:
-            yield Trail(sites, "Where a Piece was taken from", owner or "", label=label)
+            yield Trail(sites, "A leap: its label says how", owner or "", label=label)

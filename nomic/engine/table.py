@@ -210,7 +210,7 @@ class Table:
         self._shift(piece, place, "is moved to" if place else "leaves the Map")
 
     def displace(self, piece: str, place: Place | None, rule: str, how: str) -> None:
-        """Move a Piece other than by its own Move. `how`, such as "is Shunted to", also labels its trail in pictures."""
+        """Move a Piece other than by its own Move. `how`, such as "is Shunted to", also labels its trail."""
         self._shift(piece, place, how)
         self.log(f"{piece} {how} {place}" if place else f"{piece} {how}", rule)
 

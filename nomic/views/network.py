@@ -132,7 +132,9 @@ class Network:
         strip = element("rect", width=wide, height=high, fill=PAPER) if pinned else ""
         texts = "".join(text_at(at + 5j, clipped(heading, 4)) for at, heading in headings)
         name = f"headings {pinned}".strip()
-        return element("g", strip + texts, font_size=14, font_weight="bold", text_anchor="middle", fill=INK, class_=name)
+        return element(
+            "g", strip + texts, font_size=14, font_weight="bold", text_anchor="middle", fill=INK, class_=name
+        )
 
     def _side_by_side(self) -> Iterator[tuple[Stroke, complex, complex]]:
         for strokes in self.stretches.values():

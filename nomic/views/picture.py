@@ -25,7 +25,7 @@ from nomic.views.markup import (
     text_width,
     unit,
 )
-from nomic.views.network import NAME_SIZE, Network, network_of
+from nomic.views.network import NAME_SIZE, Name, Network, network_of
 from nomic.views.projection import CELL
 
 _LABEL_SIZE = 11
@@ -33,7 +33,7 @@ _LEADING = 12.5
 # Which of several Marks at a Site stands nearest to it.
 _PRECEDENCE = ("piece", "goal", "block", "wild", "home", "stack")
 # With more Marks than this, whatever has not changed stays where it was on the Turn before.
-_CROWD = 40
+_CROWD = 16
 
 
 class Layer(IntEnum):
@@ -123,10 +123,11 @@ class Picture:
         self._trodden = {} if network.columns else {site: None for trail in scene.trails for site in trail.sites[::-1]}
         self._placed: dict[Hashable, _Placed] = {}
         standing = sorted((m for m in scene.marks if m.kind != "shade"), key=lambda m: _PRECEDENCE.index(m.kind))
-        crowded = len(standing) > _CROWD
-        self._earlier: dict[Hashable, _Placed] = (
-            before._placed if before and crowded and before.network is network else {}
-        )
+        self._ousted: dict[str, Name | None] = {}
+        self._earlier: dict[Hashable, _Placed] = {}
+        self._earlier_names: dict[str, Name | None] = {}
+        if before and before.network is network and len(standing) > _CROWD:
+            self._earlier, self._earlier_names = before._placed, before._ousted
         marked: dict[str, list[Mark]] = {site: [] for site in self._trodden}
         for mark in standing:
             marked.setdefault(mark.site, []).append(mark)
@@ -246,8 +247,7 @@ class Picture:
         return (10 + 4 * ring + ring**2 / 2 for ring in count())
 
     def _leader(self, start: complex, end: complex) -> Part:
-        if not self._earlier:
-            self._busy.take_line(start, end, 4)
+        self._busy.take_line(start, end, 4)
         return Layer.LEADERS, element("path", d=path_through((start, end)))
 
     def _label(self, site: str, said: _Lines) -> _Placed:
@@ -274,7 +274,7 @@ class Picture:
         return _Placed(box, (leader, (Layer.LABELS, moved(box.corner + 1 + 1j, frame + texts))))
 
     def _name_the_rest(self, marked: Mapping[str, list[Mark]]) -> None:
-        """A name keeps its usual place unless something has taken it, and then, unless in a crowd, finds another."""
+        """A name keeps its usual place unless something has taken it, and then looks for another."""
         space, ousted = self.network.solid | self._taken, []
         for site, usual in self.network.names.items():
             if site in marked:
@@ -284,5 +284,15 @@ class Picture:
                 self.parts.append((Layer.NAMES, usual.markup))
             else:
                 ousted.append(site)
-        if not self._earlier:
-            self.parts += [(Layer.NAMES, name.markup) for site in ousted if (name := self.network.name(site, space))]
+        for site in ousted:
+            name = self._ousted[site] = self._name_elsewhere(site, space)
+            if name:
+                self.parts.append((Layer.NAMES, name.markup))
+
+    def _name_elsewhere(self, site: str, space: Space) -> Name | None:
+        earlier = self._earlier_names.get(site)
+        if site not in self._earlier_names or (earlier and not space.is_free(earlier.box)):
+            return self.network.name(site, space)
+        if earlier:
+            space.take(earlier.box)
+        return earlier

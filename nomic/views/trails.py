@@ -59,7 +59,7 @@ def jump_path(path: str, colour: str) -> str:
 
 
 def departure(point: complex, colour: str) -> str:
-    """A broken ring round the Site that a Piece was taken from."""
+    """A broken ring round the Site where a leap begins."""
     ring = element("circle", r=14, fill="none", stroke=colour, stroke_width=2.5, stroke_dasharray="5 3")
     return moved(point, ring, class_="departure")
 
