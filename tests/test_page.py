@@ -18,6 +18,7 @@ from nomic.game.page import replay_page
 from nomic.model.verdict import unreadable
 from nomic.testing import check_random_play
 from nomic.views.svg import svg_document
+from nomic.views.templates import source, templates
 
 FIRST = EXAMPLES / "first-game.mn"
 GOOD = "Rushton : Clapham South"
@@ -59,7 +60,7 @@ def test_json_and_the_status_are_as_without_a_page(run):
     done, page = written(run, record(BALHAM, BAD), "--json")
     assert done == run("replay", "game.mn", "--json")
     assert done.status == 1
-    assert 'data-anchor="turn-1" class="refused card"' in page
+    assert 'data-anchor="turn-1" data-kind="play" class="refused card"' in page
 
 
 def test_an_earlier_page_is_replaced(run):
@@ -289,7 +290,13 @@ def test_notes_and_directives_are_steps_and_the_resignation_has_the_win(visit):
     for _ in range(5):
         page.keyboard.press("ArrowRight")
         told.append((heading(page), card(page).locator(".result").all_inner_texts()))
-    assert told == [("Turn 1", []), ("Turn 2", []), ("Directive", []), ("Note", []), ("Directive", ["Won by Rushton"])]
+    assert told == [
+        ("Turn 1", []),
+        ("Turn 2", []),
+        ("Amendment", []),
+        ("Note", []),
+        ("Resignation", ["Won by Rushton"]),
+    ]
     assert "Garden" in card(page).locator(".play").inner_text()
 
 
@@ -399,3 +406,28 @@ def test_the_parts_have_no_inline_style_or_handler():
     markup = re.sub(r"(?s)<(script|style).*?</\1>", "", page)
     assert 'class="card aside"' in markup
     assert re.findall(r"<[^<>]*\s(?:style|on[a-z]+)=[^<>]*>", markup) == []
+
+
+def test_the_parts_work_alone_under_a_strict_policy(browser, tmp_path):
+    for name in ("theme.css", "card.css", "tables.css", "explain.css", "tables.js", "explain.js"):
+        (tmp_path / name).write_text(source(name), encoding="utf-8")
+    (tmp_path / "use.js").write_text(
+        'showSections(document.querySelector("main"), [{title: "T", columns: ["Who", "LV"], rows: [["A", "1"]]}]);'
+        'startExplaining({LV: "Speed."}, () => undefined).link(document.querySelector(".figure"));'
+    )
+    html = templates().from_string(
+        """{% from "card.html.jinja" import ruling %}{% from "explain.html.jinja" import popup %}<!doctype html>
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src file:; style-src file:">
+        {% for name in ("theme", "card", "tables", "explain") %}<link rel="stylesheet" href="{{ name }}.css">{% endfor %}
+        <article class="card">{{ ruling(verdict, ()) }}</article><main></main>{{ popup() }}
+        {% for name in ("tables", "explain", "use") %}<script src="{{ name }}.js"></script>{% endfor %}"""
+    )
+    verdict = game(BALHAM).check("Rushton : Clapham Common")
+    (tmp_path / "own.html").write_text(html.render(verdict=verdict), encoding="utf-8")
+    page, faults = browser.new_page(), []
+    page.on("console", lambda message: faults.append(message.text))
+    page.goto((tmp_path / "own.html").as_uri())
+    page.get_by_role("button", name="LV").click()
+    said = page.get_by_role("dialog").inner_text(), page.locator(".remedy .play").inner_text()
+    page.close()
+    assert ("Speed." in said[0], said[1], faults) == (True, verdict.remedy, [])

@@ -47,7 +47,7 @@ def _steps(walk: list[Visit]) -> Iterator[Shown]:
     cited = CitedRules()
     results = _results(walk)
     for path, step, before, after in walk:
-        shown = Shown(path, step.kind, _annotated(step), rules=cited.in_game(before, cited_by(step.verdict)))
+        shown = Shown(path, step.kind, _annotated(step), rules=cited.in_game(after, cited_by(step.verdict)))
         if not after.is_fragment:
             scene = _scene(after if step.verdict else before)
             if scene and not step.verdict:

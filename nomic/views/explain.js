@@ -52,8 +52,13 @@ function startExplaining(glossary, ruleOf) {
         const button = Object.assign(document.createElement("button"), { textContent: text, className: "term" });
         Object.assign(button.dataset, term ? { term } : { rule: text });
         seen.add(term);
-        parts.push(node.data.slice(done, index), button);
-        done = index + text.length;
+        // A line may break on either side of a button, so its brackets and stops are tied to it.
+        const [lead] = node.data.slice(done, index).match(/[[(]?$/);
+        const [tail] = node.data.slice(index + text.length).match(/^[\]).,:;+-]*/);
+        const tied = Object.assign(document.createElement("span"), { className: "tied" });
+        tied.append(lead, button, tail);
+        parts.push(node.data.slice(done, index - lead.length), tied);
+        done = index + text.length + tail.length;
       }
       if (done) node.replaceWith(...parts, node.data.slice(done));
     }

@@ -16,7 +16,14 @@ from nomic.views.templates import source, templates
 Path = tuple[int, ...]
 _STYLES = ("theme", "map", "card", "tables", "explain", "page")
 _SCRIPTS = ("map", "tables", "explain", "page")
-_NAMES = {"start": "Start", "note": "Note", "directive": "Directive", "struck": "Struck out"}
+_NAMES = {"start": "Start", "note": "Note", "struck": "Struck out"}
+_DIRECTIVES = {
+    "join": "Joining",
+    "resign": "Resignation",
+    "set": "Ruling",
+    "amend": "Amendment",
+    "ruleset": "Amendment",
+}
 
 
 class Shown(NamedTuple):
@@ -41,6 +48,8 @@ class Shown(NamedTuple):
             return f"Turn {verdict.number}"
         if verdict is not None and not verdict and self.kind != "struck":
             return f"Line {verdict.line}" if verdict.line else "The record"
+        if verdict is not None and self.kind == "directive":
+            return _DIRECTIVES.get(verdict.text.lstrip("@ ").partition(" ")[0].lower(), "Directive")
         return _NAMES[self.kind]
 
 

@@ -39,9 +39,11 @@ function showSections(parent, sections, earlier = sections) {
   }
 }
 
-// Stack the tables that are too wide for their frames. Call it after `showSections`, and when the width changes.
+// Tighten the tables that are too wide, or else stack them. Call it after `showSections`, and when the width changes.
 function fitTables(parent) {
   const frames = [...parent.querySelectorAll(".table")];
-  for (const frame of frames) frame.classList.remove("stacked");
-  for (const frame of frames.filter((each) => each.scrollWidth > each.clientWidth)) frame.classList.add("stacked");
+  const tooWide = () => frames.filter((frame) => frame.scrollWidth > frame.clientWidth);
+  for (const frame of frames) frame.classList.remove("tight", "stacked");
+  for (const frame of tooWide()) frame.classList.add("tight");
+  for (const frame of tooWide()) frame.classList.replace("tight", "stacked");
 }
