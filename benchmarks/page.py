@@ -12,7 +12,7 @@ from nomic.game.page import replay_page
 def record(players: int, turns: int) -> str:
     game, chance = nomic.new_game([f"Bot{number}" for number in range(players)]), Random(0)
     while len(game.turns) < turns and not game.is_over:
-        game = game.play(random_play(game, str(game.to_play), chance))
+        game = game.play(str(random_play(game, str(game.to_play), chance)))
     return game.record()
 
 

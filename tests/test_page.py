@@ -314,7 +314,7 @@ def test_words_and_rules_are_explained_as_they_stood(visit):
         card(page).get_by_role("button", name="Rule 1.7.28").first.click()
         said.append(page.get_by_role("dialog").inner_text())
         page.get_by_role("button", name="Close", exact=True).click()
-        page.get_by_role("button", name="End").click()
+        press(page, *["ArrowRight"] * 3)
     assert ["5 Go" in text for text in said] == [False, True]
     assert all("Closed until someone opens it" in text for text in said)
     assert "ours, not the original's" in said[1]
