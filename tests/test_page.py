@@ -431,3 +431,8 @@ def test_the_parts_work_alone_under_a_strict_policy(browser, tmp_path):
     said = page.get_by_role("dialog").inner_text(), page.locator(".remedy .play").inner_text()
     page.close()
     assert ("Speed." in said[0], said[1], faults) == (True, verdict.remedy, [])
+
+
+def test_a_win_in_a_side_line_is_not_told_as_the_result():
+    page = replay_page(nomic.replay(FIRST.read_text(encoding="utf-8")))
+    assert re.findall('class="result">(.*?)<', page) == ["Rushton would win", "Won by Garden"]

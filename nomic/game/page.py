@@ -75,10 +75,12 @@ def _culprit(game: Game, verdict: Verdict) -> str:
     return max(named, key=len, default=game.to_play or "")
 
 
-def _result(game: Game) -> str:
-    if winners := game.winners:
-        return f"Won by {listed(winners, most=len(winners))}"
-    return "The game is over" if game.is_over else ""
+def _result(game: Game, played: bool = True) -> str:
+    if names := listed(game.winners, most=len(game.winners) or 1):
+        return f"Won by {names}" if played else f"{names} would win"
+    if not game.is_over:
+        return ""
+    return "The game is over" if played else "The game would be over"
 
 
 def _results(walk: list[Visit]) -> dict[tuple[int, ...], str]:
@@ -90,7 +92,7 @@ def _results(walk: list[Visit]) -> dict[tuple[int, ...], str]:
         result = _result(after)
         if not result or result != _result(before):
             settled.add(path[:-1])
-            results[path] = result
+            results[path] = _result(after, played=len(path) == 1)
     return results
 
 

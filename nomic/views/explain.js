@@ -40,6 +40,7 @@ function startExplaining(glossary, ruleOf) {
     if (rule.figures.length) add(parts, "h3", "Its figures", "label");
     for (const [text, standing] of rule.figures) add(add(parts, "p", text, "clause"), "small", standing);
     open(rule.title, parts);
+    body.querySelector(".cited")?.scrollIntoView({ block: "nearest" });
   }
 
   // Make a button of the first use of each word, and of each rule's number, in the text directly inside an element.

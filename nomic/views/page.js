@@ -43,7 +43,8 @@ function showTables() {
 function showInList() {
   links.forEach((link, index) => (index === current ? link.setAttribute("aria-current", "step") : link.removeAttribute("aria-current")));
   const list = byId("index");
-  if (list.scrollHeight > list.clientHeight) list.scrollTop = links[current].offsetTop - list.clientHeight / 3;
+  const { top, bottom } = links[current].getBoundingClientRect();
+  if (list.scrollHeight > list.clientHeight && (top < 0 || bottom > list.clientHeight)) list.scrollTop += top - list.clientHeight / 3;
 }
 
 function show(number) {
@@ -99,6 +100,8 @@ function sideLine() {
   return lines[0] ?? steps[replaces]?.lines.find((first) => first > current);
 }
 
+// Escape closes the map's Key before it does anything else.
+let keyWasOpen = false;
 function onKey(event) {
   if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || byId("popup").open) return;
   const { previous, next, replaces } = steps[current];
@@ -116,15 +119,15 @@ byId("back").onclick = () => go(steps[current].previous);
 byId("next").onclick = () => go(steps[current].next);
 byId("last").onclick = () => go(lineThrough(current).at(-1));
 byId("help").onclick = () => explainer.open("Guide", byId("guide").content.cloneNode(true), explainer.words());
+// Dragging keeps to one line, even while it is on steps that the line shares with another.
+let dragged;
 slider.oninput = () => {
-  // Dragging keeps to one line, even while it is on steps that the line shares with another.
   dragged ??= lineThrough(current);
   const place = slider.valueAsNumber;
   go(dragged[place]);
   slider.max = dragged.length - 1;
   slider.value = place;
 };
-let dragged;
 slider.onchange = () => {
   dragged = undefined;
   go(current);
@@ -133,8 +136,6 @@ panel.onclick = (event) => {
   const link = event.target.closest("a[href^='#']");
   if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) show(stepAt(link.hash));
 };
-// Escape closes the map's Key before it does anything else.
-let keyWasOpen = false;
 addEventListener("keydown", () => (keyWasOpen = Boolean(byId("key")?.open)), true);
 addEventListener("keydown", onKey);
 addEventListener("hashchange", followAddress);
