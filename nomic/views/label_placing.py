@@ -1,10 +1,9 @@
 """Keep track of which parts of a picture are taken, and find room in the rest."""
 
-from cmath import rect
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from itertools import zip_longest
-from math import ceil, tau
+from math import ceil, cos, sin, tau
 from typing import NamedTuple
 
 _GRAIN = 2
@@ -46,7 +45,6 @@ class Space:
         return Space(self._width, [mine | theirs for mine, theirs in zip_longest(self._rows, other._rows, fillvalue=0)])
 
     @staticmethod
-    @lru_cache(maxsize=4096)
     def _cells(box: Box) -> tuple[int, int, int]:
         left = max(0, int(box.left / _GRAIN))
         mask = ((1 << max(0, ceil(box.right / _GRAIN) - left)) - 1) << left
@@ -65,6 +63,10 @@ class Space:
     def is_free(self, box: Box) -> bool:
         if box.left < 0 or box.top < 0 or box.right > self._width:
             return False
+        # In a crowd, a look at the middle settles most boxes.
+        middle = int((box.top + box.bottom) / (2 * _GRAIN))
+        if middle < len(self._rows) and self._rows[middle] >> int((box.left + box.right) / (2 * _GRAIN)) & 1:
+            return False
         mask, top, bottom = self._cells(box)
         return not any(map(mask.__and__, self._rows[top:bottom]))
 
@@ -74,9 +76,15 @@ class Space:
         return sum((row & mask).bit_count() for row in self._rows[top:bottom]) * _GRAIN**2
 
 
+@cache
+def _ways(ways: int) -> list[tuple[float, float, float, float]]:
+    """Each heading, and the share of a box's width and height that then lies to the left of its point and above it."""
+    headings = [(cos(tau * way / ways), sin(tau * way / ways)) for way in range(ways)]
+    return [(x, y, (1 - max(-1, min(1, 1.6 * x))) / 2, (1 - max(-1, min(1, 1.6 * y))) / 2) for x, y in headings]
+
+
 def beside(point: complex, gap: float, width: float, height: float, ways: int = 16) -> Iterator[Box]:
     """Boxes all round a point, each `gap` from it. The first is to its right."""
-    for way in range(ways):
-        heading = rect(1, tau * way / ways)
-        across, down = (max(-1.0, min(1.0, 1.6 * part)) for part in (heading.real, heading.imag))
-        yield Box.around(point + gap * heading + complex(across * width, down * height) / 2, width, height)
+    for x, y, leftward, upward in _ways(ways):
+        left, top = point.real + gap * x - leftward * width, point.imag + gap * y - upward * height
+        yield Box(left, top, left + width, top + height)
