@@ -386,7 +386,9 @@ def test_stepping_keeps_the_focus_and_escape_closes_the_key_first(visit):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious(visit, scheme):
-    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+    from axe_playwright_python.sync_playwright import Axe
+
+    axe = Axe()
     page = visit(STUDY, "#turn-1", width=320 if scheme == "dark" else 1280)
     page.emulate_media(color_scheme=scheme)
     # Every card is shown at once, so that each kind is examined. The map is one image, slow to look inside.
