@@ -1,6 +1,6 @@
 """Our speed beside python-chess and diplomacy, as ratios in one run: `python benchmarks/speed.py [PART...]`.
 
-It needs `pip install -e ".[bench]"`. The parts are replay, cold, search, scale, enacting and profile; or all.
+It needs `pip install -e ".[bench]"`. The parts are replay, cold, search, scale, enacting, analysing and profile.
 The two sides of each ratio are timed alternately, and each figure is the median of many rounds.
 """
 
@@ -24,6 +24,7 @@ from diplomacy import Game as Diplomacy
 
 import nomic
 from nomic.bots import autoplay, planned_play, random_play
+from nomic.bots.analysis import analyse
 from nomic.crescent.referee import Crescent
 from nomic.model.names import name_key
 from nomic.referees import referee_for
@@ -243,6 +244,14 @@ def enacting() -> None:
     report("Enacting 1,000 Actions", ratio(many, few), "100 Actions", 20, 10, f"{median(many) * 1e3:.0f} ms")
 
 
+def analysing() -> None:
+    replays = [nomic.replay(bot_game(seed, 80, []).record()) for seed in range(5)]
+    turns = sum(len(each.rulings) for each in replays)
+    pushes, ours = timings(replay_chess, lambda: [analyse(each) for each in replays], rounds=3)
+    detail = f"{median(ours) / turns:.2f} s"
+    report("Analysing, for each Turn", in_pushes(ours, pushes) / turns, "push_san", 60_000, 10_000, detail)
+
+
 def shares(title: str, work: Work, stages: dict[str, tuple[str, ...]]) -> None:
     """Where the time goes, by cProfile. Each stage is some functions, with all that they call."""
     work()
@@ -265,6 +274,6 @@ def profile() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (replay, cold, search, scale, enacting, profile)}
+    parts = {part.__name__: part for part in (replay, cold, search, scale, enacting, analysing, profile)}
     for name in sys.argv[1:] or parts:
         parts[name]()
