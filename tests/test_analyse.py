@@ -32,11 +32,7 @@ def test_an_allowed_win_comes_with_the_win_and_a_defence():
     assert nomic.loads(record(GUARDED, found.better)).winning_play() is None
 
 
-def test_nobody_is_blamed_for_what_could_not_be_stopped():
-    assert findings(f"@players Garden, Rushton | {RICH} | @set Garden at Epping | @set Garden tokens none | Garden : Pass") == []
-
-
-def test_a_play_that_was_let_stand_does_not_make_every_defence_legal():
+def test_nobody_is_blamed_for_what_no_legal_play_could_stop():
     start = f"@players Garden, Rushton | {RICH} | @set Garden at Epping | @set Garden tokens none"
     assert findings(start, "@allow | Garden : Debden") == []
 

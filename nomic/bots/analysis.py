@@ -10,7 +10,7 @@ from nomic.bots import searched_play, turns_from_win, with_posting_time
 from nomic.plugin import State
 
 # How many other Plays are tried for a defence, and for how many of them a rival's win is sought afresh.
-_MOST_DEFENCES = 1200
+_MOST_DEFENCES = 500
 _MOST_SEARCHES = 40
 
 
@@ -41,7 +41,7 @@ def analyse(replayed: Replay, progress: Callable[[float], None] = lambda done: N
     analysis = Analysis([], {})
     for path, step, before, after in replayed.walk():
         if len(path) == 1 and step.kind == "play" and step.verdict:
-            analysis.findings.extend(_findings(step.verdict, before.unallowed(), after))
+            analysis.findings.extend(_findings(step.verdict, before, after))
             guesses = {player: turns_from_win(after, player) for player in after.players}
             analysis.estimates[step.verdict.number] = {name: n for name, n in guesses.items() if n is not None}
             progress((path[0] + 1) / len(replayed.steps))
@@ -54,9 +54,9 @@ def _findings(turn: Verdict, before: Game, after: Game) -> Iterator[Finding]:
         return
     if missed := before.winning_play(player):
         yield Finding(turn.number, "missed-win", player, missed.play, missed.play)
-    if allowed := _rivals_win(after, player):
-        if better := missed.play if missed else _defence(before, player, allowed):
-            yield Finding(turn.number, "allowed-win", player, allowed.play, better)
+    allowed = _rivals_win(after, player)
+    if allowed and (better := missed.play if missed else _defence(before, player, allowed)):
+        yield Finding(turn.number, "allowed-win", player, allowed.play, better)
 
 
 def _ready(game: Game) -> Game:

@@ -279,8 +279,9 @@ class Game:
     def winning_play(self, player: str | None = None) -> Option | None:
         """A legal Play by which this Player, or else whoever may play, wins now. None if none is found."""
         so_far = self._placed()
-        name = so_far.referee.player_named(so_far.state, player) if player else None
-        return so_far.referee.winning_play(so_far.state, name, so_far.envelope)
+        if player and player not in self.players:
+            player = so_far.referee.player_named(so_far.state, player)
+        return so_far.referee.winning_play(so_far.state, player or None, so_far.envelope)
 
     def prospects(self, player: str) -> list[Prospect]:
         """For bots: each Piece that this Player may move now, with the rules' advice on it."""
