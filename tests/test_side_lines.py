@@ -199,3 +199,17 @@ def test_a_free_note_may_open_a_game(above):
 def test_a_replay_can_be_pickled():
     result = nomic.replay(NESTED)
     assert pickle.loads(pickle.dumps(result)).steps == result.steps
+
+
+@pytest.mark.parametrize(
+    ("lines", "play"),
+    [
+        (f"{BALHAM} | @allow", "Rushton : Epping?"),
+        (f"@variants mornington-croissant | {BALHAM}", "Rushton : Chicken Clapham South (NT)!"),
+    ],
+)
+def test_in_edition_1_a_play_stands_as_it_did_when_its_mark_was_punctuation(lines, play):
+    before = game(lines)
+    so_far, after = before._so_far, before.play(play)
+    state, verdict = so_far.referee.judge(so_far.state, play, so_far.envelope)
+    assert (after.state, after.turns[0].reading, after.turns[0].mark) == (state, verdict.reading, play[-1])

@@ -147,7 +147,7 @@ class Record:
             if _NAME_AND_COLON.match(text, at):
                 if not continues(text[at : self._line_end(at)]):
                     return end
-            elif _ENDS_A_PLAY.match(text, min(at, len(text))):
+            elif _ENDS_A_PLAY.match(text, at):
                 return end
             if end - start > _LONGEST:
                 return end

@@ -73,10 +73,13 @@ class GameSoFar:
         return self.moved_on(state), verdict
 
     def _marked(self, typed: str, unmarked: str, mark: str) -> tuple[Any, Verdict]:
-        """Edition 1 reads a mark as punctuation, and a Play that stands when it is read so must stand the same."""
+        """Edition 1 reads a mark as punctuation, and a Play that stands when it is read so must stand the same.
+
+        Only under `@allow` or a Variant can both readings stand and differ. Elsewhere the likelier is tried first.
+        """
         readings = [unmarked]
         if self.edition == 1:
-            readings = [typed, unmarked] if self.envelope.allowed else [unmarked, typed, unmarked]
+            readings = [typed, unmarked] if self.envelope.allowed or self.variants else [unmarked, typed, unmarked]
         for reading in readings[:-1]:
             with suppress(Refusal):
                 state, verdict = self.referee.judge(self.state, reading, self.envelope)
