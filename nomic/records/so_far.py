@@ -73,10 +73,13 @@ class GameSoFar:
         return self.moved_on(state), verdict
 
     def _marked(self, typed: str, unmarked: str, mark: str) -> tuple[Any, Verdict]:
-        """Edition 1 reads a mark as punctuation, and a Play that stands when it is read so must stand the same."""
+        """Edition 1 reads a mark as punctuation, and a Play that stands when it is read so must stand the same.
+
+        Only under `@allow` or a Variant can both readings stand and differ. Elsewhere the likelier is tried first.
+        """
         readings = [unmarked]
         if self.edition == 1:
-            readings = [typed, unmarked] if self.envelope.allowed else [unmarked, typed, unmarked]
+            readings = [typed, unmarked] if self.envelope.allowed or self.variants else [unmarked, typed, unmarked]
         for reading in readings[:-1]:
             with suppress(Refusal):
                 state, verdict = self.referee.judge(self.state, reading, self.envelope)
@@ -99,7 +102,7 @@ class GameSoFar:
         check_size(entry.text)
         name = entry.name
         if name == "instead":
-            raise unreadable("This side line has no @end.", "Put @end below its last Play, at the left margin.")
+            raise unclosed_side_line()
         if name == "end":
             raise unreadable("This @end closes no side line.", "A side line starts with @instead, below a Play.")
         if name in HEADER and self.begun:
@@ -173,6 +176,10 @@ class GameSoFar:
             problems = (evolve(p, message=f"{where}: {p.message}", span=None) for p in refusal.problems)
             raise Refusal(refusal.outcome, *problems) from None
         return state
+
+
+def unclosed_side_line() -> Refusal:
+    return unreadable("This side line has no @end.", "Put @end below its last Play, at the left margin.")
 
 
 def check_size(text: str) -> None:
