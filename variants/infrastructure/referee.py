@@ -148,6 +148,9 @@ class Host(Referee[Sector]):
     def moves(self, state: Sector, after: str, envelope: Envelope) -> Iterable[Option]:
         return legal_moves.options(self.rules, state, after, envelope)
 
+    def winning_play(self, state: Sector, player: str | None, envelope: Envelope) -> None:
+        """The game has no winner."""
+
     def way_to(self, state: Sector, destination: str, after: str, envelope: Envelope) -> Option:
         return legal_moves.option_to(self.rules, state, destination, after, envelope)
 

@@ -89,6 +89,10 @@ class Trainblock(Referee[Position]):
         wins = {board.network.names[station] for station in board.wins()}
         return [evolve(o, gain=_WIN) if o.destination in wins else o for o in self.moves(state, "", envelope)]
 
+    def winning_play(self, state: Position, player: str | None, envelope: Envelope) -> Option | None:
+        moves = self.every_move(state, envelope) if player in (None, state.turn) else ()
+        return next((move for move in moves if move.gain == _WIN), None)
+
     def way_to(self, state: Position, destination: str, after: str, envelope: Envelope) -> Option:
         _refuse_actions(after)
         station = read_station(state, destination)
