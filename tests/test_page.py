@@ -330,12 +330,16 @@ def test_each_game_brings_its_own_words_and_only_the_rules_it_cites(variant):
     assert {rule["title"].split(",")[0] for rule in data["rules"]} == {f"Rule {number}" for number in cited if number}
 
 
-def test_pachisi_says_where_pieces_are_and_what_its_codes_mean():
+def test_pachisi_is_spelt_out_on_the_page_and_its_gsd_keeps_its_words(visit):
     played = nomic.load(EXAMPLES / "variants" / "pachisi-crescent.mn").direct("@set Garden-4 finished")
-    pieces = next(section for section in played.sections() if section.title == "Pieces")
-    assert [row[1] for row in pieces.rows[-2:]] == ["in the pool", "finished"]
-    assert re.search(r"\b\w\w is Brixton", played.gsd())
-    assert nomic.loads(played.gsd()).state == played.state
+    page = visit(played.record())
+    page.get_by_role("button", name="End").click()
+    pieces, visits = (
+        page.get_by_role("table", name=name).locator("td:nth-child(2) .cell").all_inner_texts()
+        for name in ("Pieces", "Home Stations Visited")
+    )
+    assert (pieces[-2:], visits[0]) == (["in the pool", "finished"], "Brixton")
+    assert re.search(r"(?s)Garden-4 +\| off the Map.*Rushton-1 \| Br ", played.gsd())
 
 
 def test_a_turn_that_is_not_there_is_said_to_be_missing(visit):

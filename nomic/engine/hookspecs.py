@@ -279,7 +279,7 @@ def badge(table: Table, player: str) -> str | None:
 
 @hookspec(firstresult=True)
 def whereabouts(table: Table, piece: Piece) -> str | None:
-    """What the GSD says of a Piece that is off the Map, such as "finished". The first answer counts."""
+    """What the replay page says of a Piece that is off the Map, such as "finished". The first answer counts."""
 
 
 @hookspec

@@ -50,16 +50,21 @@ def _pieces_in_order(table: Table) -> list[Piece]:
     return sorted((p for p in table.pieces.values() if p.owner in seats), key=lambda piece: seats[piece.owner])
 
 
-def _station(table: Table, piece: Piece) -> str:
-    return str(piece.place or table.hooks.first(hookspecs.whereabouts, table, piece) or "off the Map")
+def _piece_table(table: Table) -> Section:
+    rows, spelt_out = [], []
+    for piece in _pieces_in_order(table):
+        station, direction = str(piece.place or "off the Map"), _direction(table, piece)
+        said = None if piece.place else table.hooks.first(hookspecs.whereabouts, table, piece)
+        rows.append((piece.name, station, direction))
+        spelt_out.append((piece.name, said or station, direction))
+    return Section("Pieces", rows, ("Piece", "Station", "Direction"), spelt_out=spelt_out)
 
 
 @hookimpl
 def sections(table: Table) -> Iterator[Section]:
     yield _summary(table)
     yield _token_table(table)
-    rows = [(p.name, _station(table, p), _direction(table, p)) for p in _pieces_in_order(table)]
-    yield Section("Pieces", rows, ("Piece", "Station", "Direction"))
+    yield _piece_table(table)
     yield Section("Homes", [(name, p.home) for name, p in table.players.items() if p.home], ("Player", "Home"))
     yield Section("States of Play", [(line,) for line in table.hooks.gather(hookspecs.states_of_play, table)])
 

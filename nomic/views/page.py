@@ -119,7 +119,8 @@ def _stored(steps: Sequence[Shown], frames: Mapping[Path, int]) -> dict[str, Any
         return among.setdefault(item, len(among))
 
     def section_number(section: Section) -> int:
-        parts = ((section.title, "pre" if section.preformatted else "p"), section.columns, *section.rows)
+        heading = section.title, "pre" if section.preformatted else "p"
+        parts = (heading, section.columns, *(section.spelt_out or section.rows))
         return number(sections, tuple([number(rows, tuple(part)) for part in parts]))
 
     def rule_number(rule: Mapping[str, Any]) -> int:

@@ -49,10 +49,9 @@ def sections(table: Table) -> Iterator[Section]:
         (name, ",".join(_abbreviated_visits(table, p)), "MC" if p.get(Circuit).finished else "")
         for name, p in table.pieces.items()
     ]
-    yield Section("Home Stations Visited", rows, ("Piece", "Visited", "MC"))
-    visited = dict.fromkeys(station for piece in table.pieces.values() for station in piece.get(Circuit).visited)
-    if visited:
-        yield Section("", [("; ".join(f"{abbreviation(table, station)} is {station}" for station in visited) + ".",)])
+    circuits = {name: piece.get(Circuit) for name, piece in table.pieces.items()}
+    in_full = [(name, ", ".join(each.visited), "finished" * each.finished) for name, each in circuits.items()]
+    yield Section("Home Stations Visited", rows, ("Piece", "Visited", "MC"), spelt_out=in_full)
 
 
 @hookimpl
