@@ -46,7 +46,7 @@ _SECTIONS = _many(Answer("Section of text", lambda each: isinstance(each, Sectio
 
 
 def _is_text(section: Section) -> bool:
-    return all(isinstance(cell, str) for row in (section.columns, *section.rows) for cell in row)
+    return all(isinstance(cell, str) for row in (section.columns, *section.rows, *section.spelt_out) for cell in row)
 
 
 # A hook that is not here gives nothing, or only yes or no.
