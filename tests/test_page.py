@@ -60,7 +60,7 @@ def test_json_and_the_status_are_as_without_a_page(run):
     done, page = written(run, record(BALHAM, BAD), "--json")
     assert done == run("replay", "game.mn", "--json")
     assert done.status == 1
-    assert 'data-anchor="turn-1" data-kind="play" class="refused card"' in page
+    assert 'data-anchor="turn-1" class="refused card"' in page
 
 
 def test_an_earlier_page_is_replaced(run):

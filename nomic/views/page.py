@@ -16,7 +16,7 @@ from nomic.views.templates import source, templates
 Path = tuple[int, ...]
 _STYLES = ("theme", "map", "card", "tables", "explain", "page")
 _SCRIPTS = ("map", "tables", "explain", "page")
-_NAMES = {"start": "Start", "note": "Note", "struck": "Struck out"}
+_NAMES = {"start": "Start", "note": "Note"}
 _DIRECTIVES = {
     "join": "Joining",
     "resign": "Resignation",
@@ -46,7 +46,7 @@ class Shown(NamedTuple):
         verdict = self.verdict
         if verdict is not None and verdict.number and self.kind == "play":
             return f"Turn {verdict.number}"
-        if verdict is not None and not verdict and self.kind != "struck":
+        if verdict is not None and not verdict:
             return f"Line {verdict.line}" if verdict.line else "The record"
         if verdict is not None and self.kind == "directive":
             return _DIRECTIVES.get(verdict.text.lstrip("@ ").partition(" ")[0].lower(), "Directive")
