@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from nomic.mail.motions import Motion, motions_at, starts_motion
 from nomic.model.names import name_key, plain_marks
 from nomic.model.verdict import Outcome, Refusal, Verdict
 from nomic.notation.margins import plain_line_ends
@@ -13,6 +14,7 @@ from nomic.records.gsd_reading import documents_in
 from nomic.records.so_far import check_size
 
 QUOTED = "it is quoted from another message, or in a signature"
+_NO_PLAY = "it is a proposal, a vote or a Buzz"
 _NO_COLON = "a Play needs a colon after the name"
 _NO_NAME = "a Play starts with the Player's name and a colon"
 _CUT_OFF = "a blank line or other text cuts it off from any Play"
@@ -48,13 +50,14 @@ class Posting(NamedTuple):
     """Text that looks like a Play or a directive. `skipped` is why it is not to be taken as one, if it is not.
 
     It `is_joined` if only blank lines part it from the Play above, and `is_under_heading` if a line above it may be
-    the start of a quotation.
+    the start of a quotation. One with a `motion` is no Play, and so is always `skipped` as one.
     """
 
     text: str
     skipped: str = ""
     is_joined: bool = False
     is_under_heading: bool = False
+    motion: Motion | None = None
 
     @property
     def author(self) -> str:
@@ -86,6 +89,9 @@ class Finder:
         self.check, self.continues = check, continues
         self.names = set(map(player_key, names))
 
+    def is_player(self, name: str) -> bool:
+        return len(name) <= 100 and player_key(name) in self.names
+
     def can_read(self, play: str) -> bool:
         return self.check(play).outcome is not Outcome.UNREADABLE
 
@@ -99,11 +105,19 @@ class Finder:
         """The Plays in some own words, and what might be taken for one."""
         lines = _plain(own).split("\n")
         at, joined, headed, signed, in_gsd = 0, False, False, False, False
+        cited = False
         while at < len(lines):
             line, start = lines[at].strip(), at
             at += 1
             if not line:
                 continue
+            motions, end = ([], at) if self.continues(line) else motions_at(lines, start, self.is_player)
+            if motions and (motions[0].head or not self._split(line)[1]):
+                at, joined = end, False
+                for motion in [Motion(doubt=QUOTED)] if signed or in_gsd or cited else motions:
+                    yield Posting("\n".join(lines[start:end]).strip(), _NO_PLAY, motion=motion)
+                continue
+            cited = cited or bool(line.endswith((":", "--", "__", "==")) and _ATTRIBUTION.search(line[:300]))
             lead, rest = self._split(line)
             if not rest or (lead and in_gsd and _NUMBERED.match(line)):
                 signed, in_gsd = signed or line == "--", in_gsd or line == HEADING
@@ -178,7 +192,7 @@ class Finder:
         return at
 
     def _starts_afresh(self, line: str) -> bool:
-        if not line or line[0] in "@#>|" or line in ("--", HEADING):
+        if not line or line[0] in "@#>|" or line in ("--", HEADING) or starts_motion(line, self.is_player):
             return True
         return bool(_NAME.match(line)) and not self.continues(line)
 

@@ -155,7 +155,9 @@ class _Importer:
         ledger, message, doubt = self.ledger, self.mail[index], self._doubt_on_date(index)
         lines, listed, refused = len(ledger.lines), len(ledger.skipped), len(ledger.refused)
         ledger.lines.append("")
-        ledger.add(message, found, None if doubt else message.sent, self._parent(message))
+        # A Date is its writer's word, and one in the past must not shorten the vote in a game that is going on.
+        opened = self.now if doubt or not ledger.keeps_faults else None
+        ledger.add(message, found, None if doubt else message.sent, self._parent(message), opened)
         for verdict in ledger.refused[refused:]:
             problem = verdict.problems[0]
             rule = f" under rule {problem.rule}" if problem.rule else ""

@@ -1,4 +1,4 @@
-"""A record that is growing by mail: it takes each message's new Plays, and says what it leaves."""
+"""A record that is growing by mail: it takes each message's new Plays, proposals, votes and Buzzes, and says what it leaves."""
 
 import re
 from collections import Counter
@@ -10,13 +10,16 @@ from typing import NamedTuple
 from attrs import evolve
 
 from nomic.game.game import Game
+from nomic.mail.directing import judged
 from nomic.mail.finding import QUOTED, Finder, Posting, author_of, gist, has_notation, player_key
 from nomic.mail.mail import Mail
-from nomic.mail.writers import authority, is_timeout, player_of, proxies, writers
+from nomic.mail.motions import Motion
+from nomic.mail.writers import authority, is_timeout, mover, player_of, proxies, writers
 from nomic.model.clock import write_moment
 from nomic.model.names import fold_space, name_key
-from nomic.model.verdict import Outcome, Problem, Verdict
+from nomic.model.verdict import Outcome, Problem, Refusal, Verdict
 from nomic.records.corrections import contents, struck, with_struck
+from nomic.records.so_far import refused
 from nomic.referees import referee_for
 
 _REPEAT = "it repeats an earlier Play"
@@ -75,7 +78,7 @@ class Ledger:
     """`game` is the position as far as the Plays have stood, and `lines` is what has been added to the record.
 
     One that `keeps_faults` adds a Play that is not legal, and after it whatever is sent. One that `needs_hours` takes
-    no Timeout whose hours cannot be checked.
+    no Timeout whose hours cannot be checked. `news` has the Verdict on each Play and directive that stood, in order.
     """
 
     def __init__(self, start: Game, finder: Finder, *, keeps_faults: bool = False, needs_hours: bool = False) -> None:
@@ -84,6 +87,8 @@ class Ledger:
         self.contents = contents(self.text, finder.continues)
         self.lines: list[str] = []
         self.posted: list[Verdict] = []
+        self.news: list[Verdict] = []
+        self.unmoved: list[Skipped] = []
         self.refused: list[Verdict] = []
         self.replaced: list[str] = []
         self.skipped: list[Skipped] = []
@@ -115,14 +120,30 @@ class Ledger:
     def skip(self, mail: Mail, text: str, reason: str) -> None:
         self.skipped.append(Skipped(mail.label, fold_space(text[:200]), reason))
 
-    def add(self, mail: Mail, found: list[Posting], posted: datetime | None, parent: Mail | None = None) -> None:
-        """Take what is new of the Postings `found` in a message. `parent` is the message that it answers."""
+    def add(
+        self,
+        mail: Mail,
+        found: list[Posting],
+        posted: datetime | None,
+        parent: Mail | None = None,
+        opened: datetime | None = None,
+    ) -> None:
+        """Take what is new of the Postings `found` in a message. `parent` is the message that it answers.
+
+        Voting on its proposals is timed from `opened`, if that is given.
+        """
         for posting in found:
-            if posting.skipped:
+            if posting.skipped and not posting.motion:
                 self.skip(mail, posting.text, posting.skipped)
         plays = [posting for posting in found if not posting.skipped]
         stopped, made = False, set[str]()
-        for posting, reason in zip(plays, self._doubts(mail, plays, parent), strict=True):
+        reasons = iter(self._doubts(mail, plays, parent))
+        for posting in found:
+            if posting.motion:
+                self._move(mail, posting.text, posting.motion, posted, opened)
+            if posting.skipped:
+                continue
+            reason = next(reasons)
             if stopped and not reason:
                 reason = "a Play above it was refused"
             if reason:
@@ -138,6 +159,36 @@ class Ledger:
                 not made and self.game.check(line, explain=False)
             ):
                 self.skip(mail, line, QUOTED)
+
+    def _move(self, mail: Mail, text: str, motion: Motion, posted: datetime | None, opened: datetime | None) -> None:
+        player, forbidden = mover(self.game, mail, motion)
+        if reason := motion.doubt or forbidden:
+            self.skip(mail, text, reason)
+            # Talk of a vote is not worth a reply to a stranger, or while there is nothing to vote on.
+            if motion.head or text.startswith("@") or (player and self._is_voting()):
+                self.unmoved.append(self.skipped[-1])
+            return
+        moment = opened if opened and motion.is_proposal else posted
+        try:
+            self.direct(motion.directive(player), moment)
+        except Refusal as refusal:
+            self.refused.append(refused(refusal, fold_space(text)))
+            return
+        if posted and moment != posted:
+            # The mail that follows is not to seem older than the record.
+            self.game = self.game.direct(f"@last-posted {write_moment(posted)}")
+            self.lines.append(self.game.record())
+            self.game = bare(self.game)
+
+    def _is_voting(self) -> bool:
+        return any(each["status"] == "open" for each in self.game.describe().get("proposals", {}).values())
+
+    def direct(self, directive: str, posted: datetime | None) -> None:
+        """Add a directive, after which no Play can be corrected. Raises `Refusal` if it does not stand."""
+        after, verdict = judged(_enveloped(self.game, posted, ""), directive)
+        self.lines.append(after.record())
+        self.news.append(verdict)
+        self.game, self.last = bare(after), None
 
     def _doubts(self, mail: Mail, plays: list[Posting], parent: Mail | None) -> list[str]:
         """For each Play, why it is not to be taken for the writer's new one, if it is not."""
@@ -273,6 +324,7 @@ class Ledger:
         self.plays += 1
         if after:
             self.posted.append(after.turns[-1])
+            self.news.append(after.turns[-1])
             self.game = bare(after)
         else:
             self.faults += 1

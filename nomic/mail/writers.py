@@ -6,6 +6,7 @@ from typing import NamedTuple
 from nomic.game.game import Game
 from nomic.mail.finding import author_of, player_key
 from nomic.mail.mail import Mail
+from nomic.mail.motions import Motion
 from nomic.model.names import name_key
 from nomic.model.verdict import Refusal
 from nomic.referees import referee_for
@@ -46,6 +47,20 @@ def writers(game: Game, mail: Mail) -> list[str]:
     words = {name_key(word) for word in (mail.name, *mail.name.split(), mail.sender.partition("@")[0])}
     named = [player for player in game.players if name_key(player) in words and len(player) > 1]
     return named if len(named) == 1 and named[0] not in addresses else []
+
+
+def mover(game: Game, mail: Mail, motion: Motion) -> Authority:
+    """Whose proposal, vote or Buzz this is. Only an address will do to say so."""
+    senders = [player for player, known in game.addresses.items() if mail.sender in known]
+    if not senders:
+        return Authority(refusal="it did not come from a Player's known address, which the Speaker gives with @address")
+    if motion.named:
+        senders = [player for player in senders if name_key(player) == name_key(motion.named)]
+    if not senders:
+        return Authority(refusal="it does not name the Player whose address it came from")
+    if len(senders) > 1:
+        return Authority(refusal="Players share that address, so it must name one of them")
+    return Authority(senders[0])
 
 
 def authority(game: Game, mail: Mail, play: str) -> Authority:
