@@ -34,7 +34,7 @@ def _key(table: Table, possession: str) -> str:
     return table.rules.derived(_keys)[possession]
 
 
-def _catalogue(table: Table) -> Collection[str]:
+def catalogue(table: Table) -> Collection[str]:
     return table.rules.derived(_keys)
 
 
@@ -86,16 +86,16 @@ def _check_room(count: int) -> None:
         raise unreadable(f"A Player may carry {limits.POSSESSIONS:,} Possessions.")
 
 
-@slot("possession", domain=_catalogue)
+@slot("possession", domain=catalogue)
 def read_possession(table: Table, text: str) -> str:
-    if text in _catalogue(table):
+    if text in catalogue(table):
         return text
     first, _, rest = text.partition(" ")
     keys = name_key(text), name_key(rest if first.lower() in ("a", "an", "the") else text)
-    for name in _catalogue(table):
+    for name in catalogue(table):
         if name_key(name) in keys:
             return name
-    raise unreadable(f"No Possession is called {quoted(text)}.", did_you_mean(text, _catalogue(table)))
+    raise unreadable(f"No Possession is called {quoted(text)}.", did_you_mean(text, catalogue(table)))
 
 
 def _price(turn: Turn, cost: Cost, possession: str) -> Cost:
@@ -106,7 +106,7 @@ def _price(turn: Turn, cost: Cost, possession: str) -> Cost:
 
 
 def _on_sale(turn: Turn) -> Iterator[dict[str, Any]]:
-    return ({"possession": name} for name in _catalogue(turn) if list_price(turn, name) is not None)
+    return ({"possession": name} for name in catalogue(turn) if list_price(turn, name) is not None)
 
 
 @action("purchasing", price=_price, options=_on_sale)

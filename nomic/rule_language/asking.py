@@ -1,0 +1,213 @@
+"""Work out values and conditions. A value may be nothing, as the Station of a Piece off the Map is.
+
+Whatever is asked of nothing is nothing, and no comparison with it holds.
+"""
+
+import operator
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from nomic.plugin import PLASTIC, Cost, Tokens, limits, name_key
+from nomic.rule_language.memory import Remembered, recall
+from nomic.rule_language.rule import Definition, Memory, Node
+from nomic.rule_language.scope import Scope
+from nomic.rule_language.types import PLAYER, STATION, everything, lies_in
+from nomic.rule_language.vocabulary import WORDS
+
+_ORDERS = {"more than": operator.gt, "less than": operator.lt, "at least": operator.ge, "at most": operator.le}
+
+# Values
+
+
+def constant(scope: Scope, value: Any) -> Any:
+    return value
+
+
+def me(scope: Scope) -> str | None:
+    return scope.me
+
+
+def bound(scope: Scope, index: int) -> Any:
+    return scope.bound[index]
+
+
+def player(scope: Scope, name: str) -> str | None:
+    return next((each for each in scope.table.players if name_key(each) == name_key(name)), None)
+
+
+def word(scope: Scope, name: str, owner: Node) -> Any:
+    thing = scope(owner)
+    return None if thing is None else WORDS[owner.type][name].get(scope, thing)
+
+
+def remembered(scope: Scope, memory: Memory, owner: Node) -> Any:
+    thing = scope(owner)
+    return None if thing is None else recall(scope.table, memory, thing)
+
+
+def defined(scope: Scope, definition: Definition, owner: Node) -> bool:
+    thing, outer = scope(owner), scope.bound
+    scope.bound = [thing]
+    holds = thing is not None and scope(definition.condition)
+    scope.bound = outer
+    return bool(holds)
+
+
+def former(scope: Scope, node: Node) -> Any:
+    """As the Turn began."""
+    now = scope.table
+    scope.table = (scope.turn and scope.turn.before) or now
+    value = scope(node)
+    scope.table = now
+    return value
+
+
+def listing(scope: Scope, *items: Node) -> tuple[Any, ...]:
+    return tuple(value for value in map(scope, items) if value is not None)
+
+
+def as_number(scope: Scope, area: Node) -> int | None:
+    """The lettered Zones lie beyond Zone 6, so A counts as 7."""
+    value = scope(area)
+    return None if value is None else int(value) if str(value).isdigit() else 7 + ord(value) - ord("A")
+
+
+def as_tokens(scope: Scope, colour: Node) -> Tokens | None:
+    kind = scope(colour)
+    return kind and Tokens.of(kind)
+
+
+def as_amount(scope: Scope, node: Node) -> Cost | None:
+    tokens = scope(node)
+    return None if tokens is None else Cost(tokens)
+
+
+def _number(sign: str, one: int, other: int) -> int:
+    if sign == "divided by":
+        return one // other if other else 0
+    number = one + other if sign == "plus" else one - other if sign == "minus" else one * other
+    return max(-limits.NUMBER, min(limits.NUMBER, number))
+
+
+def reckoned(sign: str, one: Any, other: Any) -> Any:
+    """Tokens are reckoned colour by colour, and stop at none."""
+    if one is None or other is None:
+        return None
+    if isinstance(one, Cost):
+        loose = (max(0, _number(sign, number, other)) for number in (one.plastic, one.any))
+        return Cost(reckoned(sign, one.tokens, other), *loose)
+    if isinstance(one, Tokens):
+        others = other.counts if isinstance(other, Tokens) else (other,) * len(one.counts)
+        return Tokens(tuple(max(0, _number(sign, *pair)) for pair in zip(one.counts, others, strict=True)))
+    return _number(sign, one, other)
+
+
+def arithmetic(scope: Scope, sign: str, one: Node, other: Node) -> Any:
+    return reckoned(sign, scope(one), scope(other))
+
+
+def distance(scope: Scope, one: Node, other: Node) -> int | None:
+    start, end = scope(one), scope(other)
+    return scope.table.board.distances(start).get(end) if start and end else None
+
+
+# Groups
+
+
+def all_of_type(scope: Scope, type: str) -> Iterable[Any]:
+    return everything(scope.table, type)
+
+
+def flagged(scope: Scope, memory: Memory) -> list[Any]:
+    return sorted(holder for name, holder in scope.table.get(Remembered).kept if name == memory.name)
+
+
+def group(scope: Scope, source: Node, *conditions: Node) -> list[Any]:
+    return [thing for thing in list(scope(source) or ()) if scope.meets(thing, *conditions)]
+
+
+def count(scope: Scope, things: Node) -> int:
+    return len(scope(things))
+
+
+# Conditions
+
+
+def both(scope: Scope, *conditions: Node) -> bool:
+    return all(map(scope, conditions))
+
+
+def either(scope: Scope, *conditions: Node) -> bool:
+    return any(map(scope, conditions))
+
+
+def negation(scope: Scope, condition: Node) -> bool:
+    return not scope(condition)
+
+
+def exists(scope: Scope, things: Node) -> bool:
+    return bool(scope(things))
+
+
+def is_nothing(scope: Scope, node: Node) -> bool:
+    value = scope(node)
+    return value is None or (isinstance(value, Tokens | tuple) and not value)
+
+
+def equal(scope: Scope, one: Node, other: Node) -> bool:
+    value = scope(one)
+    return value is not None and bool(value == scope(other))
+
+
+def ordered(scope: Scope, order: str, one: Node, other: Node) -> bool:
+    first, second = scope(one), scope(other)
+    return first is not None and second is not None and bool(_ORDERS[order](first, second))
+
+
+def among(scope: Scope, item: Node, items: Node) -> bool:
+    return scope(item) in (scope(items) or ())
+
+
+def within(scope: Scope, station: Node, area: Node) -> bool:
+    at, where = scope(station), scope(area)
+    return at is not None and where is not None and lies_in(scope.table, at, area.type, where)
+
+
+def next_to(scope: Scope, one: Node, other: Node) -> bool:
+    at = scope(one)
+    return at is not None and scope(other) in scope.table.board.neighbours(at)
+
+
+def covers(scope: Scope, holding: Node, amount: Node) -> bool:
+    held, wanted = scope(holding), scope(amount)
+    return held is not None and wanted is not None and is_covered(held, wanted)
+
+
+def is_covered(held: Tokens, wanted: Cost) -> bool:
+    if not held.covers(wanted.tokens):
+        return False
+    rest = held - wanted.tokens
+    return bool(max(rest[kind] for kind in PLASTIC) >= wanted.plastic and rest.total >= wanted.plastic + wanted.any)
+
+
+def spells(scope: Scope, station: Node, text: Node) -> bool:
+    name, part = scope(station), scope(text)
+    return bool(name and part and part.lower() in name.lower())
+
+
+def played(scope: Scope, ids: frozenset[str]) -> bool:
+    return bool(scope.turn) and any(action.id in ids for action in (scope.turn.done if scope.turn else ()))
+
+
+def facts(scope: Scope, node: Node) -> Iterator[tuple[Node, Any]]:
+    """The values on which a condition turned."""
+    if node.work is both and not scope(node):
+        yield from facts(scope, next(part for part in node.parts if not scope(part)))
+    elif node.work is former and node.type == "flag":
+        yield from ((each, former(scope, each)) for each, _ in facts(scope, node.parts[0]) if each.type in (PLAYER, STATION))
+    elif node.type == "flag" or node.work in (as_number, as_tokens, as_amount, arithmetic):
+        for part in node.parts:
+            if isinstance(part, Node):
+                yield from facts(scope, part)
+    elif node.work not in (constant, me, listing):
+        yield node, scope(node)

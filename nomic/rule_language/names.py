@@ -1,0 +1,143 @@
+"""What the names in a rule mean: the things in hand, the game's words, and what rules have defined or remember."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from lark import Token
+
+from nomic.model.names import name_key
+from nomic.model.phrase import Gap, Phrase
+from nomic.notation.matching import words_of
+from nomic.plugin import TOKEN_NAMES, Table, did_you_mean, fold_space, listed, quoted
+from nomic.rule_language import asking
+from nomic.rule_language.parsing import mistake
+from nomic.rule_language.rule import Definition, Memory, Node, Rule
+from nomic.rule_language.types import COLOUR, COUNTABLE, DAY, DAY_NAMES, FLAG, GAME, LINE, POSSESSION, QUADRANT
+from nomic.rule_language.types import SLOTS, STATION, ZONE, a, everything, item_type
+from nomic.rule_language.vocabulary import PARTS, WORDS
+
+THE_GAME = Node(asking.constant, ("",), GAME, "the game")
+# The types of the slots of the game's own Actions.
+SLOT_TYPES = {slot: type for type, slot in SLOTS.items()} | {"spot": STATION, "piece": "Player", "pieces": "Player"}
+
+
+def _fixed_words(phrase: Phrase) -> list[str]:
+    return [part for part in phrase.parts if isinstance(part, str) and part.isalnum()]
+
+
+def _leading_words(phrase: Phrase) -> list[str]:
+    gap = next((index for index, part in enumerate(phrase.parts) if isinstance(part, Gap)), len(phrase.parts))
+    return [part for part in phrase.parts[:gap] if isinstance(part, str) and part.isalnum()]
+
+
+class Names:
+    """`earlier` are the rules enacted before the one being checked, and `phrases` those of every Action in the game."""
+
+    def __init__(self, table: Table, earlier: Sequence[Rule], phrases: Iterable[Phrase]) -> None:
+        self.table, self.phrases = table, list(phrases)
+        self.memories = {memory.name: memory for rule in earlier for memory in rule.memories}
+        self.definitions = {each.name: each for rule in earlier for each in rule.definitions}
+        self.possessions = list(everything(table, POSSESSION))
+        # The things in hand, outermost first: the names that each goes by, and its type.
+        self.bound: list[tuple[tuple[str, ...], str]] = []
+        self.used: set[int] = set()
+
+    @contextmanager
+    def holding(self, type: str, *names: str) -> Iterator[Node]:
+        self.bound.append(((type, *names), type))
+        yield Node(asking.bound, (len(self.bound) - 1,), type, f"the {(type, *names)[-1]}")
+        self.bound.pop()
+
+    def in_hand(self, name: str | None) -> Node | None:
+        """The innermost thing that goes by a name. With no name, the innermost of all."""
+        for index, (names, type) in reversed(list(enumerate(self.bound))):
+            if name is None or name in names:
+                self.used.add(index)
+                return Node(asking.bound, (index,), type, f"the {names[-1]}")
+        return None
+
+    def own_word(self, owner: Node, name: str) -> Node | None:
+        words = f"{owner.words}'s {name}" if owner.type != GAME else f"the {name}"
+        memory, definition = self.memories.get(name), self.definitions.get(name)
+        if word := WORDS.get(owner.type, {}).get(name):
+            return Node(asking.word, (name, owner), word.type, words)
+        if memory and memory.holder == owner.type:
+            return Node(asking.remembered, (memory, owner), memory.type, words)
+        if definition and definition.type == owner.type:
+            return Node(asking.defined, (definition, owner), FLAG, words)
+        return None
+
+    def word(self, owner: Node, name: str) -> Node | None:
+        """A noun or an adjective of a thing, or of a part of it."""
+        parts = filter(None, (self.own_word(owner, part) for part in PARTS.get(owner.type, ())))
+        return self.own_word(owner, name) or next(filter(None, (self.word(part, name) for part in parts)), None)
+
+    def words_of(self, type: str, flags: bool) -> list[str]:
+        """For a suggestion: a type's adjectives, or else its nouns."""
+        owner = Node(asking.constant, (), type)
+        known = [*(name for words in WORDS.values() for name in words), *self.memories, *self.definitions]
+        return [name for name in dict.fromkeys(known) if (found := self.word(owner, name)) and (found.type == FLAG) == flags]
+
+    def type_described(self, adjective: str) -> str | None:
+        """The type that has this adjective."""
+        return next((type for type in COUNTABLE if (found := self.own_word(Node(asking.constant, (), type), adjective)) and found.type == FLAG), None)
+
+    def proper(self, token: Token, name: str, wanted: str = "") -> Node | None:
+        """A particular Station, Line, Possession or the like. Where a name is several's, the `wanted` type settles it."""
+        board, found = self.table.board, dict[str, object]()
+        if kind := next((kind for kind, colour in TOKEN_NAMES.items() if colour == name), None):
+            found[COLOUR] = kind
+        if name in DAY_NAMES:
+            found[DAY] = DAY_NAMES[name]
+        for type in (ZONE, QUADRANT):
+            found |= {type: area for area in everything(self.table, type) if name == f"{type} {area}"}
+        found |= {POSSESSION: each for each in self.possessions if name_key(each) == name_key(name)}
+        if stations := board.stations_called(name):
+            if len(stations) > 1:
+                raise mistake(token, f"Two Stations are called {quoted(name)}.", f"Write {listed(map(quoted, stations), 'or')}.")
+            found[STATION] = stations[0]
+        if line := board.line_called(name) or board.line_called(name.removesuffix(" Line")):
+            found[LINE] = line
+        type = next((each for each in (wanted, item_type(wanted), *found) if each in found), "")
+        return Node(asking.constant, (found[type],), type, name) if type else None
+
+    def unknown(self, token: Token, name: str) -> Exception:
+        board = self.table.board
+        known = [*(each for names, _ in self.bound for each in names), *WORDS[GAME], *self.memories, *self.definitions]
+        known += [*TOKEN_NAMES.values(), *DAY_NAMES, *self.possessions, *board.stations]
+        owners = [type for type, words in WORDS.items() if name in words]
+        owners += [self.memories[name].holder] if name in self.memories else []
+        if name in SLOTS and name not in WORDS["Player"]:
+            return mistake(token, f"No {name} is in hand here.", f'A slot <{name}>, or "for each {name}", gives one.')
+        if owners:
+            return mistake(token, f"Whose {name} is this?", f"It belongs to {a(owners[0])}. Write my {name}, or the {owners[0]}'s {name}.")
+        hint = did_you_mean(name, known) or f"A Player is written Player {quoted(name)}. A rule must bring in a new name before it uses it."
+        return mistake(token, f"Nothing is called {quoted(name)}.", hint)
+
+    def check_new(self, token: Token, name: str) -> None:
+        taken = [*(each for words in WORDS.values() for each in words), *SLOTS, *self.memories, *self.definitions]
+        if not re.fullmatch(r"[^\W\d_][\w' -]{0,39}", name):
+            raise mistake(token, f"{quoted(name)} cannot be a name.", "A name has up to 40 letters, figures and hyphens.")
+        if name in taken or name.removesuffix("s") in SLOTS or self.proper(token, name):
+            raise mistake(token, f"The name {quoted(name)} is taken.", "Choose another.")
+
+    def remember(self, memory: Memory) -> None:
+        self.memories[memory.name] = memory
+
+    def define(self, definition: Definition) -> None:
+        self.definitions[definition.name] = definition
+
+    def actions(self, token: Token) -> list[Phrase]:
+        """The Actions that `[Blocking]` names: those with just these fixed words, or else that start with them."""
+        words = [word for word in words_of(re.sub("<[^<>]*>", "", token)) if word.isalnum()]
+        for fits in (
+            lambda phrase: words == _fixed_words(phrase),
+            lambda phrase: words == _leading_words(phrase),
+            lambda phrase: words == _fixed_words(phrase)[: len(words)],
+        ):
+            if words and (found := list(filter(fits, self.phrases))):
+                signed = [phrase for phrase in found if words_of(token[1:-1]) == list(phrase.parts[: len(words_of(token[1:-1]))])]
+                return signed or found
+        known = [f"[{fold_space(re.sub('{[^{}]*}', '', phrase.pattern))}]" for phrase in self.phrases]
+        raise mistake(token, f"There is no Action {fold_space(token)} in this game.", did_you_mean(token, known))
