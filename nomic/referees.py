@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from importlib import import_module
 from threading import RLock
 from typing import Any, cast
 
@@ -17,6 +18,7 @@ from nomic.engine.hooks import Hooks
 from nomic.engine.referee import Referee
 from nomic.engine.rulesets import combine
 from nomic.engine.variant import Plugin
+from nomic.model.state import State
 from nomic.model.verdict import Refusal
 
 # Threads take turns to import plugins, or one could see another's half-imported package.
@@ -24,19 +26,21 @@ _building = RLock()
 _METHODS = [name for name in vars(Referee) if not name.startswith("_")]
 
 
-def referee_for(ids: tuple[str, ...], edition: int = LATEST_EDITION) -> Referee[Any]:
+def referee_for(ids: tuple[str, ...], edition: int = LATEST_EDITION, state: object = None) -> Referee[Any]:
+    """A `state` that has enacted rules gets a Referee with the plugin that runs them."""
     with _building:
-        return built_referee(ids, edition)
+        return built_referee(ids, edition, isinstance(state, State) and bool(state.rules._written))
 
 
 @lru_cache(maxsize=128)
-def built_referee(ids: tuple[str, ...], edition: int) -> Referee[Any]:
+def built_referee(ids: tuple[str, ...], edition: int, runs_rules: bool) -> Referee[Any]:
     variants = [installed.load(id) for id in ids]
     for plugin in variants:
         if other := _other_game(plugin, variants, edition):
             return other
+    runners = [import_module("nomic.rule_language.running").plugin()] if runs_rules else []
     try:
-        referee = Crescent([installed.vanilla(), *variants], edition, partial(with_one_more, ids, edition))
+        referee = Crescent([installed.vanilla(), *variants], edition, partial(with_one_more, ids, edition), runners)
     except (ValueError, KeyError, TypeError) as error:
         if len(ids) > 1:
             for id in ids:

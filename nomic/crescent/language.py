@@ -1,6 +1,6 @@
 """All that a set of plugins can read and do: their phrases, slots, Actions and directives, brought together."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, pairwise
 from typing import Any
 
@@ -31,7 +31,7 @@ class Language:
         self.slots: dict[str, Slot[Any]] = {}
         self.action_code: dict[str, ActionCode] = {}
         self.directive_code: dict[str, Callable[..., None]] = {}
-        self._phrases = [
+        self.phrases = [
             phrase for plugin in plugins for phrase in plugin.phrases if not rules._is_lifted(phrase.clause or "")
         ]
         for plugin in plugins:
@@ -44,7 +44,7 @@ class Language:
         directives.sort(key=lambda phrase: [gap.slot for gap in phrase.gaps] == ["text"])
         self.directives = Vocabulary(directives, self.slots)
         self._fallback = lambda table, text: hooks.first(hookspecs.read_action, table, text)
-        self._unamended = Vocabulary(self._phrases, self.slots, self._fallback, _is_in_game)
+        self._unamended = Vocabulary(self.phrases, self.slots, self._fallback, _is_in_game)
 
     def _collect(self, plugin: Plugin) -> None:
         def guard(function: Any, answer: Answer | None = None) -> Any:
@@ -65,7 +65,7 @@ class Language:
 
     def _validate(self, plugin: Plugin, rules: Ruleset) -> None:
         directives = [Phrase.parse(each, each) for code in plugin.declared(DirectiveCode) for each in code.patterns]
-        worded = {phrase.id for phrase in self._phrases}
+        worded = {phrase.id for phrase in self.phrases}
         faults = [
             *(
                 f"no slot is called {g.slot}"
@@ -94,7 +94,16 @@ class Language:
         return rules.derived(self._with_enacted) if rules._enacted else self._unamended
 
     def _with_enacted(self, rules: Ruleset) -> Vocabulary:
-        return Vocabulary([*self._phrases, *rules._enacted.values()], self.slots, self._fallback, _is_in_game)
+        return Vocabulary([*self.phrases, *rules._enacted.values()], self.slots, self._fallback, _is_in_game)
+
+    def code(self, rules: Ruleset) -> Mapping[str, ActionCode]:
+        """The code of the Actions, with that of any enacted rule's."""
+        return rules.derived(self._with_written) if rules._written else self.action_code
+
+    def _with_written(self, rules: Ruleset) -> dict[str, ActionCode]:
+        from nomic.rule_language.actions import action_code
+
+        return self.action_code | action_code(rules)
 
     def check_enacted(self, new: Phrase, earlier: Iterable[Phrase]) -> None:
         """Refuse a house rule's phrase that is already some other Action's."""
@@ -129,7 +138,7 @@ class Language:
     def check_name(self, name: str) -> None:
         """Refuse a name that holds a word which, in some phrase, marks the end of a name."""
         later_words = words_of(name)[1:]
-        for phrase in (*self._phrases, *self.directives.phrases) if later_words else ():
+        for phrase in (*self.phrases, *self.directives.phrases) if later_words else ():
             for gap, word in pairwise(phrase.parts):
                 if isinstance(gap, Gap) and gap.slot in _NAME_SLOTS and word in later_words:
                     raise unreadable(f"A name may not hold the word {quoted(str(word))}, as {quoted(name)} does.")

@@ -33,7 +33,7 @@ class Reader:
 
     def turn(self, state: State, envelope: Envelope) -> Turn:
         turn = Turn.of(state, self.hooks, envelope)
-        turn.action_code, turn.explains = self.language.action_code, envelope.explain
+        turn.action_code, turn.explains = self.language.code(state.rules), envelope.explain
         turn.origin, turn.vocabulary = state, self.language.actions(state.rules)
         return turn
 

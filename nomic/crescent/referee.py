@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve
 
 from nomic.crescent.citations import explained, house_rules_remark
+from nomic.crescent.decrees import DECREES, decree, house_rules
 from nomic.crescent.language import Language
 from nomic.crescent.reading import Reader
 from nomic.crescent.scene import network, trails_of
@@ -31,6 +32,7 @@ from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.state import State
 from nomic.model.verdict import Envelope, Option, Outcome, Problem, Refusal, Verdict, unreadable
+from nomic.notation.matching import fits
 from nomic.notation.plays import read_play, write_play
 
 if TYPE_CHECKING:
@@ -40,12 +42,15 @@ Others = Callable[[], Iterator[tuple[Plugin, Referee[Any]]]]
 
 
 class Crescent(Referee[State]):
-    """`others` gives the Variants that are not in play, to say whose an unreadable Play is."""
+    """`others` gives the Variants that are not in play, to say whose an unreadable Play is.
 
-    def __init__(self, plugins: Sequence[Plugin], edition: int, others: Others) -> None:
+    `runners` are plugins with no ruleset of their own, which run the rules that a game has enacted.
+    """
+
+    def __init__(self, plugins: Sequence[Plugin], edition: int, others: Others, runners: Sequence[Plugin] = ()) -> None:
         super().__init__(combine([plugin.text for plugin in plugins], edition))
-        self.plugins, self.hooks = plugins, Hooks(plugins)
-        self.language = Language(plugins, self.hooks, self.rules)
+        self.plugins, self.hooks = plugins, Hooks([*plugins, *runners])
+        self.language = Language([*plugins, *runners], self.hooks, self.rules)
 
         def not_in_play() -> Iterator[tuple[Heading, Reader]]:
             return ((plugin.text.heading, other.reader) for plugin, other in others() if isinstance(other, Crescent))
@@ -85,8 +90,12 @@ class Crescent(Referee[State]):
 
     def judge_directive(self, state: State, directive: Directive, envelope: Envelope) -> tuple[State, Verdict]:
         table = self.table(state, envelope)
-        order = self.reader.directive(table, directive.words)
-        self.language.directive_code[order.id](table, **order.slots)
+        if directive.name in DECREES and not fits(self.language.directives, directive.words):
+            start = directive.words.lower().index(directive.name) + len(directive.name)
+            decree(table, self.language, directive.name, directive.words[start:], start + 1)
+        else:
+            order = self.reader.directive(table, directive.words)
+            self.language.directive_code[order.id](table, **order.slots)
         for name in table.players.keys() - state.players.keys():
             self.language.check_name(name)
         self.hooks.run(hookspecs.settle, table)
@@ -248,9 +257,8 @@ class Crescent(Referee[State]):
         return [*sections, Section("House Rules", amendments, ("Figure", "Now"))]
 
     def position(self, state: State) -> Iterable[str]:
-        amendments = [f"@amend {key} = {value}" for key, value in state.rules.amendments.items()]
-        table = self.table(state)
-        return amendments + self.hooks.gather(hookspecs.preamble, table) + self.hooks.gather(hookspecs.position, table)
+        table, gather = self.table(state), self.hooks.gather
+        return [*house_rules(state.rules), *gather(hookspecs.preamble, table), *gather(hookspecs.position, table)]
 
     def describe(self, state: State) -> dict[str, Any]:
         data: dict[str, Any] = {}

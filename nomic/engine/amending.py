@@ -173,14 +173,23 @@ def _amend_clause(rules: Ruleset, key: str, text: str) -> Ruleset:
 
 
 def amendments_in(toml: str) -> list[tuple[str, str]]:
-    """A house-rule file as keys and values, ordered so that a phrase precedes its figures and a value its marks."""
+    """A house-rule file as keys and values, ordered so that a phrase precedes its figures and a value its marks.
+
+    Each rule in its lists `adopt` and `enact` has that word for a key.
+    """
     try:
         tables = tomllib.loads(toml)
         tables.pop("ruleset", None)
-        pairs = list(_flattened(tables, ""))
+        lists = [key for key in ("adopt", "enact") if isinstance(tables.get(key), list | str)]
+        rules = [(key, str(rule)) for key in lists for rule in _as_list(tables.pop(key))]
+        pairs = [*rules, *_flattened(tables, "")]
     except (ValueError, RecursionError) as error:
         raise unreadable(f"It is not valid TOML: {error}.", 'Text goes in quotes: cost = "5 Go".') from None
     return sorted(pairs, key=lambda pair: (not pair[0].endswith(".phrase"), pair[0].endswith(_MARKS)))
+
+
+def _as_list(value: list[object] | str) -> list[object]:
+    return value if isinstance(value, list) else [value]
 
 
 def _flattened(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:

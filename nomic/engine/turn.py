@@ -47,6 +47,8 @@ class Turn(Table):
     route: Route | None = None
     # False while options are being tried, when nobody will read why a Move fails.
     explains: bool = True
+    # How many steps enacted rules have taken.
+    _work: int = 0
     # The State that the Turn was laid out from, and the words that can be used there.
     origin: State = cast(State, None)
     vocabulary: Vocabulary = cast(Vocabulary, None)

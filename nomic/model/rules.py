@@ -114,7 +114,7 @@ class Ruleset:
     """The rules in force: one or more rulesets laid together as of one `edition`, with the game's `amendments`.
 
     `_later` has the clauses that only a later edition brings, and `_enacted` the phrases that house rules have added.
-    `_glossary` explains the game's words to a newcomer.
+    `_glossary` explains the game's words to a newcomer, and `_written` has the Players' own rules by number.
     """
 
     headings: tuple[Heading, ...]
@@ -125,6 +125,7 @@ class Ruleset:
     _later: frozenset[str] = field(default=frozenset(), eq=False, repr=False)
     _enacted: FrozenMap[str, Phrase] = field(default=FrozenMap(), eq=False, repr=False)
     _glossary: Mapping[str, str] = field(default=FrozenMap(), eq=False, repr=False)
+    _written: FrozenMap[str, Any] = field(default=FrozenMap(), repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """What has been worked out from the rules is left behind."""

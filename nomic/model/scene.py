@@ -37,7 +37,7 @@ class Mark(NamedTuple):
     """
 
     site: str
-    kind: Literal["piece", "home", "block", "stack", "wild", "goal", "shade"]
+    kind: Literal["piece", "home", "block", "stack", "wild", "goal", "shade", "flag"]
     label: str = ""
     owner: str = ""
     towards: tuple[str, ...] = ()

@@ -55,7 +55,7 @@ class GameSoFar:
     @property
     def referee(self) -> Referee[Any]:
         """It is looked up, not held, so that this is a plain value: equal to another, and fit to be pickled."""
-        return referee_for(self.variants, self.edition)
+        return referee_for(self.variants, self.edition, self.state)
 
     def after_play(self, text: str, with_remedy: bool = True) -> tuple["GameSoFar", Verdict]:
         """Raises a Refusal if the Play does not stand."""
@@ -170,7 +170,11 @@ class GameSoFar:
         text, state, key = read_beside(self.folder, name), self.state, ""
         try:
             for key, value in amendments_in(text):
-                state = self.referee.amend(state, key, plain_marks(value))
+                referee = referee_for(self.variants, self.edition, state)
+                if key in ("enact", "adopt"):
+                    state = referee.direct(state, Entry("directive", f"@{key} {value}", 1, 0), self.envelope)
+                else:
+                    state = referee.amend(state, key, plain_marks(value))
         except Refusal as refusal:
             where = f"In {name}, at {key}" if key else f"In {name}"
             problems = (evolve(p, message=f"{where}: {p.message}", span=None) for p in refusal.problems)

@@ -204,7 +204,9 @@ def facts(scope: Scope, node: Node) -> Iterator[tuple[Node, Any]]:
     if node.work is both and not scope(node):
         yield from facts(scope, next(part for part in node.parts if not scope(part)))
     elif node.work is former and node.type == "flag":
-        yield from ((each, former(scope, each)) for each, _ in facts(scope, node.parts[0]) if each.type in (PLAYER, STATION))
+        yield from (
+            (each, former(scope, each)) for each, _ in facts(scope, node.parts[0]) if each.type in (PLAYER, STATION)
+        )
     elif node.type == "flag" or node.work in (as_number, as_tokens, as_amount, arithmetic):
         for part in node.parts:
             if isinstance(part, Node):

@@ -61,11 +61,15 @@ class _Checker:
         if "/" in number or len(number) > 20:
             raise mistake(number, f"{quoted(number)} cannot be a rule's number.", "Write one such as 1.7.60.")
         if clause := self.rules.clauses.get(number):
-            raise mistake(number, f"Rule {number} is {clause.title}, which is part of the game.", "Choose another number.")
+            raise mistake(
+                number, f"Rule {number} is {clause.title}, which is part of the game.", "Choose another number."
+            )
         if not 0 < len(name_in(title)) <= 100:
             raise mistake(title, "A title has from 1 to 100 characters.")
         sentences = trees_in(self.tree)
-        prose = [fold_space(each[1:-1]) for each in self.tree.children if isinstance(each, Token) and each.type == "PROSE"]
+        prose = [
+            fold_space(each[1:-1]) for each in self.tree.children if isinstance(each, Token) and each.type == "PROSE"
+        ]
         if not sentences and not any(prose):
             raise mistake(title, "This rule says nothing.", "Give it sentences, or prose in { braces }.")
         for sentence in sentences:
@@ -123,18 +127,26 @@ class _Checker:
         def gap(slot: re.Match[str]) -> str:
             type = slot[1].title()
             if type not in SLOTS:
-                raise mistake(token, f"There is no slot {slot[0]}.", did_you_mean(type, SLOTS) or f"They are {listed(SLOTS)}.")
+                raise mistake(
+                    token, f"There is no slot {slot[0]}.", did_you_mean(type, SLOTS) or f"They are {listed(SLOTS)}."
+                )
             if slot[2]:
                 self.names.check_new(token, slot[2])
             elif type in types:
                 raise mistake(token, f"This has two {type} slots.", f"Name the second: <{type} called Other {type}>.")
-            self.names.bound.append(((slot[2],) if slot[2] and type in types else (type, *filter(None, [slot[2]])), type))
+            self.names.bound.append(
+                ((slot[2],) if slot[2] and type in types else (type, *filter(None, [slot[2]])), type)
+            )
             types.append(type)
             name = SLOTS[type] if types.count(type) == 1 else f"{SLOTS[type]}{len(types)}"
             return f"{{{name.replace('-', '_')}:{SLOTS[type]}}}"
 
         pattern, words = _SLOT.sub(gap, written), _SLOT.sub("_", written)
-        if "_" in written or not re.fullmatch(r"(?=.*[A-Za-z]{2})[\w' !?+=():-]{1,80}", words) or re.search(r"_\s*_", words):
+        if (
+            "_" in written
+            or not re.fullmatch(r"(?=.*[A-Za-z]{2})[\w' !?+=():-]{1,80}", words)
+            or re.search(r"_\s*_", words)
+        ):
             hint = "A phrase has up to 80 letters, and words between its slots: [Spanging <Player> to <Station>]."
             raise mistake(token, f"{quoted(written)} cannot be an Action's phrase.", hint)
         if len(types) > _MOST_SLOTS:
@@ -159,7 +171,9 @@ class _Checker:
         self._figure(f"{phrase.id}.rule", self.number, "rule")
         for term in self._terms(tree, "Action"):
             if term.data == "taking":
-                self._figure(f"{phrase.id}.minutes", whole_number(token_in(term, "INT") or token, limits.FIGURE), "number")
+                self._figure(
+                    f"{phrase.id}.minutes", whole_number(token_in(term, "INT") or token, limits.FIGURE), "number"
+                )
             elif term.data == "manner":
                 column, value = _MANNERS[str(term.children[0])]
                 self._figure(f"{phrase.id}.{column}", value, "flag" if value is True else "number")
@@ -187,7 +201,9 @@ class _Checker:
             hint = 'It may be a Possession or a Manoeuvre. An Action is in [brackets], and a kind of Station "means".'
             raise mistake(sort, f"A rule cannot bring in a {name_in(sort)}.", hint)
         key = f"{sort.lower()}.{_id(re.findall(r'[^_ -]+', name.replace(chr(39), '')))}"
-        others = [figure.value for each, figure in {**self.rules.figures, **self.figures}.items() if each.endswith(".name")]
+        others = [
+            figure.value for each, figure in {**self.rules.figures, **self.figures}.items() if each.endswith(".name")
+        ]
         if f"{key}.name" in self.rules.figures or name_key(name) in map(name_key, others):
             raise mistake(tree, f"The name {quoted(name)} is taken.", "Choose another.")
         terms = {str(term.data): term for term in self._terms(tree, str(sort))}
@@ -196,7 +212,9 @@ class _Checker:
         if sort == "Possession":
             self._possession(key, name, terms)
         elif len(terms) < 2:
-            raise mistake(tree, "A Manoeuvre needs its Stations and its reward.", "Add: through (Oval, Bank), earning 1 Gold")
+            raise mistake(
+                tree, "A Manoeuvre needs its Stations and its reward.", "Add: through (Oval, Bank), earning 1 Gold"
+            )
         else:
             self._figure(f"{key}.stations", self._fixed(terms["through"], "Stations"), "stations")
             self._figure(f"{key}.reward", self._fixed(terms["earning"], TOKENS), "tokens")
@@ -226,7 +244,9 @@ class _Checker:
     def _memory(self, tree: Syntax) -> None:
         *owner, type, name = (each for each in tree.children if isinstance(each, Token) and each.type != "SPELL")
         if owner and owner[0] not in HOLDERS:
-            raise mistake(owner[0], f"A {name_in(owner[0])} cannot remember.", f"The game can, and each {listed(HOLDERS, 'or')}.")
+            raise mistake(
+                owner[0], f"A {name_in(owner[0])} cannot remember.", f"The game can, and each {listed(HOLDERS, 'or')}."
+            )
         types = [FLAG, *SLOTS, *(f"{each}s" for each in COUNTABLE)]
         if type not in types:
             raise mistake(type, f"{quoted(type)} cannot be remembered.", f"These can: {listed(types, most=20)}.")

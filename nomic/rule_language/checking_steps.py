@@ -77,7 +77,9 @@ class Steps:
                     raise mistake(rest[1], f"{quoted(gainer.words)} cannot be given {quoted(what.words)}.")
                 return Node(doing.gives, (subject, what, gainer))
             case "pays":
-                return Node(doing.pays, (values.of_type(rest[0], AMOUNT),) if self.moment not in _ASKING else (subject,))
+                return Node(
+                    doing.pays, (values.of_type(rest[0], AMOUNT),) if self.moment not in _ASKING else (subject,)
+                )
             case "goes":
                 return Node(doing.goes, (values.fitted(at, subject, PLAYER), values.of_type(rest[0], STATION)))
             case "must_move":

@@ -10,8 +10,25 @@ from nomic.rule_language import asking
 from nomic.rule_language.names import THE_GAME, Names
 from nomic.rule_language.parsing import Syntax, mistake, span_of
 from nomic.rule_language.rule import Node
-from nomic.rule_language.types import AMOUNT, COLOUR, COUNTABLE, DAY, FLAG, LINE, NOTHING, NUMBER, PLAYER, POSSESSION
-from nomic.rule_language.types import QUADRANT, STATION, TEXT, TOKENS, ZONE, a, item_type
+from nomic.rule_language.types import (
+    AMOUNT,
+    COLOUR,
+    COUNTABLE,
+    DAY,
+    FLAG,
+    LINE,
+    NOTHING,
+    NUMBER,
+    PLAYER,
+    POSSESSION,
+    QUADRANT,
+    STATION,
+    TEXT,
+    TOKENS,
+    ZONE,
+    a,
+    item_type,
+)
 
 _ME = Node(asking.me, (), PLAYER, "I")
 _ORDERS = ("more than", "less than", "at least", "at most")
@@ -141,7 +158,11 @@ class Values:
         found = self.names.word(owner, name := name_in(token))
         if not found or (found.type == FLAG and owner is not THE_GAME):
             nouns = self.names.words_of(owner.type, flags=False)
-            hint = f'Write "is {name}".' if found else did_you_mean(name, nouns) or f"It has {listed(nouns, most=30) or 'no parts'}."
+            hint = (
+                f'Write "is {name}".'
+                if found
+                else did_you_mean(name, nouns) or f"It has {listed(nouns, most=30) or 'no parts'}."
+            )
             raise mistake(token, f"{quoted(owner.words)} is {a(owner.type)}, and has no {name}.", hint)
         return Node(asking.former, (found,), found.type, found.words) if token_in(noun, "FORMER") else found
 
@@ -183,10 +204,14 @@ class Values:
                 hint = did_you_mean(said[-1], known) or f"The types are {listed(COUNTABLE)}."
                 raise mistake(token, f"{quoted(' '.join(said))} is no kind of thing.", hint)
             del said[start:]
-        return type or str(self.names.type_described(adjectives[0])), adjectives, [*adjectives[:1], *map(name_in, alias)]
+        return (
+            type or str(self.names.type_described(adjectives[0])),
+            adjectives,
+            [*adjectives[:1], *map(name_in, alias)],
+        )
 
     def group(self, tree: Syntax, *more: Syntax, opposite: bool = False) -> Node:
-        """Those that meet the group's own conditions and any `more` predicate, or with `opposite` that fail the latter."""
+        """Those of a group that meet any `more` predicate, or with `opposite` that fail it."""
         type, adjectives, names = self.sort_of(tree)
         other = token_in(tree, "OTHER")
         unlike = other and (self.names.word(_ME, type) if type != PLAYER else _ME)
@@ -258,12 +283,14 @@ class Values:
                 return found
         if self.names.in_hand(name) or self.names.word(THE_GAME, name) or self.names.proper(token, name):
             return None
-        if thing.type != NUMBER and (tree.data == "one" or did_you_mean(name, self.names.words_of(thing.type, flags=True))):
+        if thing.type != NUMBER and (
+            tree.data == "one" or did_you_mean(name, self.names.words_of(thing.type, flags=True))
+        ):
             return self.adjective(token, thing, name)
         return None
 
     def predicate(self, thing: Node, tree: Syntax) -> Node:
-        verb, *rest = tree.children
+        verb = tree.children[0]
         assert isinstance(verb, Token)
         if verb.type == "HOLDS":
             return _inflected(verb, self.fitted(tree, thing, FLAG))
@@ -348,4 +375,8 @@ def _amount(token: Token) -> Node:
         raise refusal.at(span_of(token)) from None
     if max(*cost.tokens.counts, cost.plastic, cost.any) > limits.FIGURE:
         raise mistake(token, f"A rule may name {limits.FIGURE:,} Tokens of a kind.")
-    return Node(asking.constant, (cost,), AMOUNT) if cost.plastic or cost.any else Node(asking.constant, (cost.tokens,), TOKENS)
+    return (
+        Node(asking.constant, (cost,), AMOUNT)
+        if cost.plastic or cost.any
+        else Node(asking.constant, (cost.tokens,), TOKENS)
+    )

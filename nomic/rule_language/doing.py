@@ -39,7 +39,9 @@ def need(scope: Scope, condition: Node) -> None:
     if (turn.play.move and turn.play.move.timeout) or scope(condition):
         return
     message = f"This needs {quoted_whole(condition.words)}."
-    if turn.explains and (facts := listed(dict.fromkeys(_fact(scope, *each) for each in asking.facts(scope, condition)))):
+    if turn.explains and (
+        facts := listed(dict.fromkeys(_fact(scope, *each) for each in asking.facts(scope, condition)))
+    ):
         message += f" As it is, {facts}."
     turn.forbid(f"{rule.number}/house" if condition.words in rule.house else rule.number, message)
 
@@ -78,7 +80,9 @@ def becomes(scope: Scope, target: Node, value: Node) -> None:
 def _taken_from(turn: Turn, held: Tokens, amount: Cost) -> Tokens:
     """As much of an amount as there is. Where the colour is open, Tokens go in the order for losses."""
     taken = held - held.less(amount.tokens)
-    if amount.plastic and (colour := first_held(turn, held - taken, PLASTIC, amount.plastic) or first_held(turn, held - taken, PLASTIC)):
+    if amount.plastic and (
+        colour := first_held(turn, held - taken, PLASTIC, amount.plastic) or first_held(turn, held - taken, PLASTIC)
+    ):
         taken += Tokens.of(colour, min(amount.plastic, (held - taken)[colour]))
     owed = amount.any
     while owed and (kind := first_held(turn, held - taken)):

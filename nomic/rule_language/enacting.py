@@ -38,11 +38,13 @@ def adopt(table: Table, id: str, phrases: Sequence[Phrase]) -> None:
 
 def repeal(table: Table, name: str, phrases: Sequence[Phrase]) -> None:
     written: dict[str, Rule] = table.rules._written
-    rule = next((rule for rule in written.values() if name.lower() in (rule.number.lower(), rule.adopted or None)), None)
+    rule = next(
+        (rule for rule in written.values() if name.lower() in (rule.number.lower(), rule.adopted or None)), None
+    )
     if not rule:
         hint = f"Those enacted are {listed(written)}." if written else ""
         if name in table.rules.clauses:
-            hint = f'To set it aside, enact a rule that says "rule {name} does not apply"; or amend its Action\'s "repealed".'
+            hint = f'Enact a rule that says "rule {name} does not apply", or amend an Action\'s "repealed".'
         raise unreadable(f"No enacted rule has the number {quoted(name)}.", hint)
     _rebuild(table, [other for other in written.values() if other is not rule], rule, phrases)
     table.log(f"Rule {rule.number}, {rule.title}, is repealed", "0.4.5")
@@ -86,7 +88,15 @@ def _as_recovered(rule: Rule, id: str) -> Rule:
 def _subjects(rules: Iterable[Rule]) -> tuple[str, ...]:
     """How the keys of these rules' figures start, and those of amendments to their clauses."""
     figures = [f"{figure.key.rpartition('.')[0]}." for rule in rules for figure in rule.figures]
-    return (*figures, *(f"rule.{clause.ref}.{part}" for rule in rules for clause in rule.clauses for part in ("text", "prov", "evid")))
+    return (
+        *figures,
+        *(
+            f"rule.{clause.ref}.{part}"
+            for rule in rules
+            for clause in rule.clauses
+            for part in ("text", "prov", "evid")
+        ),
+    )
 
 
 def _rebuild(table: Table, sources: Sequence[Rule], old: Rule, phrases: Sequence[Phrase]) -> None:
@@ -111,7 +121,9 @@ def _rebuild(table: Table, sources: Sequence[Rule], old: Rule, phrases: Sequence
             message = f"Rule {source.number} rests on rule {old.number} as it stands. {refusal.problems[0].message}"
             raise unreadable(message, f"Amend or repeal rule {source.number} first.") from None
     now = table.rules
-    kept = {key: figure for key, figure in was.figures.items() if key.startswith(everyones) and not key.startswith(olds)}
+    kept = {
+        key: figure for key, figure in was.figures.items() if key.startswith(everyones) and not key.startswith(olds)
+    }
     clauses = {ref: was.clauses[ref] for ref in refs if ref.partition("/")[0] != old.number}
     table.rules = evolve(now, figures={**now.figures, **kept}, clauses={**now.clauses, **clauses})
     _check_amendments(table.rules, was, old)
@@ -124,7 +136,9 @@ def _check_amendments(rules: Ruleset, was: Ruleset, old: Rule) -> None:
         figure = rules.figures[key]
         if figure.kind in ("action-ids", "rule") and gone & set(figure.written.split(", ")):
             raise unreadable(f"The amended figure {key} rests on rule {old.number}.", "Amend that first.")
-    if any(rule.figures != was._written[number].figures for number, rule in rules._written.items() if number != old.number):
+    if any(
+        rule.figures != was._written[number].figures for number, rule in rules._written.items() if number != old.number
+    ):
         raise unreadable(f"Another rule's Action has the same words as one of rule {old.number}.", "Repeal that first.")
 
 

@@ -86,7 +86,9 @@ def settle(table: Table) -> None:
     """A Player who has left is forgotten, and so is the Round of one who is not Active."""
     players = table.players
     for memory, holder, kept in _entries(table) if table.get(Remembered).kept else ():
-        gone = (memory.holder == "Player" and holder not in players) or (memory.type == "Player" and kept.value not in players)
+        gone = (memory.holder == "Player" and holder not in players) or (
+            memory.type == "Player" and kept.value not in players
+        )
         if gone or (kept.author and not (kept.author in players and players[kept.author].active)):
             _lapse(table, memory, holder)
         elif memory.type == "Players":

@@ -13,8 +13,23 @@ from nomic.plugin import TOKEN_NAMES, Table, did_you_mean, fold_space, listed, q
 from nomic.rule_language import asking
 from nomic.rule_language.parsing import mistake
 from nomic.rule_language.rule import Definition, Memory, Node, Rule
-from nomic.rule_language.types import COLOUR, COUNTABLE, DAY, DAY_NAMES, FLAG, GAME, LINE, POSSESSION, QUADRANT
-from nomic.rule_language.types import SLOTS, STATION, ZONE, a, everything, item_type
+from nomic.rule_language.types import (
+    COLOUR,
+    COUNTABLE,
+    DAY,
+    DAY_NAMES,
+    FLAG,
+    GAME,
+    LINE,
+    POSSESSION,
+    QUADRANT,
+    SLOTS,
+    STATION,
+    ZONE,
+    a,
+    everything,
+    item_type,
+)
 from nomic.rule_language.vocabulary import PARTS, WORDS
 
 THE_GAME = Node(asking.constant, ("",), GAME, "the game")
@@ -77,25 +92,39 @@ class Names:
         """For a suggestion: a type's adjectives, or else its nouns."""
         owner = Node(asking.constant, (), type)
         known = [*(name for words in WORDS.values() for name in words), *self.memories, *self.definitions]
-        return [name for name in dict.fromkeys(known) if (found := self.word(owner, name)) and (found.type == FLAG) == flags]
+        return [
+            name for name in dict.fromkeys(known) if (found := self.word(owner, name)) and (found.type == FLAG) == flags
+        ]
 
     def type_described(self, adjective: str) -> str | None:
         """The type that has this adjective."""
-        return next((type for type in COUNTABLE if (found := self.own_word(Node(asking.constant, (), type), adjective)) and found.type == FLAG), None)
+        return next(
+            (
+                type
+                for type in COUNTABLE
+                if (found := self.own_word(Node(asking.constant, (), type), adjective)) and found.type == FLAG
+            ),
+            None,
+        )
 
     def proper(self, token: Token, name: str, wanted: str = "") -> Node | None:
-        """A particular Station, Line, Possession or the like. Where a name is several's, the `wanted` type settles it."""
+        """A particular Station, Line, Possession or the like. The `wanted` type settles a doubt."""
         board, found = self.table.board, dict[str, object]()
         if kind := next((kind for kind, colour in TOKEN_NAMES.items() if colour == name), None):
             found[COLOUR] = kind
         if name in DAY_NAMES:
             found[DAY] = DAY_NAMES[name]
         for type in (ZONE, QUADRANT):
-            found |= {type: area for area in everything(self.table, type) if name == f"{type} {area}"}
-        found |= {POSSESSION: each for each in self.possessions if name_key(each) == name_key(name)}
+            for area in everything(self.table, type) if name.startswith(type) else ():
+                if name == f"{type} {area}":
+                    found[type] = area
+        if possession := next((each for each in self.possessions if name_key(each) == name_key(name)), None):
+            found[POSSESSION] = possession
         if stations := board.stations_called(name):
             if len(stations) > 1:
-                raise mistake(token, f"Two Stations are called {quoted(name)}.", f"Write {listed(map(quoted, stations), 'or')}.")
+                raise mistake(
+                    token, f"Two Stations are called {quoted(name)}.", f"Write {listed(map(quoted, stations), 'or')}."
+                )
             found[STATION] = stations[0]
         if line := board.line_called(name) or board.line_called(name.removesuffix(" Line")):
             found[LINE] = line
@@ -111,14 +140,23 @@ class Names:
         if name in SLOTS and name not in WORDS["Player"]:
             return mistake(token, f"No {name} is in hand here.", f'A slot <{name}>, or "for each {name}", gives one.')
         if owners:
-            return mistake(token, f"Whose {name} is this?", f"It belongs to {a(owners[0])}. Write my {name}, or the {owners[0]}'s {name}.")
-        hint = did_you_mean(name, known) or f"A Player is written Player {quoted(name)}. A rule must bring in a new name before it uses it."
+            return mistake(
+                token,
+                f"Whose {name} is this?",
+                f"It belongs to {a(owners[0])}. Write my {name}, or the {owners[0]}'s {name}.",
+            )
+        hint = (
+            did_you_mean(name, known)
+            or f"A Player is written Player {quoted(name)}. A rule must bring in a new name before it uses it."
+        )
         return mistake(token, f"Nothing is called {quoted(name)}.", hint)
 
     def check_new(self, token: Token, name: str) -> None:
         taken = [*(each for words in WORDS.values() for each in words), *SLOTS, *self.memories, *self.definitions]
         if not re.fullmatch(r"[^\W\d_][\w' -]{0,39}", name):
-            raise mistake(token, f"{quoted(name)} cannot be a name.", "A name has up to 40 letters, figures and hyphens.")
+            raise mistake(
+                token, f"{quoted(name)} cannot be a name.", "A name has up to 40 letters, figures and hyphens."
+            )
         if name in taken or name.removesuffix("s") in SLOTS or self.proper(token, name):
             raise mistake(token, f"The name {quoted(name)} is taken.", "Choose another.")
 
@@ -137,7 +175,11 @@ class Names:
             lambda phrase: words == _fixed_words(phrase)[: len(words)],
         ):
             if words and (found := list(filter(fits, self.phrases))):
-                signed = [phrase for phrase in found if words_of(token[1:-1]) == list(phrase.parts[: len(words_of(token[1:-1]))])]
+                signed = [
+                    phrase
+                    for phrase in found
+                    if words_of(token[1:-1]) == list(phrase.parts[: len(words_of(token[1:-1]))])
+                ]
                 return signed or found
         known = [f"[{fold_space(re.sub('{[^{}]*}', '', phrase.pattern))}]" for phrase in self.phrases]
         raise mistake(token, f"There is no Action {fold_space(token)} in this game.", did_you_mean(token, known))

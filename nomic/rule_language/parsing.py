@@ -12,7 +12,9 @@ from nomic.model.verdict import Refusal, Span, unreadable
 
 Syntax = Tree[Token]
 
-_SHAPE = 'A rule reads like this: 1.7.60 "Buffers": [Buffers] is a Post-Move Action, costing 1 Blue; then I gain 1 Green'
+_SHAPE = (
+    'A rule reads like this: 1.7.60 "Buffers": [Buffers] is a Post-Move Action, costing 1 Blue; then I gain 1 Green'
+)
 _QUOTES = str.maketrans(dict.fromkeys("\u201c\u201d\u201e", '"'))
 # A sentence may start with a capital. What is quoted, bracketed or braced is matched only to be passed over.
 _OPENER = re.compile(
@@ -93,7 +95,9 @@ def _spellings(terminal: str) -> tuple[str, ...]:
     if terminal in _EXPECTED:
         return ()
     pattern = _parser().get_terminal(terminal).pattern
-    return _SPELT.get(terminal) or ((pattern.value,) if pattern.type == "str" else tuple(re.findall(r"\w+", pattern.value)))
+    return _SPELT.get(terminal) or (
+        (pattern.value,) if pattern.type == "str" else tuple(re.findall(r"\w+", pattern.value))
+    )
 
 
 def _explained(text: str, error: UnexpectedInput) -> Refusal:
@@ -117,7 +121,7 @@ def _explained(text: str, error: UnexpectedInput) -> Refusal:
     span = Span(at, at + len(word))
     if word in '"[{':
         return unreadable(f"This {word} is never closed, or does not belong here.", hint, span)
-    known = {each for terminal in _parser().terminals[1:] for each in _spellings(terminal.name)}
+    known = {each for terminal in _parser().terminals for each in _spellings(terminal.name) if each[1:]}
     close = did_you_mean(word, known | set(words)) if word.islower() and word not in known else ""
     close = did_you_mean(word, words) or close if close else ""
     hint = f"{close} {hint} Words that the referee is not to read go in {{ braces }}.".strip()

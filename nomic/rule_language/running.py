@@ -7,8 +7,22 @@ from typing import Any
 
 from nomic.engine.variant import Plugin, Text
 from nomic.model.rules import Heading
-from nomic.plugin import Action, Barrier, Blocked, Map, Place, Ruleset, Section, Spot, Table, Tokens, Turn
-from nomic.plugin import hookimpl, limits, steps_along
+from nomic.plugin import (
+    Action,
+    Barrier,
+    Blocked,
+    Map,
+    Place,
+    Ruleset,
+    Section,
+    Spot,
+    Table,
+    Tokens,
+    Turn,
+    hookimpl,
+    limits,
+    steps_along,
+)
 from nomic.rule_language import memory, types
 from nomic.rule_language.actions import carry_out
 from nomic.rule_language.checking import ENACTED
@@ -41,7 +55,7 @@ def _slot(turn: Turn, action: Action, type: str) -> Any:
     """The first of an Action's slots that has a type."""
     gaps = (gap for phrase in turn.vocabulary.wordings[action.id] for gap in phrase.gaps if gap.name in action.slots)
     gap = next((gap for gap in gaps if SLOT_TYPES.get(gap.slot) == type), None)
-    value = action[gap.name] if gap else None
+    value: Any = action[gap.name] if gap else None
     if gap and gap.slot in ("piece", "pieces"):
         return turn.pieces[value[0] if gap.slot == "pieces" else value].owner
     return value.station if isinstance(value, Spot) else value
@@ -146,7 +160,9 @@ def waives(table: Table, rule: str) -> bool | None:
 
 @hookimpl
 def sections(table: Table) -> Iterator[Section]:
-    yield Section("Enacted Rules", [(rule.number, rule.title) for rule in table.rules._written.values()], ("Rule", "Title"))
+    yield Section(
+        "Enacted Rules", [(rule.number, rule.title) for rule in table.rules._written.values()], ("Rule", "Title")
+    )
 
 
 @hookimpl

@@ -65,7 +65,9 @@ def lies_in(table: Table, station: str, type: str, area: Any) -> bool:
     """Whether a Station is on a Line, or in a Zone or a Quadrant."""
     if type == LINE:
         return table.board.serves(area, station)
-    return area in table.board.stations[station].zones if type == ZONE else area == table.board.stations[station].quadrant
+    return (
+        area in table.board.stations[station].zones if type == ZONE else area == table.board.stations[station].quadrant
+    )
 
 
 def stations_of(table: Table, type: str, area: Any) -> Sequence[str]:

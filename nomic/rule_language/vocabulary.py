@@ -5,10 +5,38 @@ from typing import Any, NamedTuple
 
 from nomic.plugin import PLASTIC, TOKEN_NAMES, Piece, Tokens, Turn, limits
 from nomic.rule_language.scope import Scope
-from nomic.rule_language.types import COLOUR, DAY, FLAG, GAME, LINE, MOVE, NUMBER, PLAYER, POSSESSION, QUADRANT
-from nomic.rule_language.types import STATION, TOKENS, ZONE
-from nomic.vanilla import DRONE, MC, block_on, blocked, effects, has_quality, home_owners, in_spoon, is_holy, is_peak
-from nomic.vanilla import begin, lapse, mc_is_open, speed_limit, token_stacks
+from nomic.rule_language.types import (
+    COLOUR,
+    DAY,
+    FLAG,
+    GAME,
+    LINE,
+    MOVE,
+    NUMBER,
+    PLAYER,
+    POSSESSION,
+    QUADRANT,
+    STATION,
+    TOKENS,
+    ZONE,
+)
+from nomic.vanilla import (
+    DRONE,
+    MC,
+    begin,
+    block_on,
+    blocked,
+    effects,
+    has_quality,
+    home_owners,
+    in_spoon,
+    is_holy,
+    is_peak,
+    lapse,
+    mc_is_open,
+    speed_limit,
+    token_stacks,
+)
 from nomic.vanilla.cascade import Cascade
 from nomic.vanilla.hats import is_of_kind
 from nomic.vanilla.knip import KNIP
@@ -35,7 +63,9 @@ def piece_of(scope: Scope, player: str) -> Piece | None:
         return moving
     placed = [piece for piece in table.pieces_of(player) if piece.place]
     here = moving and moving.place and moving.place.station
-    return next((piece for piece in placed if piece.place and piece.place.station == here), placed[0] if placed else None)
+    return next(
+        (piece for piece in placed if piece.place and piece.place.station == here), placed[0] if placed else None
+    )
 
 
 def station_of(scope: Scope, player: str) -> str | None:
@@ -176,7 +206,9 @@ WORDS: dict[str, dict[str, Word]] = {
     },
     GAME: {
         "Move": Word(MOVE, lambda scope, _: ""),
-        "Destination": _of_turn(STATION, lambda turn: turn.play.move and turn.play.move.to and turn.play.move.to.station),
+        "Destination": _of_turn(
+            STATION, lambda turn: turn.play.move and turn.play.move.to and turn.play.move.to.station
+        ),
         "Route": _of_turn("Stations", lambda turn: turn.passed),
         "Rebounds": _of_turn(NUMBER, lambda turn: turn.route.rebounds if turn.route else 0),
         "Line Changes": _of_turn(NUMBER, lambda turn: turn.route.changes if turn.route else turn.changes),

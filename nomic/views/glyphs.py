@@ -112,6 +112,8 @@ def glyph(kind: str, owner: Owner = NOBODY, headings: Iterable[complex] = ()) ->
             return element("g", "".join(coins), fill="#f6d365", stroke="#6b4e00", stroke_width=1.2)
         case "wild":
             return element("path", d=_polygon(10, 11, inner=5), fill="#c4f06e", stroke="#2f5200", stroke_width=1.3)
+        case "flag":
+            return element("path", d="M-7 10V-10L9-4.5L-7 1", fill="#f59e0b", stroke="#7c2d12", stroke_width=1.8)
         case _:
             ring = element("circle", r=7.8, fill=PAPER, stroke=_RED, stroke_width=4)
             return ring + element("rect", x=-11, y=-2.4, width=22, height=4.8, fill="#10289c")

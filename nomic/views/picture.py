@@ -31,7 +31,7 @@ from nomic.views.projection import CELL
 _LABEL_SIZE = 11
 _LEADING = 12.5
 # Which of several Marks at a Site stands nearest to it.
-_PRECEDENCE = ("piece", "goal", "block", "wild", "home", "stack")
+_PRECEDENCE = ("piece", "goal", "block", "wild", "home", "stack", "flag")
 # With more Marks than this, whatever has not changed stays where it was on the Turn before.
 _CROWD = 16
 

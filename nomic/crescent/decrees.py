@@ -1,0 +1,39 @@
+"""`@enact`, `@adopt` and `@repeal`, by decree or in a proposal. The rule language is loaded only when one is met."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from nomic.crescent.language import Language
+from nomic.engine.table import Table
+from nomic.model.names import fold_space
+from nomic.model.rules import Ruleset
+from nomic.model.verdict import Refusal, Span
+
+DECREES = ("enact", "adopt", "repeal")
+
+
+def decree(table: Table, language: Language, word: str, text: str, offset: int) -> None:
+    """`text` follows the word, and starts so far into its directive."""
+    from nomic.rule_language import enacting
+
+    try:
+        if word == "enact":
+            enacting.enact(table, text, language.phrases)
+        else:
+            (enacting.adopt if word == "adopt" else enacting.repeal)(table, fold_space(text), language.phrases)
+    except Refusal as refusal:
+        whole = Span(len(text) - len(text.lstrip()), len(text.rstrip()))
+        spans = [problem.span or whole for problem in refusal.problems]
+        moved = [Span(start + offset, end + offset) for start, end in spans]
+        problems = (evolve(problem, span=span) for problem, span in zip(refusal.problems, moved, strict=True))
+        raise Refusal(refusal.outcome, *problems) from None
+
+
+def house_rules(rules: Ruleset) -> Iterator[str]:
+    """The directives that lead to these rules. A rule may name an amendment's Action, and an amendment a rule's."""
+    amendments = {key: f"@amend {key} = {value}" for key, value in rules.amendments.items()}
+    if rules._written:
+        yield from [amendments.pop(key) for key in list(amendments) if key.endswith(".phrase")]
+        yield from map(str, rules._written.values())
+    yield from amendments.values()
