@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
+from nomic.crescent.changes import amend_figure
 from nomic.crescent.citations import explained, house_rules_remark
 from nomic.crescent.decrees import DECREES, decree, house_rules
 from nomic.crescent.language import Language
@@ -14,7 +15,6 @@ from nomic.crescent.reading import Reader
 from nomic.crescent.scene import network, trails_of
 from nomic.crescent.unlisted_players import unlisted_players
 from nomic.engine import hookspecs, phases
-from nomic.engine.amending import amend
 from nomic.engine.faults import BrokenPlugin, broken
 from nomic.engine.form import check_form
 from nomic.engine.hooks import Hooks
@@ -103,18 +103,7 @@ class Crescent(Referee[State]):
 
     def amend(self, state: State, key: str, value: str) -> State:
         table = self.table(state)
-
-        def read_kind(kind: str, text: str) -> Any:
-            value = self.language.read(table, kind, text)
-            return value if isinstance(value, tuple) else str(value)
-
-        table.rules = amend(state.rules, key, value, read_kind)
-        if table.rules._enacted is not state.rules._enacted:
-            id = "".join(key.split()).lower().removesuffix(".phrase")
-            self.language.check_enacted(table.rules._enacted[id], state.rules._enacted.values())
-        if not state.players and key.strip().lower() == "start.time":
-            table.time = GameTime.parse(table.rules.value("start.time", str))
-        table.time = table.time.later(0, table.rules.value("clock.dawn", int))
+        amend_figure(table, self.language, key, value)
         self.hooks.run(hookspecs.settle, table)
         return table.freeze()
 

@@ -10,11 +10,11 @@ from attrs import evolve, field, frozen
 from nomic.model.advice import Prospect
 from nomic.model.clock import write_moment
 from nomic.model.listing import ListedAction
-from nomic.model.names import counted, fold_space, name_key, quoted
+from nomic.model.names import counted, name_key, quoted
 from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Option, Refusal, Verdict, unreadable
-from nomic.notation.records import Entry, Record, laid_out
+from nomic.notation.records import Entry, Record, closed_off, laid_out, on_one_line
 from nomic.records.gsd import document, position, short_text
 from nomic.records.replay import Standings, form_verdict, numbered, run_record
 from nomic.records.so_far import SIDE_LINE, GameSoFar, check_size, refused
@@ -205,7 +205,7 @@ class Game:
 
     def direct(self, directive: str) -> "Game":
         """The Game after a directive, such as `@join Cryer`. Raises `Refusal` if it cannot stand."""
-        record = Record(fold_space(directive))
+        record = Record(on_one_line(directive))
         entry = next(record.entries(), Entry("stray", "", 1, 0))
         try:
             if entry.name in SIDE_LINE:
@@ -213,10 +213,11 @@ class Game:
                 raise unreadable("A side line cannot be added a directive at a time.", hint)
             if entry.kind != "directive" or entry.name in ("edition", "variants"):
                 raise unreadable(f"{quoted(directive)} is not a directive that can be added to a game.")
+            stored = closed_off(entry)
             so_far = self._placed().after_directive(entry)
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
-        return evolve(self, so_far=so_far, text=self._followed_by(entry.text))
+        return evolve(self, so_far=so_far, text=self._followed_by(stored))
 
     def at_turn(self, number: int) -> "Game":
         """The Game as it stood after so many Turns."""

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from attrs import evolve
 
 from nomic.model import limits
-from nomic.model.names import fold_space, plain_marks
+from nomic.model.names import fold_space, name_key, plain_marks
 from nomic.model.verdict import Problem, Refusal, Span, unreadable
+from nomic.notation import prose
 from nomic.notation.margins import plain_line_ends, without_margin
 
 # A line runs on past its end while a bracket or brace is open, provided that something closes it.
@@ -27,6 +29,8 @@ _BLANKS_AND_COMMENTS = re.compile(r"(?:\s++|#[^\n]*+)*+")
 _NOTE_START = re.compile(r"(?i)\s*+\{\s*+note\s*+:")
 _FREE_NOTES = re.compile(r"(?i)(?:\{\s*+note\s*+:[^{}]*+\}[^\S\n]*+)++(?=[\n#]|\Z)")
 _INSTEAD = re.compile(r"@\s*+(?i:instead)")
+_SEATING = re.compile(r"@[^\S\n]*+(?i:(?:set[^\S\n]++)?players|join)\b:?")
+_LISTED = re.compile(r"(?im)^[^\S\n]*+@[^\S\n]*+(?:set[^\S\n]++)?players\b")
 _REST_OF_LINE = re.compile(r"[^\n]*")
 _NARROWEST_WRAP = 60
 # An entry is cut off here. It is too long to be read anyway, and what is left of it need not be gone through.
@@ -44,6 +48,8 @@ class Entry(NamedTuple):
     @property
     def words(self) -> str:
         """A directive without its `@` or any comment. Offsets are those of `text`, less one."""
+        if prose.START.match(self.text):
+            return plain_marks(prose.without_comments(self.text))[1:].rstrip()
         return _COMMENT.sub(lambda comment: " " * len(comment[0]), plain_marks(self.text))[1:].rstrip()
 
     @property
@@ -55,6 +61,8 @@ class Entry(NamedTuple):
     @property
     def value(self) -> str:
         """What follows a directive's first word, as it was typed."""
+        if start := prose.START.match(self.text):
+            return fold_space(prose.without_comments(self.text[:_LONGEST])[start.end() :].removeprefix(":"))
         return fold_space(_COMMENT.sub("", re.sub(r"^@\s*[\w-]*:?", "", self.text[:_LONGEST])))
 
 
@@ -93,7 +101,7 @@ class Record:
             counted = at
             kind: Literal["play", "directive", "note", "stray"]
             if text[at] == "@":
-                kind, end = "directive", self._directive_end(at)
+                kind, end = "directive", self._prose_end(at) if prose.START.match(text, at) else self._directive_end(at)
             elif head := _NAME_AND_COLON.match(text, at):
                 kind, end = "play", self._play_end(head.end(), continues)
             elif notes := _FREE_NOTES.match(text, at):
@@ -138,6 +146,45 @@ class Record:
                 return end
             end += 1 + len(following)
         return end
+
+    def _prose_end(self, at: int) -> int:
+        """It goes on to a blank line, a directive, a Play, or a free Note at the margin."""
+        text, most = self.text, at + _LONGEST
+        end = last = at
+        while end < min(most, len(text)) and (line := prose.LINE.match(text, end, most)):
+            if not re.match(r"\s*#(?![0-9])", line[0]):
+                last = line.end()
+            end = line.end() + 1
+            words = text[end : self._line_end(end)].strip()
+            if not words or words[0] == "@" or _FREE_NOTES.match(text, end):
+                break
+            if self._starts_a_play(text[end : end + 400].lstrip()):
+                break
+        return self._line_end(last)
+
+    def _starts_a_play(self, text: str) -> bool:
+        """Where the record lists its Players, other words before a colon are prose, unless set out as a Play is."""
+        head = _NAME_AND_COLON.match(text)
+        if not head:
+            return False
+        name = head[0][:-1]
+        key = name_key(name.partition("(")[0])
+        if {key, key.rstrip("0123456789")} & self._seated:
+            return True
+        if re.search(f"[;,={prose.QUOTES}]", name) or name.strip().isdigit():
+            return False
+        return not self._seated or name[-1].isspace()
+
+    @cached_property
+    def _seated(self) -> set[str]:
+        """The keys of the names and labels in `@players` and `@join`."""
+        lists, end = [], 0
+        for found in _SEATING.finditer(self.text):
+            if found.start() >= end and not self.text[max(0, found.start() - 200) : found.start()].rpartition("\n")[2].strip():
+                end = self._directive_end(found.start())
+                lists.append(_COMMENT.sub("", self.text[found.end() : end]))
+        keys = {name_key(name) for names in lists for name in re.split("[,;()]", names)} - {""}
+        return keys | {"drone"} if _LISTED.search(self.text) else set()
 
     def _play_end(self, at: int, continues: Callable[[str], bool]) -> int:
         text, start = self.text, at
@@ -195,3 +242,26 @@ def laid_out(play: str) -> str:
         hint = "Start it with the name, and use plain text."
         raise unreadable("This could not be kept in a record as one Play.", hint)
     return stored
+
+
+def on_one_line(directive: str) -> str:
+    """A directive on a single line, where nothing in it can start another entry."""
+    directive = directive.strip()
+    if "\n" in directive and prose.START.match(directive):
+        directive = prose.without_comments(directive)
+    return fold_space(directive)
+
+
+def closed_off(directive: Entry) -> str:
+    """A directive as it is kept in a record, so that it cannot take in what follows it."""
+    text = directive.text
+    if not prose.START.match(text):
+        return text
+    if odd := re.search("[\0-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", text):
+        raise unreadable("This holds a control character.", "Use plain text.", Span(*odd.span()))
+    unclosed = prose.left_open(text)
+    for at in unclosed:
+        if text[at] == "{":
+            raise unreadable("This brace is never closed.", 'End what it starts with "}".', Span(at, at + 1))
+    # No quotation runs over a blank line.
+    return f"{text}\n" if unclosed else text
