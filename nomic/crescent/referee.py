@@ -25,6 +25,7 @@ from nomic.engine.turn import Turn
 from nomic.engine.variant import Plugin
 from nomic.model.advice import Prospect
 from nomic.model.board import Map, Place
+from nomic.model.buzz import Buzz
 from nomic.model.clock import GameTime
 from nomic.model.listing import ListedAction
 from nomic.model.rules import Heading, Ruleset
@@ -140,7 +141,8 @@ class Crescent(Referee[State]):
             turn = phases.from_move(turn, move)
             phases.end_turn(turn)
         except Refusal as refusal:
-            if envelope.allowed and not state.winners and not isinstance(refusal, BrokenPlugin):
+            stopped = state.winners or Buzz in state.slices
+            if envelope.allowed and not stopped and not isinstance(refusal, BrokenPlugin):
                 return self._let_stand(state, text, envelope, refusal.problems[0])
             raise explained(refusal, turn) from None
         return turn.freeze(), self._verdict(turn, Outcome.LEGAL)
@@ -199,7 +201,9 @@ class Crescent(Referee[State]):
         return any(self.hooks.each(hookspecs.needs_posting_times, state.rules))
 
     def deadline(self, state: State) -> datetime | None:
-        return None if state.winners else min(self.hooks.each(hookspecs.deadline, self.table(state)), default=None)
+        if state.winners or Buzz in state.slices:
+            return None
+        return min(self.hooks.each(hookspecs.deadline, self.table(state)), default=None)
 
     # Options
 
@@ -242,6 +246,9 @@ class Crescent(Referee[State]):
 
     def sections(self, state: State) -> Iterable[Section]:
         sections = self.hooks.gather(hookspecs.sections, self.table(state))
+        if buzz := state.slices.get(Buzz):
+            lines = [buzz.waiting(), *[f'Reason: "{buzz.reason}"'] * bool(buzz.reason)]
+            sections.insert(1, Section("Buzz", [(line,) for line in lines]))
         amendments = list(state.rules.amendments.items())
         return [*sections, Section("House Rules", amendments, ("Figure", "Now"))]
 
@@ -252,6 +259,7 @@ class Crescent(Referee[State]):
     def describe(self, state: State) -> dict[str, Any]:
         data: dict[str, Any] = {}
         self.hooks.run(hookspecs.describe, self.table(state), data)
+        data.setdefault("buzz", state.get(Buzz)._asdict() if Buzz in state.slices else None)
         return data
 
     def annotate(self, verdict: Verdict) -> Iterable[str]:

@@ -10,12 +10,15 @@ from nomic.engine.payment import pay_for
 from nomic.engine.routes import Route
 from nomic.engine.table import Table
 from nomic.engine.turn import Turn
+from nomic.model.buzz import Buzz
 from nomic.model.play import Action, Move
 from nomic.model.verdict import Outcome, Refusal
 
 
 def before_move(turn: Turn) -> None:
     check_form(turn)
+    if Buzz in turn.slices:
+        raise turn.illegal("1.16.1", turn.get(Buzz).waiting(), "It is @ruling legal or @ruling illegal.")
     turn.hooks.check(hookspecs.check_play, turn)
     turn.hooks.run(hookspecs.start_turn, turn)
     turn.before = turn.fork()

@@ -15,8 +15,9 @@ from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Option, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record, closed_off, laid_out, on_one_line
+from nomic.records.buzzing import BUZZING
 from nomic.records.gsd import document, position, short_text
-from nomic.records.replay import Standings, form_verdict, numbered, run_record
+from nomic.records.replay import Standings, form_verdict, numbered, run_buzzing, run_record
 from nomic.records.so_far import SIDE_LINE, GameSoFar, check_size, refused
 from nomic.views.forums import Form, in_form
 from nomic.views.plain import plain_document
@@ -218,6 +219,14 @@ class Game:
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
         return evolve(self, so_far=so_far, text=self._followed_by(stored))
+
+    def _after_buzzing(self, directive: str) -> "Game":
+        """A ruling goes back over earlier Turns, so the record is judged anew."""
+        text = self._followed_by(directive)
+        line = len(re.findall(r"\r\n|\r|\n", text)) - directive.count("\n")
+        run = run_buzzing(text, self._placed().folder, line)
+        assert run.so_far
+        return Game(run.so_far, text, run.turns)
 
     def at_turn(self, number: int) -> "Game":
         """The Game as it stood after so many Turns."""

@@ -6,6 +6,7 @@ from nomic.game.game import Game
 from nomic.model.clock import write_moment
 from nomic.model.names import listed
 from nomic.notation.records import Entry
+from nomic.records.buzzing import BUZZING
 from nomic.records.so_far import OWN
 
 
@@ -21,7 +22,14 @@ def directed(game: Game, directive: str, moment: datetime) -> Game:
     return game.direct(directive)
 
 
+def is_buzzing(directive: str) -> bool:
+    """Whether this is a `@buzz` or a `@ruling`."""
+    return Entry("directive", "@" + directive.strip().removeprefix("@"), 1, 0).name in BUZZING
+
+
 def what_next(game: Game) -> str:
+    if buzz := game._so_far.buzz:
+        return buzz.waiting()
     if game.is_over:
         return f"Won by {listed(game.winners)}." if game.winners else "The game is over."
     if not game.to_play:

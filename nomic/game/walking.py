@@ -23,7 +23,7 @@ def _visits(steps: Sequence[Step], standings: Standings, path: tuple[int, ...], 
             was, now = standings[step.verdict.line]
             before = after = Game(was.before_side_line(), None, last.turns, last.is_fragment)
             if now is not was:
-                after = Game(now, None, (step.verdict,) if step.kind == "play" else (), last.is_fragment)
+                after = Game(now, None, (step.verdict,) if step.kind in ("play", "struck") else (), last.is_fragment)
         yield (*path, index), step, before, after
         for which, side_line in enumerate(step.variations):
             yield from _visits(side_line, standings, (*path, index, which), before)

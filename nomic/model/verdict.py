@@ -143,12 +143,12 @@ class Verdict:
 
 @frozen
 class Step:
-    """One thing that happened in a record: a Play, a directive or a free Note.
+    """One thing that happened in a record: a Play, a directive, a free Note, or a Play that a ruling has struck.
 
     `variations` has the side lines that stand in a Play's place.
     """
 
-    kind: Literal["play", "directive", "note"]
+    kind: Literal["play", "directive", "note", "struck"]
     verdict: Verdict
     variations: tuple[tuple["Step", ...], ...] = ()
 

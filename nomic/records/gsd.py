@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import UTC
+from urllib.parse import quote
 
 from nomic.model.clock import DAYS, write_moment
 from nomic.model.names import listed
@@ -85,6 +86,14 @@ def _turn_lines(so_far: GameSoFar, verdict: Verdict) -> Iterator[str]:
     yield from (f"    {line}" for line in so_far.referee.annotate(verdict))
 
 
+def _pending_buzz(so_far: GameSoFar) -> list[str]:
+    """Its words are escaped as in a URL, so that no wrapping can make a Play, a directive or a comment of them."""
+    if not so_far.buzz:
+        return []
+    who, reason = (quote(text, " ,'!?()", errors="replace") for text in (so_far.buzz.who, so_far.buzz.reason))
+    return [f"@pending-buzz {so_far.buzz.turn} {who} = {reason}".rstrip()]
+
+
 def position(so_far: GameSoFar) -> list[str]:
     """A record that starts where this game stands."""
     envelope = so_far.envelope
@@ -94,6 +103,7 @@ def position(so_far: GameSoFar) -> list[str]:
         *[f"@variants {', '.join(so_far.variants)}"] * bool(so_far.variants),
         *so_far.referee.position(so_far.state),
         f"@turns {so_far.played}",
+        *_pending_buzz(so_far),
         *([f"@last-posted {write_moment(so_far.last_posted)}"] if so_far.last_posted else []),
         *([f"@posted {write_moment(envelope.posted)}"] if envelope.posted else []),
         *[f"@by {envelope.by}"] * bool(envelope.by),

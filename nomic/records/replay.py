@@ -1,9 +1,11 @@
 """Replay a record: judge every entry in order."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from attrs import Factory, evolve, frozen
 
@@ -13,6 +15,7 @@ from nomic.model.verdict import Envelope, Outcome, Refusal, Span, Step, Verdict,
 from nomic.notation.annotations import notes_in, without_mark
 from nomic.notation.parsing import Misshapen
 from nomic.notation.records import Entry, Record
+from nomic.records.buzzing import BUZZING, Buzzes, buzzed_turns
 from nomic.records.header import Header, read_header
 from nomic.records.so_far import ENVELOPE, HEADER, MAIL, GameSoFar, check_size, refused
 from nomic.records.steps import Asides, is_step
@@ -37,6 +40,8 @@ class Run:
     text: str = ""
     fragment: bool = False
     asides: Asides = Factory(Asides)
+    # The line of the last Buzz or ruling.
+    last_buzzing: int = 0
 
     @property
     def turns(self) -> tuple[Verdict, ...]:
@@ -67,7 +72,42 @@ def run_record(
         header = read_header(record, folder)
     except Refusal as refusal:
         return Run(None, (refused(refusal),))
-    return _Replayer(record, header, keep_going, standings).run(text, until, progress)
+    wanted = buzzed_turns(record)
+    if not wanted:
+        return _Replayer(record, header, keep_going, standings, wanted=wanted).run(text, until, progress)
+    # A later ruling may strike or allow a refused Play, so only the whole record shows where the game stops.
+    stop, allowed = None, set[int]()
+    while True:
+        replayer = _Replayer(record, header, keep_going, standings, wanted=wanted)
+        replayer.stop, replayer.allowed = stop, allowed
+        run = replayer.run(text, None, progress)
+        first = next((ruling.line for ruling in run.rulings if not ruling), None)
+        if first and not keep_going and first != replayer.ended_at:
+            stop = _Stop(first, before=False)
+        elif until is not None and (line := next((v.line for v in run.rulings if v.number > until), None)):
+            assert replayer.buzzes
+            stop, allowed, until = _Stop(line, before=True), replayer.buzzes.allowed, None
+        else:
+            return run
+        if standings:
+            standings.clear()
+
+
+def run_buzzing(text: str, folder: Path | None, line: int) -> Run:
+    """Judge a record for the `@buzz` or `@ruling` on this line, whatever was refused above. Raises its Refusal."""
+    run = run_record(text, folder, keep_going=True)
+    if run.last_buzzing != line:
+        refusals = [ruling for ruling in run.rulings if not ruling]
+        if refusals:
+            raise refusals[-1].refusal()
+    return run
+
+
+class _Stop(NamedTuple):
+    """The line of an entry at which to stop: `before` it, or once it has been refused."""
+
+    line: int
+    before: bool
 
 
 def form_verdict(so_far: GameSoFar, text: str, assume: bool) -> Verdict:
@@ -98,7 +138,13 @@ class _Replayer:
     """It judges one line of play. Each side line has a replayer of its own, whose `depth` is one more."""
 
     def __init__(
-        self, record: Record, header: Header, keep_going: bool, standings: Standings | None, depth: int = 0
+        self,
+        record: Record,
+        header: Header,
+        keep_going: bool,
+        standings: Standings | None,
+        depth: int = 0,
+        wanted: frozenset[int] | None = None,
     ) -> None:
         self.standings, self.depth = standings, depth
         self.asides = Asides()
@@ -113,6 +159,11 @@ class _Replayer:
         self.rulings: list[Verdict] = []
         self.refusals = 0
         self.unquoted: dict[str, str] = {}
+        self.buzzes = None if wanted is None else Buzzes(wanted, self.rulings, self._rejudge)
+        self.stop: _Stop | None = None
+        self.ended_at = 0
+        # The lines of Plays that a ruling below `stop` lets stand.
+        self.allowed: set[int] = set()
 
     def run(self, original: str, until: int | None, progress: Callable[[float], None] | None) -> Run:
         record, end = self.record, None
@@ -120,12 +171,14 @@ class _Replayer:
         for entry in record.main_line(self.so_far.referee.continues):
             if entry.start < self.header.skip and entry.kind != "note":
                 continue
+            if self.stop == (entry.line, True):
+                until = 0
             if entry.kind == "play" and until is not None and self.so_far.played >= until:
                 self._imply(entry)
                 self.so_far, end = evolve(self.so_far, envelope=Envelope()), entry
                 break
             if not self._take(entry) and not self._goes_on_after(entry):
-                end = entry
+                end, self.ended_at = entry, entry.line
                 break
             if entry.kind == "play":
                 envelope.clear()
@@ -136,13 +189,42 @@ class _Replayer:
         else:
             self._imply(Entry("stray", "", 1, 0))
         text = original if end is None else self._up_to(end, envelope)
-        rulings = self.asides.with_variations(self._buzzed())
-        return Run(self.so_far, rulings, text, self.header.implied is None, self.asides)
+        asides, rulings = self._standing(self._buzzed())
+        last_buzzing = self.buzzes.last_line if self.buzzes else 0
+        return Run(self.so_far, rulings, text, self.header.implied is None, asides, last_buzzing)
+
+    def _standing(self, rulings: Sequence[Verdict]) -> tuple[Asides, tuple[Verdict, ...]]:
+        varied = self.asides.with_variations(rulings)
+        if self.buzzes and self.buzzes.struck:
+            return self.asides.without(self.buzzes.struck, varied)
+        return self.asides, varied
+
+    def _may_be_ruled_on(self, entry: Entry) -> bool:
+        """Whether to go on past this refused Play, in case a Buzz below takes it in."""
+        if not self.buzzes or not self.buzzes.wanted or self.depth or entry.kind != "play":
+            return False
+        return self.stop != (entry.line, False) and entry.start < self._last_ruling
+
+    @cached_property
+    def _last_ruling(self) -> int:
+        return max((entry.start for entry in self.record.entries() if entry.name == "ruling"), default=0)
+
+    def _rejudge(self, before: GameSoFar, entry: Entry, index: int) -> GameSoFar:
+        try:
+            after, verdict = before.after_play(entry.text, with_remedy=False)
+            self.rulings[index] = numbered(verdict, before, entry)
+        except Refusal as refusal:
+            self.rulings[index] = refused(self.record.locate(refusal, entry), entry.text, entry.line, before.played + 1)
+            after = before.moved_on(before.referee.skip(before.state, entry.text, before.envelope))
+        if self.standings is not None:
+            self.standings[entry.line] = before, after
+        return after
 
     def _goes_on_after(self, refused: Entry) -> bool:
         """An audit cannot go on without Players."""
         unseated = bool(self.implied) or (refused.name == "players" and not self.so_far.begun)
-        return self.keep_going and not unseated and self.refusals < _MOST_REFUSALS
+        goes_on = self.keep_going or self._may_be_ruled_on(refused)
+        return goes_on and not unseated and self.refusals < _MOST_REFUSALS
 
     def _up_to(self, end: Entry, envelope: list[Entry]) -> str:
         """The record before an entry, less the lines that spoke only of it, and with the Players that it implied."""
@@ -168,6 +250,10 @@ class _Replayer:
         early = ("edition", "game", "variants", "time", "amend", "ruleset", "message")
         if self.implied and entry.name not in early and entry.kind != "note" and not self._imply(entry):
             return False
+        if self.buzzes and entry.kind == "play":
+            if entry.line in self.allowed:
+                self.so_far = evolve(self.so_far, envelope=evolve(self.so_far.envelope, allowed=True))
+            self.buzzes.keep(entry, self.so_far, len(self.rulings))
         before, stands = self.so_far, True
         try:
             if entry.kind == "play":
@@ -199,7 +285,7 @@ class _Replayer:
         self.rulings.append(refused(self.record.locate(refusal, entry), text, entry.line, number))
         self.refusals += 1
         self.wants_remedy = False
-        if number and self.keep_going:
+        if number and (self.keep_going or self._may_be_ruled_on(entry)):
             self.so_far = so_far.moved_on(so_far.referee.skip(so_far.state, entry.text, so_far.envelope))
 
     def _add(self, step: Step) -> None:
@@ -209,7 +295,17 @@ class _Replayer:
         name = entry.name
         if self.depth and name in HEADER:
             raise unreadable(f"@{name} does not belong in a side line.")
-        self.so_far, verdict = self.so_far.judge_directive(entry)
+        before = self.so_far
+        if self.buzzes and name in BUZZING:
+            struck = len(self.buzzes.struck) + len(self.buzzes.allowed)
+            self.so_far, verdict = self.buzzes.judge(before, entry, self.header.implied is None)
+            if struck != len(self.buzzes.struck) + len(self.buzzes.allowed):
+                self.refusals = min(self.refusals, 1)
+                self.unquoted.clear()
+        else:
+            self.so_far, verdict = before.judge_directive(entry)
+            if self.buzzes:
+                self.buzzes.keep(entry, before)
         if is_step(name, verdict, self.under_way or self.so_far.played > 0):
             reading = verdict.reading or fold_space(f"@{name} {entry.value}")
             self._add(Step("directive", evolve(verdict, reading=reading, line=entry.line, text=entry.text)))
@@ -222,7 +318,8 @@ class _Replayer:
             raise unreadable("This side line has no Play above it.", hint, Span(0, len("@instead")))
         index, before = self.last_play
         header = Header(before.before_side_line(), None if self.header.implied is None else [], 0)
-        side = _Replayer(self.record, header, self.keep_going, self.standings, self.depth + 1)
+        wanted = self.buzzes.wanted if self.buzzes else None
+        side = _Replayer(self.record, header, self.keep_going, self.standings, self.depth + 1, wanted)
         side.wants_remedy = side.side_lines_want_remedy = self.wants_remedy and self.side_lines_want_remedy
         steps = side._run_aside(*self.record.inside(entry, self.so_far.referee.continues))
         self.side_lines_want_remedy = side.wants_remedy and side.side_lines_want_remedy
@@ -239,7 +336,8 @@ class _Replayer:
                     break
             if end.value:
                 self._refuse_bound("@end stands alone on its line.", end)
-        return self.asides.steps(self.asides.with_variations(self.rulings))
+        asides, rulings = self._standing(self.rulings)
+        return asides.steps(rulings)
 
     def _refuse_bound(self, message: str, bound: Entry) -> None:
         self._refuse(unreadable(message), bound)
@@ -277,7 +375,8 @@ class _Replayer:
             and (window := referee.buzzing_window(self.so_far.state)) is not None
         ):
             plays = [entry.line for entry in self.record.main_line(referee.continues) if entry.kind == "play"]
-            recent = plays[len(plays) - min(window, len(plays)) :]
+            struck = {rulings[index].line for index in self.buzzes.struck} if self.buzzes else set()
+            recent = [line for line in plays if line not in struck][-window - 1 :]
             rulings = [evolve(v, buzzable=v.line in recent) if v.number and not v else v for v in rulings]
         return tuple(rulings)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from attrs import evolve, frozen
 
@@ -12,7 +13,9 @@ from nomic.engine.amending import amendments_in
 from nomic.engine.faults import BrokenPlugin
 from nomic.engine.referee import Referee
 from nomic.model import limits
+from nomic.model.buzz import Buzz
 from nomic.model.names import fold_space, plain_marks, quoted
+from nomic.model.state import State, with_slice
 from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
 from nomic.notation.annotations import without_mark
 from nomic.notation.dates import read_moment
@@ -24,7 +27,7 @@ HEADER = ("edition", "variants", "players", "time")
 ENVELOPE = ("posted", "by", "allow")
 MAIL = ("address", "message")
 SIDE_LINE = ("instead", "end")
-OWN = ("edition", "game", "variants", "turns", "last-posted", "ruleset", "amend", *MAIL, *ENVELOPE)
+OWN = ("edition", "game", "variants", "turns", "last-posted", "pending-buzz", "ruleset", "amend", *MAIL, *ENVELOPE)
 _BLANK = Envelope()
 _UNEVENTFUL = Verdict()
 _ADDRESS = re.compile(r"[\w!#$%&'*+/=?^`{|}~.][\w!#$%&'*+/=?^`{|}~.-]*@[\w.-]+")
@@ -56,6 +59,14 @@ class GameSoFar:
     def referee(self) -> Referee[Any]:
         """It is looked up, not held, so that this is a plain value: equal to another, and fit to be pickled."""
         return referee_for(self.variants, self.edition, self.state)
+
+    @property
+    def buzz(self) -> Buzz | None:
+        """The Buzz that awaits a ruling."""
+        return self.state.slices.get(Buzz) if isinstance(self.state, State) else None
+
+    def with_buzz(self, buzz: Buzz) -> "GameSoFar":
+        return evolve(self, state=evolve(self.state, slices=with_slice(self.state.slices, buzz)))
 
     def after_play(self, text: str, with_remedy: bool = True) -> tuple["GameSoFar", Verdict]:
         """Raises a Refusal if the Play does not stand."""
@@ -135,6 +146,12 @@ class GameSoFar:
                 )
             case "last-posted":
                 return evolve(self, last_posted=read_moment(value))
+            case "pending-buzz":
+                found = re.fullmatch("([1-9][0-9]{0,8}) ([^=]+)=(.*)", value)
+                if not found or not isinstance(self.state, State):
+                    raise unreadable("@pending-buzz restores a Buzz from a GSD.", "To challenge a Turn, use @buzz.")
+                who, reason = (fold_space(unquote(part)) for part in found.group(2, 3))
+                return self.with_buzz(Buzz(who, int(found[1]), reason))
             case "by":
                 author = self.referee.player_named(self.state, plain_marks(value))
                 return evolve(self, envelope=evolve(self.envelope, by=author))

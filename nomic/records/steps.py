@@ -1,9 +1,10 @@
 """The steps of one line of play. A plain Play is kept only as its Verdict until steps are asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from attrs import Factory, define, evolve
 
+from nomic.model.names import fold_space
 from nomic.model.verdict import Step, Verdict
 from nomic.records.so_far import OWN
 
@@ -28,6 +29,21 @@ class Asides:
             steps.append(Step("play" if ruling.number else "directive", ruling, tuple(self.side_lines.get(index, ()))))
         return (*steps, *self.above.get(len(rulings), ()))
 
+    def without(self, struck: Collection[int], rulings: Sequence[Verdict]) -> tuple["Asides", tuple[Verdict, ...]]:
+        """The same line, in which the rulings at these indexes have become asides."""
+        asides, kept = Asides(), list[Verdict]()
+        for index in range(len(rulings) + 1):
+            steps = list(self.above.get(index, ()))
+            if index in struck:
+                steps.append(Step("struck", _harmless(rulings[index]), tuple(self.side_lines.get(index, ()))))
+            elif index in self.side_lines:
+                asides.side_lines[len(kept)] = self.side_lines[index]
+            if steps:
+                asides.above.setdefault(len(kept), []).extend(steps)
+            if index < len(rulings) and index not in struck:
+                kept.append(rulings[index])
+        return asides, tuple(kept)
+
     def with_variations(self, rulings: Sequence[Verdict]) -> tuple[Verdict, ...]:
         varied = list(rulings)
         for index, lines in self.side_lines.items():
@@ -38,6 +54,14 @@ class Asides:
     def refusals(self) -> Iterator[Verdict]:
         """Whatever was refused in a side line, however deep, in the record's order."""
         return (refusal for lines in self.side_lines.values() for line in lines for refusal in _refusals(line))
+
+
+def _harmless(struck: Verdict) -> Verdict:
+    """What was wrong with a struck Play is only remarked on."""
+    if struck:
+        return struck
+    why = tuple(f"{p.message} ({p.rule})" if p.rule else p.message for p in struck.problems)
+    return evolve(struck, problems=(), remarks=why, reading=fold_space(struck.text), buzzable=None)
 
 
 def _refusals(line: Sequence[Step]) -> Iterator[Verdict]:

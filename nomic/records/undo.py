@@ -50,6 +50,9 @@ def without_last_play(text: str, folder: Path) -> Undone:
         start = _after_lines(rest, entry.line - 1, 0)
         rest = rest[:start] + rest[_after_lines(rest, entry.text.count("\n") + 1, start) :]
     before, after = run_record(text, folder), run_record(rest, folder)
+    if before.last_buzzing > taken[-1].line:
+        hint = "Rule the Turn illegal to strike it, or edit the record."
+        raise unreadable("A Buzz or a ruling follows the last Play, so it cannot be taken back.", hint)
     if all(before.rulings) and not all(after.rulings):
         why = next(ruling for ruling in after.rulings if not ruling).problems[0].message
         raise unreadable(f"Without its last Play the record would not stand: {why}", "Edit the record instead.")

@@ -16,8 +16,10 @@ from nomic.views.templates import source, templates
 Path = tuple[int, ...]
 _STYLES = ("theme", "map", "card", "tables", "explain", "page")
 _SCRIPTS = ("map", "tables", "explain", "page")
-_NAMES = {"start": "Start", "note": "Note"}
+_NAMES = {"start": "Start", "note": "Note", "struck": "Struck"}
 _DIRECTIVES = {
+    "buzz": "Buzz",
+    "ruling": "Ruling",
     "join": "Joining",
     "resign": "Resignation",
     "set": "Ruling",

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from nomic.model.names import listed
 from nomic.model.verdict import Outcome, Problem, Step, Verdict
 from nomic.views.text import Styled, shown, width, wrapped
@@ -19,6 +21,9 @@ def step_lines(step: Step, source: str = "") -> Iterator[Styled]:
     verdict = step.verdict
     if step.kind == "note":
         yield from _notes(verdict, indent="")
+    elif step.kind == "struck":
+        yield [(f"Turn {verdict.number}  ", "quiet"), ("struck", "hint"), (f"  {shown(verdict.reading)}", "quiet")]
+        yield from _consequences(evolve(verdict, events=()))
     elif step.kind == "directive" and verdict:
         yield [(verdict.reading, "strong")]
         yield from _consequences(verdict)
