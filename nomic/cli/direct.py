@@ -6,7 +6,7 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.game.posting import directed, now, what_next
+from nomic.game.posting import directed, is_buzzing, now, what_next
 from nomic.game.record_file import changing
 from nomic.model.verdict import unreadable
 from nomic.views.data import answer_data
@@ -24,10 +24,12 @@ def command(file: Path, directive: tuple[str, ...], posted: str | None, dry_run:
     That may be a join, a resignation, an address, an amendment or a ruling.
     """
     with changing(file) as record:
-        before = inputs.sound_game(record.replayed, str(file), as_json)
+        stopped = is_buzzing(" ".join(directive)) and record.replayed.main_verdict.buzzable is not None
+        before = record.audited() if stopped else inputs.sound_game(record.replayed, str(file), as_json)
         try:
             game = directed(before.direct(f"@posted {posted}") if posted else before, " ".join(directive), now())
-            _check_reads_back(game, record.folder)
+            if not is_buzzing(" ".join(directive)):
+                _check_reads_back(game, record.folder)
         except nomic.Refusal as refusal:
             output.refuse(refusal, as_json, state=inputs.state_of(before))
         if not dry_run:

@@ -215,9 +215,11 @@ class Game:
             if entry.kind != "directive" or entry.name in ("edition", "variants"):
                 raise unreadable(f"{quoted(directive)} is not a directive that can be added to a game.")
             stored = closed_off(entry)
-            so_far = self._placed().after_directive(entry)
+            so_far = self._placed() if entry.name in BUZZING else self._placed().after_directive(entry)
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
+        if entry.name in BUZZING:
+            return self._after_buzzing(stored)
         return evolve(self, so_far=so_far, text=self._followed_by(stored))
 
     def _after_buzzing(self, directive: str) -> "Game":

@@ -82,7 +82,7 @@ def run_record(
         replayer.stop, replayer.allowed = stop, allowed
         run = replayer.run(text, None, progress)
         first = next((ruling.line for ruling in run.rulings if not ruling), None)
-        if first and not keep_going and first != replayer.ended_at:
+        if first and not keep_going and first != replayer.ended_at and (not stop or first < stop.line):
             stop = _Stop(first, before=False)
         elif until is not None and (line := next((v.line for v in run.rulings if v.number > until), None)):
             assert replayer.buzzes
@@ -96,10 +96,9 @@ def run_record(
 def run_buzzing(text: str, folder: Path | None, line: int) -> Run:
     """Judge a record for the `@buzz` or `@ruling` on this line, whatever was refused above. Raises its Refusal."""
     run = run_record(text, folder, keep_going=True)
-    if run.last_buzzing != line:
-        refusals = [ruling for ruling in run.rulings if not ruling]
-        if refusals:
-            raise refusals[-1].refusal()
+    last = run.rulings[-1] if run.rulings else None
+    if last is not None and not last and (last.line >= line or run.text != text):
+        raise last.refusal()
     return run
 
 
