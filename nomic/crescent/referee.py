@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
+from nomic.crescent.changes import amend_figure
 from nomic.crescent.citations import explained, house_rules_remark
+from nomic.crescent.decrees import DECREES, decree, house_rules
 from nomic.crescent.language import Language
 from nomic.crescent.reading import Reader
 from nomic.crescent.scene import network, trails_of
 from nomic.crescent.unlisted_players import unlisted_players
 from nomic.engine import hookspecs, phases
-from nomic.engine.amending import amend
 from nomic.engine.faults import BrokenPlugin, broken
 from nomic.engine.form import check_form
 from nomic.engine.hooks import Hooks
@@ -24,6 +25,7 @@ from nomic.engine.turn import Turn
 from nomic.engine.variant import Plugin
 from nomic.model.advice import Prospect
 from nomic.model.board import Map, Place
+from nomic.model.buzz import Buzz
 from nomic.model.clock import GameTime
 from nomic.model.listing import ListedAction
 from nomic.model.rules import Heading, Ruleset
@@ -31,6 +33,7 @@ from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.state import State
 from nomic.model.verdict import Envelope, Option, Outcome, Problem, Refusal, Verdict, unreadable
+from nomic.notation.matching import fits
 from nomic.notation.plays import read_play, write_play
 
 if TYPE_CHECKING:
@@ -40,12 +43,15 @@ Others = Callable[[], Iterator[tuple[Plugin, Referee[Any]]]]
 
 
 class Crescent(Referee[State]):
-    """`others` gives the Variants that are not in play, to say whose an unreadable Play is."""
+    """`others` gives the Variants that are not in play, to say whose an unreadable Play is.
 
-    def __init__(self, plugins: Sequence[Plugin], edition: int, others: Others) -> None:
+    `runners` are plugins with no ruleset of their own, which run the rules that a game has enacted.
+    """
+
+    def __init__(self, plugins: Sequence[Plugin], edition: int, others: Others, runners: Sequence[Plugin] = ()) -> None:
         super().__init__(combine([plugin.text for plugin in plugins], edition))
-        self.plugins, self.hooks = plugins, Hooks(plugins)
-        self.language = Language(plugins, self.hooks, self.rules)
+        self.plugins, self.hooks = plugins, Hooks([*plugins, *runners])
+        self.language = Language([*plugins, *runners], self.hooks, self.rules)
 
         def not_in_play() -> Iterator[tuple[Heading, Reader]]:
             return ((plugin.text.heading, other.reader) for plugin, other in others() if isinstance(other, Crescent))
@@ -85,8 +91,12 @@ class Crescent(Referee[State]):
 
     def judge_directive(self, state: State, directive: Directive, envelope: Envelope) -> tuple[State, Verdict]:
         table = self.table(state, envelope)
-        order = self.reader.directive(table, directive.words)
-        self.language.directive_code[order.id](table, **order.slots)
+        if directive.name in DECREES and not fits(self.language.directives, directive.words):
+            start = directive.words.lower().index(directive.name) + len(directive.name)
+            decree(table, self.language, directive.name, directive.words[start:], start + 1)
+        else:
+            order = self.reader.directive(table, directive.words)
+            self.language.directive_code[order.id](table, **order.slots)
         for name in table.players.keys() - state.players.keys():
             self.language.check_name(name)
         self.hooks.run(hookspecs.settle, table)
@@ -94,18 +104,7 @@ class Crescent(Referee[State]):
 
     def amend(self, state: State, key: str, value: str) -> State:
         table = self.table(state)
-
-        def read_kind(kind: str, text: str) -> Any:
-            value = self.language.read(table, kind, text)
-            return value if isinstance(value, tuple) else str(value)
-
-        table.rules = amend(state.rules, key, value, read_kind)
-        if table.rules._enacted is not state.rules._enacted:
-            id = "".join(key.split()).lower().removesuffix(".phrase")
-            self.language.check_enacted(table.rules._enacted[id], state.rules._enacted.values())
-        if not state.players and key.strip().lower() == "start.time":
-            table.time = GameTime.parse(table.rules.value("start.time", str))
-        table.time = table.time.later(0, table.rules.value("clock.dawn", int))
+        amend_figure(table, self.language, key, value)
         self.hooks.run(hookspecs.settle, table)
         return table.freeze()
 
@@ -142,7 +141,8 @@ class Crescent(Referee[State]):
             turn = phases.from_move(turn, move)
             phases.end_turn(turn)
         except Refusal as refusal:
-            if envelope.allowed and not state.winners and not isinstance(refusal, BrokenPlugin):
+            stopped = state.winners or Buzz in state.slices
+            if envelope.allowed and not stopped and not isinstance(refusal, BrokenPlugin):
                 return self._let_stand(state, text, envelope, refusal.problems[0])
             raise explained(refusal, turn) from None
         return turn.freeze(), self._verdict(turn, Outcome.LEGAL)
@@ -201,7 +201,9 @@ class Crescent(Referee[State]):
         return any(self.hooks.each(hookspecs.needs_posting_times, state.rules))
 
     def deadline(self, state: State) -> datetime | None:
-        return None if state.winners else min(self.hooks.each(hookspecs.deadline, self.table(state)), default=None)
+        if state.winners or Buzz in state.slices:
+            return None
+        return min(self.hooks.each(hookspecs.deadline, self.table(state)), default=None)
 
     # Options
 
@@ -244,17 +246,20 @@ class Crescent(Referee[State]):
 
     def sections(self, state: State) -> Iterable[Section]:
         sections = self.hooks.gather(hookspecs.sections, self.table(state))
+        if buzz := state.slices.get(Buzz):
+            lines = [buzz.waiting(), *[f'Reason: "{buzz.reason}"'] * bool(buzz.reason)]
+            sections.insert(1, Section("Buzz", [(line,) for line in lines]))
         amendments = list(state.rules.amendments.items())
         return [*sections, Section("House Rules", amendments, ("Figure", "Now"))]
 
     def position(self, state: State) -> Iterable[str]:
-        amendments = [f"@amend {key} = {value}" for key, value in state.rules.amendments.items()]
-        table = self.table(state)
-        return amendments + self.hooks.gather(hookspecs.preamble, table) + self.hooks.gather(hookspecs.position, table)
+        table, gather = self.table(state), self.hooks.gather
+        return [*house_rules(state.rules), *gather(hookspecs.preamble, table), *gather(hookspecs.position, table)]
 
     def describe(self, state: State) -> dict[str, Any]:
         data: dict[str, Any] = {}
         self.hooks.run(hookspecs.describe, self.table(state), data)
+        data.setdefault("buzz", state.get(Buzz)._asdict() if Buzz in state.slices else None)
         return data
 
     def annotate(self, verdict: Verdict) -> Iterable[str]:

@@ -10,13 +10,14 @@ from attrs import evolve, field, frozen
 from nomic.model.advice import Prospect
 from nomic.model.clock import write_moment
 from nomic.model.listing import ListedAction
-from nomic.model.names import counted, fold_space, name_key, quoted
+from nomic.model.names import counted, name_key, quoted
 from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Option, Refusal, Verdict, unreadable
-from nomic.notation.records import Entry, Record, laid_out
+from nomic.notation.records import Entry, Record, closed_off, laid_out, on_one_line
+from nomic.records.buzzing import BUZZING
 from nomic.records.gsd import document, position, short_text
-from nomic.records.replay import Standings, form_verdict, numbered, run_record
+from nomic.records.replay import Standings, form_verdict, numbered, run_buzzing, run_record
 from nomic.records.so_far import SIDE_LINE, GameSoFar, check_size, refused
 from nomic.views.forums import Form, in_form
 from nomic.views.plain import plain_document
@@ -205,7 +206,7 @@ class Game:
 
     def direct(self, directive: str) -> "Game":
         """The Game after a directive, such as `@join Cryer`. Raises `Refusal` if it cannot stand."""
-        record = Record(fold_space(directive))
+        record = Record(on_one_line(directive))
         entry = next(record.entries(), Entry("stray", "", 1, 0))
         try:
             if entry.name in SIDE_LINE:
@@ -213,10 +214,21 @@ class Game:
                 raise unreadable("A side line cannot be added a directive at a time.", hint)
             if entry.kind != "directive" or entry.name in ("edition", "variants"):
                 raise unreadable(f"{quoted(directive)} is not a directive that can be added to a game.")
-            so_far = self._placed().after_directive(entry)
+            stored = closed_off(entry)
+            so_far = self._placed() if entry.name in BUZZING else self._placed().after_directive(entry)
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
-        return evolve(self, so_far=so_far, text=self._followed_by(entry.text))
+        if entry.name in BUZZING:
+            return self._after_buzzing(stored)
+        return evolve(self, so_far=so_far, text=self._followed_by(stored))
+
+    def _after_buzzing(self, directive: str) -> "Game":
+        """A ruling goes back over earlier Turns, so the record is judged anew."""
+        text = self._followed_by(directive)
+        line = len(re.findall(r"\r\n|\r|\n", text)) - directive.count("\n")
+        run = run_buzzing(text, self._placed().folder, line)
+        assert run.so_far
+        return Game(run.so_far, text, run.turns)
 
     def at_turn(self, number: int) -> "Game":
         """The Game as it stood after so many Turns."""
