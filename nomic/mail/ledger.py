@@ -10,6 +10,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from nomic.game.game import Game
+from nomic.game.posting import is_buzzing
 from nomic.mail.directing import judged
 from nomic.mail.finding import QUOTED, Finder, Posting, author_of, gist, has_notation, player_key
 from nomic.mail.mail import Mail
@@ -18,6 +19,7 @@ from nomic.mail.writers import authority, is_timeout, mover, player_of, proxies,
 from nomic.model.clock import write_moment
 from nomic.model.names import fold_space, name_key
 from nomic.model.verdict import Outcome, Problem, Refusal, Verdict
+from nomic.notation.margins import plain_line_ends
 from nomic.records.corrections import contents, struck, with_struck
 from nomic.records.so_far import refused
 from nomic.referees import referee_for
@@ -170,7 +172,7 @@ class Ledger:
             return
         moment = opened if opened and motion.is_proposal else posted
         try:
-            self.direct(motion.directive(player), moment)
+            self._direct(motion.directive(player), moment)
         except Refusal as refusal:
             self.refused.append(refused(refusal, fold_space(text)))
             return
@@ -183,10 +185,11 @@ class Ledger:
     def _is_voting(self) -> bool:
         return any(each["status"] == "open" for each in self.game.describe().get("proposals", {}).values())
 
-    def direct(self, directive: str, posted: datetime | None) -> None:
+    def _direct(self, directive: str, posted: datetime | None) -> None:
         """Add a directive, after which no Play can be corrected. Raises `Refusal` if it does not stand."""
-        after, verdict = judged(_enveloped(self.game, posted, ""), directive)
-        self.lines.append(after.record())
+        before = evolve(self.game, text=self.record()) if is_buzzing(directive) else self.game
+        after, verdict = judged(_enveloped(before, posted, ""), directive)
+        self.lines.append(plain_line_ends(after.record().removeprefix(before.record())).lstrip("\n"))
         self.news.append(verdict)
         self.game, self.last = bare(after), None
 

@@ -12,7 +12,7 @@ from nomic.game.posting import what_next
 from nomic.game.rule_search import narrowed
 from nomic.game.rulebook import rulebook
 from nomic.mail.mail import Mail
-from nomic.mail.taking import plays_in
+from nomic.mail.taking import motions_in, plays_in, take
 from nomic.model.verdict import Refusal
 from nomic.notation.plays import is_signed
 from nomic.records.so_far import refused
@@ -28,9 +28,18 @@ This is the referee. To play, send your Play on a line of its own, like this:
     (your name) : [LV+2] Angel (NT)
 
 To change your mind, send another before anyone else has played.
+To propose, vote or Buzz, write from your own address, and start a line like one of these:
+
+    @propose (your name) "(a title)": (a change, such as adopt spanging)
+    @emergency (your name) "(a title)": (a change)
+    (a proposal's number): FOR, AGAINST or PASS
+    @buzz (your name) (a Turn's number): (the reason)
+
+A proposal or a Buzz runs on to the next blank line.
 To ask something, put one of these on a line of its own. Asking changes nothing.
 
     check (a Play)        Would it be legal?
+    check (a proposal)    Would it be taken, and what would it change?
     moves                 Where can the Player go?
     moves to (a Station)  How can e get there?
     actions               Which Actions are open to em?
@@ -38,6 +47,7 @@ To ask something, put one of these on a line of its own. Asking changes nothing.
     rule (a number)       What a rule says
     help                  This message
 """
+_ONLY_A_CHECK = "\nThis was only a check: nothing was posted.\n"
 _MOST_QUESTIONS = 5
 _MOST_RULES = 20
 _QUESTION = re.compile(
@@ -80,7 +90,10 @@ def _checks(own: str, game: Game) -> Iterator[Question]:
             continue
         rest = _CHECK.sub("\n", own[found.end() :]).lstrip(" ")
         line = rest.partition("\n")[0].strip()
-        if line and not is_signed(line):
+        first = rest.strip().partition("\n")[0]
+        if motions_in(first, game) and (motions := motions_in(rest, game)):
+            yield Question("check", motions[0].text)
+        elif line and not is_signed(line):
             play = f"{game.to_play} : {line}"
             if line.startswith("[") or game.check(play).outcome != "unreadable":
                 yield Question("check", play)
@@ -92,18 +105,27 @@ def as_text(lines: Iterable[Styled]) -> str:
     return "".join(shown("".join(run for run, _ in line)) + "\n" for line in lines)
 
 
-def answer_to(question: Question, game: Game, now: datetime) -> str:
+def answer_to(question: Question, game: Game, now: datetime, mail: Mail | None = None) -> str:
     try:
+        if mail and question.word == "check" and motions_in(question.about, game):
+            return _tried(game, mail._replace(own=question.about, older=""), now) + _ONLY_A_CHECK
         return _answer(question, game, now)
     except Refusal as refusal:
         return as_text(verdict_lines(refused(refusal)))
+
+
+def _tried(game: Game, mail: Mail, now: datetime) -> str:
+    """What would come of a message's proposal, vote or Buzz."""
+    taken = take(game, mail, now)
+    lines = [line for verdict in (*taken.news, *taken.refused) for line in verdict_lines(verdict, numbered=False)]
+    return as_text([*lines, *([(f"It would not be taken: {each.reason}.", "")] for each in taken.skipped)])
 
 
 def _answer(question: Question, game: Game, now: datetime) -> str:
     match question.word:
         case "check" if question.about:
             verdict = game.posted(now).check(question.about)
-            return as_text(verdict_lines(verdict, numbered=False)) + "\nThis was only a check: nothing was posted.\n"
+            return as_text(verdict_lines(verdict, numbered=False)) + _ONLY_A_CHECK
         case "moves":
             ready = game.posted(now)
             moves = ready.every_move()
