@@ -21,11 +21,11 @@ _BUZZ = re.compile(r"(?i)([^:]{1,200}?),? (?:Turn )?#?([0-9]{1,9}) ?(?::(.*))?")
 
 
 class Taken(NamedTuple):
-    """An entry that a ruling may go back over. `index` is that of a Play's ruling, and None for a directive."""
+    """An entry that a ruling may go back over. `place` is the index of a Play's ruling, and None for a directive."""
 
     entry: Entry
     envelope: Envelope
-    index: int | None
+    place: int | None
     during_buzz: bool
 
 
@@ -107,7 +107,7 @@ class Buzzes:
         return so_far.with_buzz(buzz._replace(who=who)), Verdict(events=(event,))
 
     def _ruling_on(self, turn: int) -> Verdict:
-        index = self._log[self._before[turn][1]].index
+        index = self._log[self._before[turn][1]].place
         assert index is not None
         return self.rulings[index]
 
@@ -147,17 +147,17 @@ class Buzzes:
         before, at = self._before[turn]
         since = self._log[at:]
         del self._log[at:]
-        for number in range(turn, turn + sum(taken.index is not None for taken in since)):
+        for number in range(turn, turn + sum(taken.place is not None for taken in since)):
             self._before.pop(number, None)
         return before.with_buzz(Buzz()), since
 
     def _strike(self, turn: int, remarks: list[str]) -> GameSoFar:
         so_far, since = self._rewound(turn)
         for taken in since:
-            if taken.index is None:
+            if taken.place is None:
                 so_far = self._again(so_far, taken, remarks)
             else:
-                self.struck.add(taken.index)
+                self.struck.add(taken.place)
         return so_far
 
     def _let_stand(self, turn: int, remarks: list[str]) -> GameSoFar:
@@ -172,16 +172,16 @@ class Buzzes:
         so_far, since = self._rewound(turn)
         self.allowed.add(entry.line)
         for taken in (since[0]._replace(envelope=envelope, during_buzz=False), *since[1:]):
-            if taken.index is None:
+            if taken.place is None:
                 so_far = self._again(so_far, taken, remarks)
                 continue
             so_far = evolve(so_far, envelope=taken.envelope)
-            self.keep(taken.entry, so_far, taken.index)
+            self.keep(taken.entry, so_far, taken.place)
             if taken.during_buzz:
                 self._log[-1] = taken
                 so_far = so_far.moved_on(so_far.referee.skip(so_far.state, taken.entry.text, taken.envelope))
             else:
-                so_far = self.rejudge(so_far, taken.entry, taken.index)
+                so_far = self.rejudge(so_far, taken.entry, taken.place)
         return so_far
 
     def _again(self, so_far: GameSoFar, taken: Taken, remarks: list[str]) -> GameSoFar:
