@@ -1,11 +1,13 @@
 """Section 1.16: Buzzes, rulings and struck Turns."""
 
 from datetime import UTC, datetime
+from random import Random
 
 import pytest
 from support import game, record, verdict
 
 import nomic
+from nomic.bots import BOTS
 from nomic.game.page import replay_page
 from nomic.game.posting import what_next
 from nomic.game.record_file import changing
@@ -119,3 +121,21 @@ def test_a_stopped_record_takes_both_directives(tmp_path):
 def test_other_games_have_no_buzzing(variant):
     with pytest.raises(nomic.Refusal, match="has no Buzzing"):
         nomic.new_game(variants=[variant], make_up=True).direct(BUZZ)
+
+
+@pytest.mark.parametrize("name", BOTS)
+def test_bots_wait_for_the_ruling(name):
+    assert not BOTS[name](game(FOUR, BUZZ), "Rushton", Random(1))
+
+
+def test_a_side_line_has_its_own_buzzes():
+    aside = "@instead | Garden : Pass | @buzz Rushton 4: why | @ruling illegal | Garden : Pass | @end"
+    result = nomic.replay(record(FOUR, aside))
+    assert result.verdict
+    assert result.game.state == game(FOUR).state
+    assert [step.kind for step in result.steps[-1].variations[0]] == ["struck", "directive", "directive", "play"]
+
+
+def test_a_buzz_in_a_side_line_spares_no_illegal_play_above_it():
+    aside = "@instead | Rushton : Pass | @buzz Garden 3: why | @ruling illegal | @end"
+    assert verdict(TWO, "Rushton : Oval", aside).number == 3

@@ -29,7 +29,7 @@ def with_posting_time(game: Game) -> Game:
 
 def candidates(game: Game) -> list[str]:
     """Who is to play; or, where there is no order, every Active Player, whoever has waited longest first."""
-    if game.is_over:
+    if game.is_over or game.describe().get("buzz"):
         return []
     if to_play := game.to_play:
         return [to_play]
