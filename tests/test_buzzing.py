@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 from support import game, record, verdict
+from test_plugin_kit import PLAIN
 
 import nomic
 from nomic.bots import BOTS
@@ -139,3 +140,22 @@ def test_a_side_line_has_its_own_buzzes():
 def test_a_buzz_in_a_side_line_spares_no_illegal_play_above_it():
     aside = "@instead | Rushton : Pass | @buzz Garden 3: why | @ruling illegal | @end"
     assert verdict(TWO, "Rushton : Oval", aside).number == 3
+
+
+def test_a_plugin_keeps_its_own_directive_of_the_same_name(install):
+    install(
+        "odd",
+        PLAIN
+        + "@directive('buzz {player} {number}')\ndef buzz(table, player, number): table.update(player, lv=number)",
+    )
+    buzzed = game("@variants odd", FOUR).direct("@buzz Garden 3")
+    assert buzzed.state.players["Garden"].lv == 3
+    assert buzzed.describe()["buzz"] is None
+
+
+def test_the_command_takes_both_directives_past_an_illegal_play(run, tmp_path):
+    (tmp_path / "g.mn").write_text(record(TWO, "Rushton : Oval | Garden : Pass"))
+    assert "play waits for the ruling" in run("direct", "g.mn", BUZZ).out
+    assert "Rushton is to play" in run("direct", "g.mn", "@ruling illegal").out
+    assert "Turn 4  struck  Garden : Pass" in run("replay", "g.mn").out
+    assert '"kind": "struck"' in run("replay", "g.mn", "--json").out
