@@ -1,5 +1,6 @@
 """nomic import"""
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from nomic.cli import inputs, output
 from nomic.game.record_file import changing, create_record
 from nomic.mail.archives import read_mail
 from nomic.mail.importing import import_mail
-from nomic.model.names import counted, quoted
+from nomic.model.names import counted, listed, quoted
 from nomic.model.verdict import unreadable
 from nomic.views.data import problem_data
 from nomic.views.text import shown
@@ -55,14 +56,16 @@ def command(
     if into:
         with changing(into) as live:
             game = inputs.sound_game(live.replayed, str(into), as_json)
+            before = game.record()
             record, plays, skipped = import_mail(messages, game, now=now, live=True)
             verdict = live.replayed.main_verdict
-            if record != game.record():
+            if record != before:
                 if not (verdict := nomic.replay(record, live.folder).main_verdict):
                     raise verdict.refusal()
                 live.save(record)
     else:
         start = inputs.open_game(source, as_json) if source else nomic.new_game(players, names) if players else None
+        before = start.record() if start else ""
         record, plays, skipped = import_mail(messages, start, names, now=now)
         verdict = nomic.replay(record, Path(source or ".").absolute().parent).main_verdict
         if file:
@@ -78,11 +81,20 @@ def command(
     if not file:
         output.print_record(record)
     report = [f"Skipped {f'{quoted(s.text)} in ' if s.text else ''}{s.message}: {s.reason}." for s in skipped]
-    report.append(f"Imported {counted(plays, 'Play')}" + (f" into {file}." if file else "."))
+    report.append(f"Imported {_tally(plays, before, record)}" + (f" into {file}." if file else "."))
     if not verdict:
         report.append(f"The record does not stand yet: {verdict.refusal()}")
     for line in report:
         click.echo(shown(line), err=True)
+
+
+def _tally(plays: int, before: str, after: str) -> str:
+    parts = [counted(plays, "Play")]
+    for words, noun in ("propose|emergency", "proposal"), ("vote", "vote"), ("buzz", "Buzzed Turn"):
+        pattern = re.compile(rf"[\r\n]@(?:{words}) ")
+        if added := len(pattern.findall(after)) - len(pattern.findall(before)):
+            parts.append(counted(added, noun))
+    return listed(parts)
 
 
 def _check_rules_are_found(start: nomic.Game, file: Path) -> None:

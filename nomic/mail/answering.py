@@ -66,7 +66,7 @@ def _act(record: RecordFile, start: Game, mail: Mail | None, now: datetime) -> T
     """
     game, counts = counted_up(start, now)
     taken = take(game.direct(f"@message {mail.mark}"), mail, now) if mail else Taken(game, [], [], [], [])
-    if taken.news or taken.refused or taken.unmoved:
+    if taken.news or taken.refused:
         game = taken.game
     game, later = counted_up(game, now) if taken.news else (game, [])
     return _saved(record, start, taken._replace(game=game, news=[*counts, *taken.news, *later]))

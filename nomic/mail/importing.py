@@ -157,7 +157,11 @@ class _Importer:
         ledger.lines.append("")
         # A Date is its writer's word, and one in the past must not shorten the vote in a game that is going on.
         opened = self.now if doubt or not ledger.keeps_faults else None
-        ledger.add(message, found, None if doubt else message.sent, self._parent(message), opened)
+        sent = None if doubt else message.sent
+        if sent and self.now and any(posting.motion for posting in found):
+            # One in the future would make the others' votes look older than the record.
+            sent = min(sent, self.now)
+        ledger.add(message, found, sent, self._parent(message), opened)
         for verdict in ledger.refused[refused:]:
             problem = verdict.problems[0]
             rule = f" under rule {problem.rule}" if problem.rule else ""
@@ -168,7 +172,7 @@ class _Importer:
             if doubt:
                 ledger.skip(message, "Date:", f"{doubt}, so the Play has no @posted")
             else:
-                self.last_posted = message.sent
+                self.last_posted = sent
             return
         ledger.lines.pop()
         if len(ledger.refused) > refused:
