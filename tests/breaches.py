@@ -11,9 +11,16 @@ PACHISI = (
     f"@variants pachisi-crescent | {TWO} | @set Rushton home Morden | @set Garden home Edgware | @set Rushton-1 at Oval"
 )
 FREE = f"@variants free-for-all | {BALHAM}"
+CHEAPER = 'Rushton "Cheaper": amend opening-mc.cost = 2 Go'
 
 # fmt: off
 BREACHES = [
+    ("0.3.a", f"{BALHAM} | @propose {CHEAPER} | @vote 1 Drone FOR"),
+    ("0.3.a/over", f"{TWO} | @resign Garden | @propose {CHEAPER}"),
+    ("0.5.1/counted", f"{BALHAM} | @propose {CHEAPER} | @count 1 | @count 1"),
+    ("0.6.a", f"{BALHAM} | @posted 1999-09-14T10:00Z | @propose {CHEAPER} | @count 1"),
+    ("0.7.2", f"{BALHAM} | @emergency {CHEAPER} | @vote E1 Rushton FOR"),
+    ("0.7.2/count", f"{BALHAM} | @posted 1999-09-17T10:00Z | @emergency {CHEAPER} | @posted 1999-09-20T09:59Z | @count E1"),
     ("1.1.8/seat", "@amend start.players = 1 | @players Rushton | @resign Rushton"),
     ("1.1.8/drone", f"@edition 2 | @variants solipsism | {TWO} | @join Drone"),
     ("1.15.1/denial", f"@edition 2 | {TWO} | @set Rushton at Totteridge towards High Barnet | @set Rushton carrying Drone Stick | @set Drone trail Morden | Rushton : [LV+1] High Barnet [Denying Drone's Morden Paradox Gambit]"),

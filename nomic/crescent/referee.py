@@ -13,6 +13,7 @@ from nomic.crescent.decrees import DECREES, decree, house_rules
 from nomic.crescent.language import Language
 from nomic.crescent.reading import Reader
 from nomic.crescent.scene import network, trails_of
+from nomic.crescent.section_zero import is_of_section_zero
 from nomic.crescent.unlisted_players import unlisted_players
 from nomic.engine import hookspecs, phases
 from nomic.engine.faults import BrokenPlugin, broken
@@ -93,6 +94,10 @@ class Crescent(Referee[State]):
         if directive.name in DECREES and not fits(self.language.directives, directive.words):
             start = directive.words.lower().index(directive.name) + len(directive.name)
             decree(table, self.language, directive.name, directive.words[start:], start + 1)
+        elif is_of_section_zero(directive, self.language):
+            from nomic.crescent.section_zero.directives import carry_out
+
+            table = carry_out(table, self.language, directive)
         else:
             order = self.reader.directive(table, directive.words)
             self.language.directive_code[order.id](table, **order.slots)
@@ -200,6 +205,11 @@ class Crescent(Referee[State]):
 
     def deadline(self, state: State) -> datetime | None:
         return None if state.winners else min(self.hooks.each(hookspecs.deadline, self.table(state)), default=None)
+
+    def due_proposals(self, state: State, now: datetime) -> list[str]:
+        from nomic.crescent.section_zero.timing import due
+
+        return due(self.table(state), now)
 
     # Options
 

@@ -196,6 +196,10 @@ class Referee(ABC, Generic[S]):
         """By when the next Play must be posted, if the rules set a time and the record has one to count from."""
         return None
 
+    def due_proposals(self, state: S, now: datetime) -> list[str]:
+        """The numbers of the open proposals that a program may count at this time."""
+        return []
+
     def annotate(self, verdict: Verdict) -> Iterable[str]:
         """Lines to keep under a past Turn in the state document."""
         return ()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, field, frozen
@@ -205,6 +205,27 @@ class Game:
 
     def direct(self, directive: str) -> "Game":
         """The Game after a directive, such as `@join Cryer`. Raises `Refusal` if it cannot stand."""
+        return self._directed(directive)[0]
+
+    def preview(self, directive: str) -> list[str]:
+        """What a directive would do, a sentence to each thing. Of a proposal it says what passing would change.
+
+        Raises `Refusal` if it cannot stand.
+        """
+        verdict = self._directed(directive)[1]
+        return [*(f"{event.text}." for event in verdict.events), *verdict.remarks]
+
+    def due_proposals(self, now: datetime) -> list[str]:
+        """The numbers of the open proposals that a program may count at this time, which is UTC if it has no zone.
+
+        One is due when its voting has closed, by a posting time of its own. It is due sooner if the rules allow a
+        count and someone besides its author has voted.
+        """
+        if self.is_fragment:
+            return []
+        return self._so_far.referee.due_proposals(self._so_far.state, now if now.tzinfo else now.replace(tzinfo=UTC))
+
+    def _directed(self, directive: str) -> tuple["Game", Verdict]:
         record = Record(on_one_line(directive))
         entry = next(record.entries(), Entry("stray", "", 1, 0))
         try:
@@ -214,10 +235,10 @@ class Game:
             if entry.kind != "directive" or entry.name in ("edition", "variants"):
                 raise unreadable(f"{quoted(directive)} is not a directive that can be added to a game.")
             stored = closed_off(entry)
-            so_far = self._placed().after_directive(entry)
+            so_far, verdict = self._placed().judge_directive(entry)
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
-        return evolve(self, so_far=so_far, text=self._followed_by(stored))
+        return evolve(self, so_far=so_far, text=self._followed_by(stored)), verdict
 
     def at_turn(self, number: int) -> "Game":
         """The Game as it stood after so many Turns."""

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from nomic.game.game import Game
 from nomic.model.clock import write_moment
+from nomic.model.dated import DATED
 from nomic.model.names import listed
 from nomic.notation.records import Entry
 from nomic.records.so_far import OWN
@@ -13,12 +14,25 @@ def now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
 
 
+def stamped_for(game: Game, directive: str, moment: datetime) -> Game:
+    """The Game with the time of a directive that happens in it, if the record keeps times.
+
+    A proposal or a count never makes do with a `@posted` that was left waiting.
+    """
+    name = Entry("directive", as_directive(directive), 1, 0).name
+    if name in OWN:
+        return game
+    is_stale = name in DATED and game.last_posted not in (None, moment)
+    return game.posted(moment) if is_stale or game.needs_posting_time() else game
+
+
+def as_directive(text: str) -> str:
+    return "@" + text.strip().removeprefix("@")
+
+
 def directed(game: Game, directive: str, moment: datetime) -> Game:
-    """The Game after a directive. One that happens in the game is stamped, if the record keeps times."""
-    directive = "@" + directive.strip().removeprefix("@")
-    if Entry("directive", directive, 1, 0).name not in OWN and game.needs_posting_time():
-        game = game.posted(moment)
-    return game.direct(directive)
+    """The Game after a directive, stamped if need be."""
+    return stamped_for(game, directive, moment).direct(as_directive(directive))
 
 
 def what_next(game: Game) -> str:

@@ -5,7 +5,8 @@ import re
 NAMES = ("propose", "emergency", "enact", "buzz")
 QUOTES = '"\u201c\u201d\u201e'
 
-START = re.compile(rf"@\s*+(?i:{'|'.join(NAMES)})(?![\w-])")
+_RESTORING = r"set(?=\s++proposal\s++E?[0-9]++\s++(?:open|passed|failed)\s++by\s)"
+START = re.compile(rf"@\s*+(?i:{'|'.join(NAMES)}|{_RESTORING})(?![\w-])")
 # A quotation that takes several lines holds no blank one, and is not closed by a mark that starts a word.
 QUOTED = (
     rf"[{QUOTES}][^{QUOTES}\n]*+"

@@ -180,7 +180,8 @@ class Record:
         """The keys of the names and labels in `@players` and `@join`."""
         lists, end = [], 0
         for found in _SEATING.finditer(self.text):
-            if found.start() >= end and not self.text[max(0, found.start() - 200) : found.start()].rpartition("\n")[2].strip():
+            before = self.text[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
+            if found.start() >= end and not before.strip():
                 end = self._directive_end(found.start())
                 lists.append(_COMMENT.sub("", self.text[found.end() : end]))
         keys = {name_key(name) for names in lists for name in re.split("[,;()]", names)} - {""}

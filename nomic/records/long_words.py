@@ -1,7 +1,12 @@
-"""Cut a word of the Position that is too long for a line, such as a URL, so that it can be joined again exactly."""
+"""Cut a word of the Position that is too long for a line, such as a URL, so that it can be joined again exactly.
 
+In a Player's prose, a word that would be misread at the start of a line also gets a backslash before it.
+"""
+
+import re
 from collections.abc import Iterator
 
+from nomic.notation import prose
 from nomic.views.text import width
 
 _WIDEST = 70
@@ -9,6 +14,7 @@ _WIDEST = 70
 _NARROWEST_PIECE = 50
 # Earlier releases cut a word into pieces of this width, with no mark.
 _UNMARKED_PIECE = 72
+_MISREAD = r"(?=\\*+(?:[@|]|\w{0,8}>|End of the Game|GAME STATE|Position -))"
 
 
 def _is_piece(word: str) -> bool:
@@ -29,6 +35,8 @@ def _pieces(word: str) -> Iterator[str]:
 
 
 def cut(line: str) -> str:
+    if prose.START.match(line):
+        line = re.sub(f" {_MISREAD}", r" \\", line)
     return " ".join(piece for word in line.split(" ") for piece in _pieces(word))
 
 
@@ -41,4 +49,5 @@ def goes_on(line: str) -> bool:
 def joined(line: str) -> str:
     """The line as it was before it was cut."""
     words = line.split()
-    return "".join(word[:-1] if _is_piece(word) else word if goes_on(word) else f"{word} " for word in words).rstrip()
+    line = "".join(word[:-1] if _is_piece(word) else word if goes_on(word) else f"{word} " for word in words).rstrip()
+    return re.sub(rf" \\{_MISREAD}", " ", line) if prose.START.match(line) else line

@@ -12,6 +12,7 @@ from nomic.engine.amending import amendments_in
 from nomic.engine.faults import BrokenPlugin
 from nomic.engine.referee import Referee
 from nomic.model import limits
+from nomic.model.dated import DATED, Dated
 from nomic.model.names import fold_space, plain_marks, quoted
 from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
 from nomic.notation.annotations import without_mark
@@ -109,7 +110,11 @@ class GameSoFar:
             raise unreadable(f"@{name} must come before the first Play or @set.")
         if name in OWN:
             return self._after_own(name, entry.value), _UNEVENTFUL
-        state, verdict = self.referee.judge_directive(self.state, entry, self.envelope)
+        envelope = self.envelope
+        if name in DATED:
+            is_own = bool(envelope.posted) and not self.posted_is_old
+            envelope = Dated(envelope.posted, envelope.by, envelope.allowed, envelope.explain, self.last_posted, is_own)
+        state, verdict = self.referee.judge_directive(self.state, entry, envelope)
         return evolve(self, state=state, begun=self.begun or name == "set", posted_is_old=True), verdict
 
     def _after_own(self, name: str, value: str) -> "GameSoFar":

@@ -31,7 +31,7 @@ from nomic.vanilla.winning import MC, mc_is_open, win
 _CHAPTERS = """
     names places amounts document players possessions drone order rounds winning timeouts placing homes moves
     velocity eating hats spoon tokens charge stacks striles bridges circle knip cascade loop blocks shunting
-    holy wild game_time manoeuvres kudos lost picture advice
+    holy wild game_time manoeuvres kudos proposals lost picture advice
 """
 
 VARIANT = Variant.bundled("vanilla", *(import_module(f"{__name__}.{name}") for name in _CHAPTERS.split()))
