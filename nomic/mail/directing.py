@@ -6,19 +6,14 @@ from datetime import datetime
 from attrs import evolve
 
 from nomic.game.game import Game
-from nomic.game.loading import replay
-from nomic.game.posting import is_buzzing
 from nomic.model.verdict import Refusal, Verdict
-from nomic.notation.records import Record, on_one_line
+from nomic.notation.records import on_one_line
 
 
 def judged(game: Game, directive: str) -> tuple[Game, Verdict]:
     """The Game after a directive, and what it caused. A Buzz needs the whole record. Raises `Refusal`."""
-    after, text = game.direct(directive), on_one_line(directive)
-    if is_buzzing(text):
-        verdict = replay(after.record(), game._so_far.folder, keep_going=True).rulings[-1]
-    else:
-        verdict = game._so_far.judge_directive(next(Record(text).entries()))[1]
+    after, verdict = game._directed(directive)
+    text = on_one_line(directive)
     return after, evolve(verdict, reading=text, text=text, number=0)
 
 

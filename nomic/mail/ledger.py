@@ -1,4 +1,4 @@
-"""A record that is growing by mail: it takes each message's new Plays, proposals, votes and Buzzes, and says what it leaves."""
+"""A record that is growing by mail: it takes what is new in each message, and says what it leaves."""
 
 import re
 from collections import Counter

@@ -90,10 +90,10 @@ def _end(lines: list[str], start: int, is_player: Callable[[str], bool]) -> int:
     end, limit = start + 1, min(len(lines), start + _MOST_LINES)
     while (at := next((index for index in range(end, limit) if lines[index].strip()), None)) is not None:
         text, line = "\n".join(lines[start:end]).rstrip(), lines[at].strip()
-        if text.rfind("{") > text.rfind("}"):
-            if closed := next((index + 1 for index in range(at, limit) if "}" in lines[index]), 0):
-                end = closed
-                continue
+        is_open = text.rfind("{") > text.rfind("}")
+        if is_open and (closed := next((index + 1 for index in range(at, limit) if "}" in lines[index]), 0)):
+            end = closed
+            continue
         name, colon, _ = line.partition(":")
         if line[0] == "@" or (colon and is_player(name)) or is_player(line) or _SIGN_OFF.fullmatch(line):
             break
