@@ -146,9 +146,9 @@ def test_a_plugin_keeps_its_own_directive_of_the_same_name(install):
     install(
         "odd",
         PLAIN
-        + "@directive('buzz {player} {number}')\ndef buzz(table, player, number): table.update(player, lv=number)",
+        + "@directive('buzz {player} to {number}')\ndef buzz(table, player, number): table.update(player, lv=number)",
     )
-    buzzed = game("@variants odd", FOUR).direct("@buzz Garden 3")
+    buzzed = game("@variants odd", FOUR).direct("@buzz Garden to 3")
     assert buzzed.state.players["Garden"].lv == 3
     assert buzzed.describe()["buzz"] is None
 
