@@ -11,7 +11,7 @@ from nomic.plugin import PLASTIC, Cost, Tokens, limits, name_key
 from nomic.rule_language.memory import Remembered, recall
 from nomic.rule_language.rule import Definition, Memory, Node
 from nomic.rule_language.scope import Scope
-from nomic.rule_language.types import PLAYER, STATION, everything, lies_in
+from nomic.rule_language.types import MOVE, PLAYER, STATION, everything, lies_in
 from nomic.rule_language.vocabulary import WORDS
 
 _ORDERS = {"more than": operator.gt, "less than": operator.lt, "at least": operator.ge, "at most": operator.le}
@@ -211,5 +211,5 @@ def facts(scope: Scope, node: Node) -> Iterator[tuple[Node, Any]]:
         for part in node.parts:
             if isinstance(part, Node):
                 yield from facts(scope, part)
-    elif node.work not in (constant, me, listing):
+    elif node.work not in (constant, me, listing) and node.type != MOVE:
         yield node, scope(node)

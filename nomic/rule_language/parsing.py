@@ -34,6 +34,7 @@ _EXPECTED = {
 }
 _SPELT = {
     "VERB": ("is", "to be", "has", "lacks"),
+    "QUANTITY": ("some", "every", "no"),
     "PLAYED": ("played",),
     "HOLDS": ("holds",),
     "RELATION": ("in", "at", "on", "next to", "more than", "less than", "at least", "at most"),
@@ -124,5 +125,6 @@ def _explained(text: str, error: UnexpectedInput) -> Refusal:
     known = {each for terminal in _parser().terminals for each in _spellings(terminal.name) if each[1:]}
     close = did_you_mean(word, known | set(words)) if word.islower() and word not in known else ""
     close = did_you_mean(word, words) or close if close else ""
-    hint = f"{close} {hint} Words that the referee is not to read go in {{ braces }}.".strip()
+    advice = 'A name with small words in it goes in "quotes", and prose in { braces }.'
+    hint = close if close else f"{hint} {advice}"
     return unreadable(f"The rule language cannot take {quoted(word)} here.", hint, span)
