@@ -159,3 +159,12 @@ def test_the_command_takes_both_directives_past_an_illegal_play(run, tmp_path):
     assert "Rushton is to play" in run("direct", "g.mn", "@ruling illegal").out
     assert "Turn 4  struck  Garden : Pass" in run("replay", "g.mn").out
     assert '"kind": "struck"' in run("replay", "g.mn", "--json").out
+
+
+def test_a_proposal_and_its_votes_outlast_a_struck_turn():
+    business = (
+        '@posted 1999-03-01 10:00 | @propose Garden "Cheaper": amend opening-mc.cost = 2 Go'
+        " | @posted 1999-03-02 10:00 | @vote 1 Rushton FOR"
+    )
+    struck = game(FOUR, business, STRIKE)
+    assert struck.describe()["proposals"] == game(TWO, business).describe()["proposals"] != {}
