@@ -146,9 +146,9 @@ def test_a_plugin_keeps_its_own_directive_of_the_same_name(install):
     install(
         "odd",
         PLAIN
-        + "@directive('buzz {player} {number}')\ndef buzz(table, player, number): table.update(player, lv=number)",
+        + "@directive('buzz {player} to {number}')\ndef buzz(table, player, number): table.update(player, lv=number)",
     )
-    buzzed = game("@variants odd", FOUR).direct("@buzz Garden 3")
+    buzzed = game("@variants odd", FOUR).direct("@buzz Garden to 3")
     assert buzzed.state.players["Garden"].lv == 3
     assert buzzed.describe()["buzz"] is None
 
@@ -159,3 +159,12 @@ def test_the_command_takes_both_directives_past_an_illegal_play(run, tmp_path):
     assert "Rushton is to play" in run("direct", "g.mn", "@ruling illegal").out
     assert "Turn 4  struck  Garden : Pass" in run("replay", "g.mn").out
     assert '"kind": "struck"' in run("replay", "g.mn", "--json").out
+
+
+def test_a_proposal_and_its_votes_outlast_a_struck_turn():
+    business = (
+        '@posted 1999-03-01 10:00 | @propose Garden "Cheaper": amend opening-mc.cost = 2 Go'
+        " | @posted 1999-03-02 10:00 | @vote 1 Rushton FOR"
+    )
+    struck = game(FOUR, business, STRIKE)
+    assert struck.describe()["proposals"] == game(TWO, business).describe()["proposals"] != {}

@@ -128,7 +128,7 @@ def test_a_rule_is_proposed_voted_in_and_counted(robot):
     assert reply["Subject"] == "Auto: Turn 1 is played; a vote is cast; the votes are counted"
     assert robot.proposal()["status"] == "passed"
     game = nomic.load(robot.file)
-    assert (len(game.players), len(game.turns)) == (3, 1)
+    assert (game.to_play, len(game.turns)) == ("Garden", 1)
     assert nomic.loads(reply.get_content()).state == game.state
 
 

@@ -236,12 +236,12 @@ class Game:
             if entry.kind != "directive" or entry.name in ("edition", "variants"):
                 raise unreadable(f"{quoted(directive)} is not a directive that can be added to a game.")
             stored = closed_off(entry)
-            if entry.name not in BUZZING:
-                so_far, verdict = self._placed().judge_directive(entry)
-                return evolve(self, so_far=so_far, text=self._followed_by(stored)), verdict
+            judged = None if entry.name in BUZZING else self._placed().judge_directive(entry)
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
-        return self._after_buzzing(stored)
+        if judged is None:
+            return self._after_buzzing(stored)
+        return evolve(self, so_far=judged[0], text=self._followed_by(stored)), judged[1]
 
     def _after_buzzing(self, directive: str) -> tuple["Game", Verdict]:
         """A ruling goes back over earlier Turns, so the record is judged anew."""
@@ -249,7 +249,9 @@ class Game:
         line = len(re.findall(r"\r\n|\r|\n", text)) - directive.count("\n")
         run = run_buzzing(text, self._placed().folder, line)
         assert run.so_far
-        return Game(run.so_far, text, run.turns), run.rulings[-1]
+        steps = run.asides.above.get(len(run.rulings), ())
+        said = next((step.verdict for step in steps if step.verdict.line == line), Verdict())
+        return Game(run.so_far, text, run.turns), said
 
     def at_turn(self, number: int) -> "Game":
         """The Game as it stood after so many Turns."""

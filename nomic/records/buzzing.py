@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
 from typing import NamedTuple
 
 from attrs import evolve
@@ -27,6 +28,8 @@ class Taken(NamedTuple):
     envelope: Envelope
     place: int | None
     during_buzz: bool
+    last_posted: datetime | None
+    posted_is_old: bool
 
 
 def buzzed_turns(record: Record) -> frozenset[int] | None:
@@ -59,7 +62,8 @@ class Buzzes:
         if index is not None and before.played + 1 in self.wanted:
             self._before[before.played + 1] = before, len(self._log)
         if self._before and entry.name not in (*ENVELOPE, "message", "last-posted"):
-            self._log.append(Taken(entry, before.envelope, index, before.buzz is not None))
+            times = before.last_posted, before.posted_is_old
+            self._log.append(Taken(entry, before.envelope, index, before.buzz is not None, *times))
 
     def judge(self, so_far: GameSoFar, entry: Entry, is_fragment: bool) -> tuple[GameSoFar, Verdict]:
         """A plugin's own directive of the same name comes first."""
@@ -186,7 +190,9 @@ class Buzzes:
 
     def _again(self, so_far: GameSoFar, taken: Taken, remarks: list[str]) -> GameSoFar:
         """A directive is given anew, at its own time. One that can no longer stand lapses."""
-        before = evolve(so_far, envelope=taken.envelope)
+        before = evolve(
+            so_far, envelope=taken.envelope, last_posted=taken.last_posted, posted_is_old=taken.posted_is_old
+        )
         try:
             after = before.after_directive(taken.entry)
         except Refusal as refusal:
