@@ -192,9 +192,9 @@ def test_a_dry_run_says_what_would_change(run, tmp_path):
     assert file.read_text() == record(THREE)
 
 
-@pytest.mark.parametrize("other", ["trainblock", "infrastructure"])
+@pytest.mark.parametrize("other", [f"trainblock | {TWO}", "infrastructure | @players Rushton (D04), Garden (WX01)"])
 def test_another_game_has_no_proposals(other):
-    [problem] = verdict(f"@variants {other}", TWO, f"@propose {CHEAPER}").problems
+    [problem] = verdict(f"@variants {other}", f"@propose {CHEAPER}").problems
     assert "propose" in problem.message
 
 

@@ -30,7 +30,9 @@ def test_a_rule_is_enforced_cited_and_listed():
     position = game(START, BUFFERS)
     [problem] = position.check(f"{SOUTH} [Buffers]").problems
     assert (problem.rule, problem.title, problem.provenance) == ("1.7.60", "Buffers", "house")
-    assert problem.message == """This needs "my Station to be a Terminus". As it is, Rushton's Station is Tooting Bec."""
+    assert (
+        problem.message == """This needs "my Station to be a Terminus". As it is, Rushton's Station is Tooting Bec."""
+    )
     after = position.direct("@set Rushton at South Wimbledon").play("Rushton : [LV+1] Morden [Buffers]")
     assert (rushton(after)["lv"], rushton(after)["tokens"]["Gr"], rushton(after)["tokens"]["Bu"]) == (0, 1, 2)
     [listed] = [each for each in rulebook(after)["rules"] if each["rule"] == "1.7.60"]
