@@ -140,6 +140,7 @@ def test_a_rule_is_proposed_voted_in_and_counted(robot):
         ("Garden", CHEAPER),
         ("Stranger", "1: FOR"),
         ("Garden", "1: FOR, unless it is dear"),
+        ("Garden", "Thanks for proposal 1"),
         ("Garden", "@count 1"),
         ("Garden", "@ruling legal"),
     ],

@@ -48,7 +48,7 @@ def answer(path: Path, delivered: bytes, now: datetime, desk: Desk) -> bytes:
             return b"" if is_repeat else written(_buzz(record, game, mail, now, desk, acts), mail, desk, now)
         taken = _act(record, game, mail if acts else None, now)
     if taken.news:
-        reply = _news(taken, mail, desk, asked=bool(questions))
+        reply = _news(taken, mail, desk, asked=any(question.word != "state" for question in questions))
     elif questions and not _faults(taken):
         answers = "\n".join(answer_to(question, game, now, mail) for question in questions)
         reply = Reply([mail.sender], "the referee's answer", answers)

@@ -32,6 +32,7 @@ _HEARSAY = re.compile(r"(?i)\b(?:wrote|writes|write|said|says|say|voted|was|were
 _REASON = re.compile(r"(?i)\{[^{}]*\}|\b(?:because|since)\b.*")
 _MENTION = re.compile(
     rf"(?i)\bvot(?:e|es|ing)\b.{{0,60}}\b(?:for|against|pass)\b.{{0,30}}[0-9]"
+    r"|\b(?:for|against) (?:emergency )?proposals? E?[0-9]"
     rf"|^{_NUMBER} ?[:-] ?(?:\S+ )?(?:for|against|pass)\b|^{_NUMBER} (?-i:FOR|AGAINST|PASS)\b"
 )
 
