@@ -162,3 +162,8 @@ def test_the_example_is_won_by_the_rule_that_was_voted_in():
     text = (EXAMPLES / "a-new-rule.mn").read_text(encoding="utf-8")
     assert nomic.loads(text).winners == ("Rushton",)
     assert not nomic.replay(text.replace("Rushton FOR", "Rushton AGAINST")).verdict
+
+
+@pytest.mark.parametrize(("slip", "meant"), [("@vot 1 Garden FOR", "@vote"), ("@adpot tithe", "@adopt")])
+def test_a_misspelt_directive_finds_the_one_meant(slip, meant):
+    assert meant in verdict(START, slip).problems[0].hint

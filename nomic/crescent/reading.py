@@ -10,6 +10,8 @@ from nomic.engine.faults import BrokenPlugin
 from nomic.engine.hooks import Hooks
 from nomic.engine.table import Table
 from nomic.engine.turn import Turn
+from nomic.model.names import quoted
+from nomic.model.phrase import Vocabulary
 from nomic.model.play import Action, Move, Play
 from nomic.model.rules import Heading, Ruleset
 from nomic.model.state import State
@@ -20,6 +22,19 @@ from nomic.notation.parsing import Misshapen
 from nomic.notation.plays import read_play
 
 NotInPlay = Callable[[], Iterator[tuple[Heading, "Reader"]]]
+
+
+# The directives that are no phrases, since they hold prose.
+_UNPHRASED = ("propose", "emergency", "vote", "count", "enact", "adopt", "repeal", "buzz", "ruling", "amend")
+
+
+def _suggest_another(words: str, directives: Vocabulary) -> None:
+    from difflib import get_close_matches
+
+    name = next(iter(words.lower().split()), "")
+    if name not in _UNPHRASED and all(phrase.parts[0] != name for phrase in directives.phrases):
+        for meant in get_close_matches(name, _UNPHRASED, 1, 0.8):
+            raise unreadable(f"There is no directive {quoted('@' + name)}.", f"Did you mean @{meant}?")
 
 
 class Reader:
@@ -60,6 +75,7 @@ class Reader:
             return read_action(words, Span(0, len(words) + 1), directives, table, "@{}")
         except Refusal:
             if not fits(directives, words):
+                _suggest_another(words, directives)
                 for heading, other in self._not_in_play():
                     if fits(other.language.directives, words):
                         message = f"This directive belongs to {heading.name}, which is not in play."
