@@ -1,7 +1,7 @@
 """Our speed beside python-chess and diplomacy, as ratios in one run: `python benchmarks/speed.py [PART...]`.
 
-It needs `pip install -e ".[bench]"`. The parts are replay, cold, search, scale, enacting, analysing and profile.
-The two sides of each ratio are timed alternately, and each figure is the median of many rounds.
+It needs `pip install -e ".[bench]"`. The parts are replay, cold, search, scale, enacting, enacted, analysing and
+profile. The two sides of each ratio are timed alternately, and each figure is the median of many rounds.
 """
 
 import compileall
@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, partial, reduce
 from importlib.resources import files
 from itertools import islice
 from pathlib import Path
@@ -28,6 +28,7 @@ from nomic.bots.analysis import analyse
 from nomic.crescent.referee import Crescent
 from nomic.model.names import name_key
 from nomic.referees import referee_for
+from nomic.vanilla.lost import recovered_rules
 
 Work = Callable[[], object]
 CHANGES = "[Line Change] " * 3
@@ -244,6 +245,19 @@ def enacting() -> None:
     report("Enacting 1,000 Actions", ratio(many, few), "100 Actions", 20, 10, f"{median(many) * 1e3:.0f} ms")
 
 
+def enacted() -> None:
+    """The same Plays under all the recovered rules and under none. Adopting them is not timed."""
+    adoptions = [f"@adopt {id}" for id in recovered_rules()]
+
+    def playing(directives: list[str]) -> Work:
+        start = nomic.new_game(["Rushton", "Garden"], ["long-game"], directives=directives)
+        return lambda: [reduce(nomic.Game.play, (turn.text for turn in game.turns), start) for game in bot_games()]
+
+    plain, ruled = timings(playing([]), playing(adoptions), rounds=11)
+    detail = f"{median(ruled) / sum(len(game.turns) for game in bot_games()) * 1e6:.0f} us"
+    report("A Play under eight enacted rules", ratio(ruled, plain), "one under none", 2, 1.5, detail)
+
+
 def analysing() -> None:
     replays = [nomic.replay(bot_game(seed, 80, []).record()) for seed in range(5)]
     turns = sum(len(each.rulings) for each in replays)
@@ -274,6 +288,6 @@ def profile() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (replay, cold, search, scale, enacting, analysing, profile)}
+    parts = {part.__name__: part for part in (replay, cold, search, scale, enacting, enacted, analysing, profile)}
     for name in sys.argv[1:] or parts:
         parts[name]()

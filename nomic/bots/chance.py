@@ -3,6 +3,7 @@
 from random import Random
 
 from nomic import Game, Option, Refusal
+from nomic.plugin import State
 
 _TRIES = 6
 
@@ -33,6 +34,9 @@ def _moves(game: Game, player: str, chance: Random) -> list[Option]:
 def random_play(game: Game, player: str, chance: Random) -> str | None:
     """A legal Play for this Player, or None if e has none."""
     moves = _own(_moves(game, player, chance), player) or _own(game.legal_moves(), player)
+    if not moves and isinstance(game.state, State) and game.state.rules._written:
+        # An enacted rule may demand a change of LV, or some other Action, before any Move.
+        moves = _own(game.every_move(), player) or _own([each.play for each in game.actions() if each.play], player)
     if not moves:
         return None
     going = [move for move in moves if move.destination]

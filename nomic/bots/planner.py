@@ -15,6 +15,7 @@ from nomic.vanilla import DRONE, MC, home_owners, mc_is_open
 _TRIED = 12
 _PATIENCE = 5
 _RENT = 2.5
+_LEAP = 0.5
 
 
 class Idea(NamedTuple):
@@ -33,6 +34,8 @@ def planned_play(game: Game, player: str, chance: Random) -> str | None:
     prospects = game.prospects(player)
     if player == DRONE or not prospects:
         return random_play(game, player, chance)
+    if game.state.rules._written and (win := game.winning_play(player)):
+        return f"{win.play}\n    {{ Note: This wins. }}"
     # A Player's Pieces share one LV, so it is simplest to bring them round one at a time.
     prospect = next((each for each in prospects if each.start), prospects[0])
     tactics = Tactics(game, player, prospect.allies)
@@ -83,6 +86,8 @@ def _made_legal(game: Game, player: str, prospect: Prospect, idea: Idea) -> str 
         if verdict := game.check(play, explain=False):
             # After @allow anything stands, which says nothing of whether it is legal.
             return None if verdict.allowed else play
+        if verdict.problems[0].rule in game.state.rules._written:
+            return game.check(play).remedy
         if not (before or after) and verdict.problems[0].rule not in ("1.8.1", "1.8.2"):
             break
     return None
@@ -140,6 +145,20 @@ def _ideas(game: Game, tactics: Tactics, prospect: Prospect) -> Iterator[Idea]:
             if move.destination and move.line:
                 actions = option.play.partition(":")[2].strip()
                 yield idea(actions, Place(move.destination, move.line), 0, 0.1)
+    for actions, place in _enacted_leaps(game, prospect):
+        yield idea(actions, place, 0, _LEAP)
+
+
+def _enacted_leaps(game: Game, prospect: Prospect) -> Iterator[tuple[str, Place]]:
+    """Where the Special Moves go that enacted Actions grant. Of many Actions, those that name a goal are tried."""
+    state: State = game.state
+    ids = [id for id in state.rules._enacted if state.rules.actions[id].phase == "pre"]
+    options = game.legal_actions(f"{prospect.author} :", ids, every=False) if ids else []
+    options.sort(key=lambda option: not any(goal in option.play for goal in prospect.goals))
+    for option in options[:_TRIED]:
+        for move in game.legal_moves(option.play):
+            if move.destination and move.line and len(move.route) < 2:
+                yield option.play.partition(":")[2].strip(), Place(move.destination, move.line)
 
 
 def _tolls(game: Game, prospect: Prospect) -> dict[str, tuple[str, float]]:

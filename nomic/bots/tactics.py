@@ -1,6 +1,7 @@
 """What the planner does besides travelling: earn Gold, Shunt and Block."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from nomic import Game, Option
 from nomic.plugin import Place, State
@@ -63,6 +64,9 @@ class Tactics:
         for id, source in (("electroplating", "Charge"), ("bonanza", "Spare Plastic")):
             if not _can_finish(self._after(play), self.player):
                 add(id, f"{source} makes another Gold.", self._blacks_left)
+        for id in self.state.rules._enacted:
+            if not _can_finish(self._after(play), self.player):
+                add(id, "A rule of this game's own pays Gold.", partial(self._gold_gained, self._after(play)))
         moved = self._after(play)
         if not self.feuding:
             add("shunting", "A Shunt pays here.", lambda option: self._shunt_worth(moved, self._after(option)))
@@ -73,6 +77,9 @@ class Tactics:
     def _after(self, play: str | Option) -> State:
         state: State = self.game.play(play).state
         return state
+
+    def _gold_gained(self, before: State, option: Option) -> float:
+        return self._after(option).players[self.player].tokens["Go"] - before.players[self.player].tokens["Go"]
 
     def _blacks_left(self, option: Option) -> float:
         blacks = self._after(option).players[self.player].tokens["Bk"]

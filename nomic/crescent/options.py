@@ -9,6 +9,7 @@ from attrs import evolve
 from nomic.crescent.citations import explained
 from nomic.crescent.reading import Reader
 from nomic.engine import hookspecs
+from nomic.engine.endings import Endings
 from nomic.engine.faults import BrokenPlugin
 from nomic.engine.no_way import why_no_way
 from nomic.engine.open_actions import OpenActions, every_move_after, seems_open
@@ -66,20 +67,22 @@ class Options:
         route = turn.route.stations if turn.route else ()
         return Option(text, turn.mover, station, line, route, cost, gain)
 
+    def _listed(self, after: str, longer: Callable[[Turn, Play], Iterable[Turn]]) -> Iterable[Option]:
+        """A Play that has its Move is given whatever the end of the Turn needs, or else left out."""
+        return map(self._option, self._continued(after, lambda blank, draft: Endings(blank).each(longer(blank, draft))))
+
     def moves(self, after: str) -> Iterable[Option]:
-        return map(self._option, self._continued(after, lambda blank, draft: moves_after(blank, _unmoved(draft))))
+        return self._listed(after, lambda blank, draft: moves_after(blank, _unmoved(draft)))
 
     def actions(self, after: str, ids: Sequence[str]) -> Iterable[Option]:
-        longer = self._continued(after, lambda blank, draft: actions_after(blank, draft, self.vocabulary, ids))
-        return map(self._option, longer)
+        return self._listed(after, lambda blank, draft: actions_after(blank, draft, self.vocabulary, ids))
 
     def every_move(self) -> Iterable[Option]:
         """Each Station and Line that a Piece can reach by changing LV or Line, by the cheapest Play."""
         return map(self._option, self._continued("", partial(every_move_after, vocabulary=self.vocabulary)))
 
     def every_action(self, after: str, ids: Sequence[str]) -> Iterable[Option]:
-        longer = self._continued(after, lambda blank, draft: every_action_after(blank, draft, self.vocabulary, ids))
-        return map(self._option, longer)
+        return self._listed(after, lambda blank, draft: every_action_after(blank, draft, self.vocabulary, ids))
 
     def open_after(self, play: str, ids: Iterable[str]) -> list[str]:
         """Those of these Actions that could follow a whole, legal Play."""
@@ -145,13 +148,21 @@ class Options:
             blank = self.reader.turn(self.state, self.envelope)
             try:
                 draft = self.reader.play(blank, f"{author} :", draft=True)
-                if turn := winning_turn(blank, draft, self.vocabulary, _GOAL):
+                if turn := winning_turn(blank, draft, self.vocabulary, _GOAL) or self._win_by_rule(blank, draft):
                     return self._way(turn)
             except BrokenPlugin:
                 raise
             except Refusal:
                 continue
         return None
+
+    def _win_by_rule(self, blank: Turn, draft: Play) -> Turn | None:
+        if not blank.rules._written:
+            return None
+        from nomic.engine.rule_wins import RuleWins
+        from nomic.rule_language.actions import can_win
+
+        return RuleWins(blank, draft, self.vocabulary, _GOAL).first() if blank.rules.derived(can_win) else None
 
     def prospects(self, player: str) -> Iterator[Prospect]:
         for author in self._authors([player]):

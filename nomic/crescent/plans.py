@@ -122,14 +122,15 @@ class Planner:
         for draft in self._drafts(means):
             with suppress(Refusal):
                 moves = known.setdefault(played(step.blank, draft).player.lv, set())
-                for turn in list(moves_after(step.blank, draft, moves, None)):
+                for turn in list(finder.endings.each(moves_after(step.blank, draft, moves, None))):
                     self.budget.spend()
                     if not turn.place:
                         continue
                     moves.add(turn.play.move or Move())
                     for action in takings if turn.board.is_terminus(turn.place.station) else ():
                         with suppress(Refusal):
-                            turn = played(step.blank, evolve(turn.play, after=(*turn.play.after, action)))
+                            richer = played(step.blank, evolve(turn.play, after=(*turn.play.after, action)))
+                            turn = finder.endings.finished(richer) or turn
                     aim = self._advised(turn) if shut else self.goal.station
                     yield _Reached((*step.turns, turn), aim, sum(turn.player.tokens[kind] for kind in price))
 

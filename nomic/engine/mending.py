@@ -105,7 +105,19 @@ class Mender:
         for row in means.rows if rich.play.after else ():
             if row.phase == "post" and any(row.gain[kind] for kind in wanted):
                 found += [_Extra(action, True) for action in means.fillings(rich, row.id)]
-        return found
+        return found + list(self._enacted_takings(rich, wanted))
+
+    def _enacted_takings(self, rich: Turn, wanted: set[str]) -> Iterator[_Extra]:
+        """No row tells what an enacted Post-Move Action brings in, so each is tried."""
+        means = self.means
+        ids = [row.id for row in means.rows if row.phase == "post" and row.id in rich.rules._enacted]
+        if not (ids and rich.play.after):
+            return
+        if isinstance(moved := self.trials.judge(means.rich_blank, evolve(rich.play, after=())), Turn):
+            for action in (action for id in ids for action in means.fillings(moved, id)):
+                after = performed(moved, action)
+                if after and any(after.player.tokens[kind] > moved.player.tokens[kind] for kind in wanted):
+                    yield _Extra(action, True)
 
     @cached_property
     def _sources(self) -> list[Effect]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from attrs import evolve
 
 from nomic.engine import hookspecs
+from nomic.engine.endings import refusal_at_end
 from nomic.engine.phases import before_move, from_move
 from nomic.engine.play_cost import play_cost
 from nomic.engine.trials import Miss, OutOfPositions, performed, strict
@@ -24,13 +25,20 @@ def why_no_way(finder: WayFinder) -> Refusal:
     finder.trials.budget.positions = POSITIONS
     refusal = None
     with suppress(OutOfPositions):
-        refusal = _nearest_miss(finder) or _on_the_track(finder)
+        refusal = _at_the_end(finder) or _nearest_miss(finder) or _on_the_track(finder)
     finder.trials.budget.positions = POSITIONS
     refusal = refusal or _out_of_reach(finder)
     first, *rest = [evolve(problem, span=None) for problem in refusal.problems]
     if finder.gave_up:
         first = evolve(first, hint=f"{first.hint} The search stopped at its budget with none found.".strip())
     return Refusal(refusal.outcome, first, *rest)
+
+
+def _at_the_end(finder: WayFinder) -> Refusal | None:
+    if not (turn := min(filter(finder.means.ends_there, finder.unfinished), key=play_cost, default=None)):
+        return None
+    turn.explains = True
+    return refusal_at_end(turn)
 
 
 def _nearest_miss(finder: WayFinder) -> Refusal | None:

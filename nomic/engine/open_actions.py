@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
+from nomic.engine.endings import Endings, refusal_at_end
 from nomic.engine.fillings import from_domains, worth_trying
 from nomic.engine.form import barred_by
 from nomic.engine.options import actions_after, every_action_after, moves_after, played, with_action
@@ -26,7 +27,7 @@ _MOST_TRIED = 40
 
 
 class Opening(NamedTuple):
-    """`example` is the one of the `fillings` that the `whole` Play holds."""
+    """`example` ends with the filling that the `whole` Play holds."""
 
     whole: Turn
     example: Turn
@@ -34,21 +35,22 @@ class Opening(NamedTuple):
     needs_move: bool = False
 
 
-def every_move_after(blank: Turn, draft: Play, vocabulary: Vocabulary) -> list[Turn]:
-    """Each Station and Line that can be reached by changing LV or Line, by the cheapest Play. Pass is last."""
+def every_move_after(blank: Turn, draft: Play, vocabulary: Vocabulary, whole: bool = True) -> list[Turn]:
+    """Each Station and Line that can be reached by changing LV or Line, by the cheapest Play. Pass is last.
+
+    Unless they must be `whole`, the Plays may lack something that the end of the Turn needs.
+    """
     found: dict[Move, Turn] = {}
+    endings = Endings(blank)
     for each in speeds_and_changes(blank, draft, vocabulary):
         with suppress(Refusal):
-            found |= {turn.play.move or Move(): turn for turn in moves_after(blank, each, found)}
+            turns = moves_after(blank, each, found)
+            found |= {turn.play.move or Move(): turn for turn in (endings.each(turns) if whole else turns)}
     return sorted(found.values(), key=lambda turn: (not turn.route, turn.route and turn.route.end[:2]))
 
 
 def _stands(turn: Turn) -> bool:
-    try:
-        end_turn(turn.fork())
-    except Refusal:
-        return False
-    return True
+    return not refusal_at_end(turn)
 
 
 def _gold_gained(turn: Turn) -> int:
@@ -72,12 +74,13 @@ class OpenActions:
     def __init__(self, blank: Turn, draft: Play, vocabulary: Vocabulary) -> None:
         self.blank, self.draft, self.vocabulary = blank, draft, vocabulary
         self.turn = played(blank, draft)
+        self._endings = Endings(blank)
         self._affordable: dict[tuple[str, Tokens], bool] = {}
 
     @cached_property
     def _moves(self) -> list[Turn]:
         """The Moves that might come next, Special Moves too, those that say least first."""
-        moves = every_move_after(self.blank, self.draft, self.vocabulary)
+        moves = every_move_after(self.blank, self.draft, self.vocabulary, whole=False)
         early = [id for id, row in self.turn.rules.actions.items() if row.phase == "pre"]
         for turn in actions_after(self.blank, self.draft, self.vocabulary, early) if not self.turn.granted else ():
             if turn.granted:
@@ -91,10 +94,10 @@ class OpenActions:
     def _completed(self, filling: Turn) -> Turn | None:
         """A whole Play that starts so. One that goes somewhere is better than a Pass, if it needs only more speed."""
         if filling.play.move:
-            return filling if _stands(filling) else None
+            return next(filter(_stands, self._endings.each([filling])), None)
         passes = []
         for draft in chain([filling.play], self._at_other_speeds(filling)):
-            for turn in filter(_stands, self._moves_after(draft)):
+            for turn in filter(_stands, self._endings.each(self._moves_after(draft))):
                 if turn.route:
                     return turn
                 passes.append(turn)
@@ -110,7 +113,7 @@ class OpenActions:
         fillings = list(every_action_after(self.blank, draft, self.vocabulary, [id]))
         for example in sorted(fillings, key=_gold_gained, reverse=True)[:_MOST_TRIED]:
             if whole := self._completed(example):
-                return Opening(whole, example, fillings, draft is not self.draft)
+                return Opening(whole, example, list(self._endings.each(fillings)), draft is not self.draft)
         return None
 
     def _can_pay(self, moved: Turn, id: str) -> bool:

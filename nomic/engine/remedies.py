@@ -15,10 +15,12 @@ from attrs import evolve
 
 from nomic.engine import hookspecs
 from nomic.engine.diagnosis import speed_change
+from nomic.engine.endings import Endings
 from nomic.engine.faults import BrokenPlugin
+from nomic.engine.fillings import worth_trying
 from nomic.engine.form import barred_by, check_form
 from nomic.engine.moving import NoRoute, course_from, needs_of, routes_for, special_moves
-from nomic.engine.options import actions_after
+from nomic.engine.options import actions_after, played
 from nomic.engine.payment import Unpaid, discounted
 from nomic.engine.phases import before_move, end_turn, from_move
 from nomic.engine.routes import Course, Route, SearchTooLarge, changes_by_distance
@@ -87,6 +89,8 @@ class _Search:
         self.speeds = turn.rules.value("steering.speeds", tuple)
         self.change = turn.rules.value("steering.change", str)
         self.start = turn.afresh(Play(turn.play.author))
+        self.enacted = turn.rules._enacted
+        self.endings = Endings(turn.afresh(Play(turn.play.author)))
         self.seen: set[Hashable] = set()
         self.tried: set[Play] = set()
         self.routes: dict[Course, Sequence[Route | None]] = {}
@@ -231,7 +235,11 @@ class _Search:
         if isinstance(miss.refusal, Unpaid):
             lacking = [kind for kind, _ in miss.refusal.lacking.held()]
             yield 1, self._with_one_of(miss, [row for row in self.rows if any(row.gain[kind] for kind in lacking)])
+            if self.enacted:
+                yield 2, self._funded_by_rule(miss, lacking)
             return
+        if miss.at == _MOVE and not no_route and self.turn.rules._written:
+            yield 1, self._finished(play)
         if miss.refusal.problems[0].rule == "1.17.4":
             yield 0, self._on_other_lines(miss)
         if action is None or action in self.turn.play.actions:
@@ -245,6 +253,32 @@ class _Search:
             yield 6, self._on_other_lines(miss)
         if no_route and play.move and play.move.via:
             yield 7, [evolve(play, move=Move(play.move.to))]
+
+    def _finished(self, play: Play) -> Iterator[Play]:
+        """The Play with what the end of the Turn needs."""
+        self._spend(2)
+        with suppress(Refusal):
+            if whole := self.endings.finished(played(self.endings.blank, play)):
+                yield whole.play
+
+    def _funded_by_rule(self, miss: _Miss, lacking: list[str]) -> Iterator[Play]:
+        """The Play with an enacted Action that is seen to bring in what is lacking, just before it is wanted."""
+        play, split = miss.play, len(miss.play.before)
+        at = split if miss.at is None or miss.at == _MOVE else miss.at
+        drafts = [Play(play.author, play.before[:at])]
+        if miss.action and at >= split:
+            drafts.insert(0, evolve(play, after=play.after[: at - split]))
+        for draft in drafts:
+            self._spend(2)
+            with suppress(Refusal):
+                had = played(self.endings.blank, draft).player.tokens
+                turns = actions_after(self.endings.blank, draft, self.turn.vocabulary, self.enacted)
+                gains = {turn: sum(turn.player.tokens.less(had)[kind] for kind in lacking) for turn in turns}
+                for turn in sorted(filter(gains.get, gains), key=gains.__getitem__)[:_MOST_FILLINGS]:
+                    if draft.move:
+                        yield evolve(play, after=(*turn.play.after, *play.after[at - split :]))
+                    else:
+                        yield evolve(play, before=(*turn.play.before, *play.before[at:]))
 
     @cached_property
     def rows(self) -> list[ActionRow]:
@@ -286,6 +320,10 @@ class _Search:
             pass
         elif not gaps:
             found = [Action(row.id)]
+        elif row.id in self.enacted:
+            found = worth_trying(start, row.id, vocabulary)
+            found.sort(key=lambda action: not (self.to and self.to.station in action.slots.values()))
+            found = found[:_MOST_FILLINGS]
         elif [gap.slot for gap in gaps] == ["station"]:
             found = [Action(row.id, FrozenMap({gaps[0].name: self.to.station}))] if self.to else []
         elif [gap.slot for gap in gaps] == ["player"]:

@@ -11,6 +11,7 @@ from itertools import combinations, combinations_with_replacement
 
 from attrs import evolve
 
+from nomic.engine.endings import Endings
 from nomic.engine.means import Means
 from nomic.engine.mending import THE_MOVE, Mender
 from nomic.engine.moving import needs_of, special_moves
@@ -25,6 +26,8 @@ from nomic.model.play import Action, Move, Play, Spot
 POSITIONS = 6000
 _MOST_CHANGES = 5
 _MOST_TOGETHER = 3
+# What a vain search for an ending counts as, in positions.
+_VAIN_ENDING = 20
 
 
 def speeds_and_changes(blank: Turn, draft: Play, vocabulary: Vocabulary) -> Iterator[Play]:
@@ -49,6 +52,9 @@ class WayFinder:
         self.mender = Mender(self.means, self.trials)
         # The Plays that would have got there, and were refused.
         self.near_misses: list[Turn] = []
+        # Those that got there, and were refused as the Turn ended.
+        self.unfinished: list[Turn] = []
+        self.endings = Endings(blank)
         self.gave_up = False
         self._best: Turn | None = None
         self._drafts: dict[tuple[Action, ...], Turn | None] = {}
@@ -57,7 +63,8 @@ class WayFinder:
         try:
             for turn in self._ways(directly=True):
                 self._best = min(self._best or turn, turn, key=play_cost)
-            if self._best and self.means.ends_there(cheaper := self.mender.cheapened(self._best)):
+            cheaper = self._best and self.endings.finished(self.mender.cheapened(self._best))
+            if cheaper and self.means.ends_there(cheaper):
                 self._best = cheaper
         except OutOfPositions:
             self.gave_up = True
@@ -84,6 +91,9 @@ class WayFinder:
         means = self.means
         if directly:
             yield from self._by_move(means.goal, ())
+        for action, after in means.clearings:
+            if action.id in after.rules._enacted and after.place != means.start.place and means.ends_there(after):
+                yield from self._with_changes((action,), None, ())
         for station, action in means.after_the_move():
             yield from self._by_move(Spot(station) if station else None, (action,))
 
@@ -161,8 +171,11 @@ class WayFinder:
     def _mended(self, whole: Turn | None) -> Iterator[Turn]:
         if whole and not (self._best and play_cost(whole) >= play_cost(self._best)):
             self.near_misses.append(whole)
-            for turn in self.mender.mended(whole.play):
-                if self.means.ends_there(turn):
+            for mended in self.mender.mended(whole.play):
+                if not (turn := self.endings.finished(mended)):
+                    self.unfinished.append(mended)
+                    self.trials.budget.spend(_VAIN_ENDING)
+                elif self.means.ends_there(turn):
                     if turn.route:
                         turn.play = evolve(turn.play, move=Move(Spot(*turn.route.end[:2])))
                     yield turn

@@ -23,7 +23,7 @@ def winning_turn(blank: Turn, draft: Play, vocabulary: Vocabulary, usual_goal: s
     """Raises `Refusal` if this Piece may not play now."""
     for goal in _goals(played(blank, draft), usual_goal):
         for turn in WayFinder(blank, draft, vocabulary, Spot(goal), Budget(POSITIONS)).any_ways():
-            if _wins(turn):
+            if wins(turn):
                 return turn
     return None
 
@@ -37,11 +37,12 @@ def _goals(turn: Turn, usual_goal: str) -> Iterator[str]:
         there.play = evolve(turn.play, move=move)
         route = Route(0, 0, ((turn.place or place).station, goal), (place.line,) * 2, place)
         with suppress(Refusal):
-            if _wins(from_move(there, move, [route])):
+            if wins(from_move(there, move, [route])):
                 yield goal
 
 
-def _wins(turn: Turn) -> bool:
+def wins(turn: Turn) -> bool:
+    """Whether the Turn would end in a win for its mover."""
     ended = turn.fork()
     try:
         end_turn(ended)

@@ -8,6 +8,7 @@ from typing import Any
 
 from nomic.engine.declarations import ActionCode
 from nomic.plugin import Cost, Refusal, Ruleset, Tokens, Turn
+from nomic.rule_language.doing import wins
 from nomic.rule_language.memory import Remembered
 from nomic.rule_language.rule import Deed, Node, Rule
 from nomic.rule_language.scope import Scope
@@ -80,3 +81,12 @@ def _options(rule: Rule, deed: Deed, turn: Turn) -> list[dict[str, Any]]:
         first = [next(iter(_domain(turn, type)), None) for type in deed.types]
         found = [] if None in first else [first]
     return [dict(zip((gap.name for gap in deed.phrase.gaps), values, strict=True)) for values in found]
+
+
+def _has_a_win(part: Any) -> bool:
+    return part is wins or (isinstance(part, tuple) and any(map(_has_a_win, part)))
+
+
+def can_win(rules: Ruleset) -> bool:
+    """Whether any enacted rule has a step by which someone wins."""
+    return any(_has_a_win(each.steps) for rule in rules._written.values() for each in (*rule.deeds, *rule.triggers))
