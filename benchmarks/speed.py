@@ -249,12 +249,14 @@ def enacted() -> None:
     """The same Plays under all the recovered rules and under none. Adopting them is not timed."""
     adoptions = [f"@adopt {id}" for id in recovered_rules()]
 
+    games = [bot_game(seed, 60, ["long-game"], planner=seed % 2 == 0) for seed in range(4)]
+
     def playing(directives: list[str]) -> Work:
         start = nomic.new_game(["Rushton", "Garden"], ["long-game"], directives=directives)
-        return lambda: [reduce(nomic.Game.play, (turn.text for turn in game.turns), start) for game in bot_games()]
+        return lambda: [reduce(nomic.Game.play, (turn.text for turn in game.turns), start) for game in games]
 
     plain, ruled = timings(playing([]), playing(adoptions), rounds=11)
-    detail = f"{median(ruled) / sum(len(game.turns) for game in bot_games()) * 1e6:.0f} us"
+    detail = f"{median(ruled) / sum(len(game.turns) for game in games) * 1e6:.0f} us"
     report("A Play under eight enacted rules", ratio(ruled, plain), "one under none", 2, 1.5, detail)
 
 

@@ -26,6 +26,7 @@ ENDINGS = {
     "one Action": [BALHAM, SALUTE],
     "two Actions": [BALHAM, SALUTE, BOTH],
     "no cure": [BALHAM, NO_CLAPHAM],
+    "before the Move": [BALHAM, BOW],
 }
 
 
@@ -44,10 +45,15 @@ def test_every_whole_play_offered_is_legal(parts):
 
 
 @pytest.mark.parametrize("bot", BOTS)
-@pytest.mark.parametrize("parts", [*ENDINGS.values(), [BALHAM, BOW]], ids=[*ENDINGS, "before the Move"])
+@pytest.mark.parametrize("parts", ENDINGS.values(), ids=ENDINGS)
 def test_bots_play_on(parts, bot):
     now = game(*parts)
     assert len(list(islice(autoplay(now, dict.fromkeys(now.players, BOTS[bot]), Random(0)), 2))) == 2
+
+
+def test_the_random_bot_changes_lv_if_a_rule_demands_it():
+    now = game(BALHAM, '@enact 9.1 "Hurry": when a Turn ends, it needs my LV to be 3')
+    assert all(now.check(BOTS["random"](now, "Rushton", Random(seed))) for seed in range(3))
 
 
 def test_a_way_a_plan_and_a_remedy_have_what_the_end_of_the_turn_needs():

@@ -24,6 +24,8 @@ from nomic.model.verdict import Refusal
 
 # So many fillings of a Pre-Move Action are tried for one that some Move can follow.
 _MOST_TRIED = 40
+# An enacted rule may refuse every Turn that holds some Action, so that is tried after only so many Moves.
+_MOST_MOVES = 6
 
 
 class Opening(NamedTuple):
@@ -85,6 +87,7 @@ class OpenActions:
         for turn in actions_after(self.blank, self.draft, self.vocabulary, early) if not self.turn.granted else ():
             if turn.granted:
                 moves += self._moves_after(turn.play)
+        moves = [turn for turn in moves if self._endings.finished(turn)]
         return sorted(moves, key=lambda turn: (not turn.route, len(turn.play.before)))
 
     def _moves_after(self, draft: Play) -> Iterator[Turn]:
@@ -136,9 +139,8 @@ class OpenActions:
             return None
         if (found := self._opening(self.draft, id)) or self.draft.move or row.phase == "pre":
             return found
-        for moved in self._moves:
-            if not (self._can_pay(moved, id) and seems_open(moved, id, self.vocabulary)):
-                continue
+        likely = (each for each in self._moves if self._can_pay(each, id) and seems_open(each, id, self.vocabulary))
+        for moved in islice(likely, _MOST_MOVES if self.turn.rules._written else None):
             if found := self._opening(moved.play, id):
                 return found
         return None

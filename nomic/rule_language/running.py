@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from nomic.engine.variant import Plugin, Text
@@ -11,7 +11,6 @@ from nomic.plugin import (
     Action,
     Barrier,
     Blocked,
-    Map,
     Place,
     Ruleset,
     Section,
@@ -21,10 +20,10 @@ from nomic.plugin import (
     Turn,
     hookimpl,
     limits,
-    steps_along,
 )
 from nomic.rule_language import memory, types
 from nomic.rule_language.actions import carry_out
+from nomic.rule_language.barring import barrings
 from nomic.rule_language.checking import ENACTED
 from nomic.rule_language.names import SLOT_TYPES
 from nomic.rule_language.rule import Node, Rule, Trigger
@@ -109,34 +108,17 @@ def end_turn(turn: Turn) -> None:
     _fire(turn, "turn ends")
 
 
-def _barrings(rules: Ruleset) -> list[tuple[Rule, Node]]:
-    return [(rule, group) for rule in rules._written.values() for group in rule.barrings]
-
-
-@lru_cache(maxsize=64)
-def _steps_of(board: Map, line: str) -> frozenset[Place]:
-    return frozenset[Place]().union(*(steps_along(track.stations, line) for track in board.lines[line].tracks))
-
-
-def _why(group: Node, thing: str) -> str:
-    return f'No Move may enter or use a "{group.words}", and {thing} is one.'
-
-
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Blocked | Barrier]:
-    for rule, group in turn.rules.derived(_barrings):
-        for thing in Scope(turn, rule)(group):
-            if group.type == "Lines":
-                yield Barrier(_steps_of(turn.board, thing), rule.number, _why(group, thing))
-            else:
-                yield Blocked(thing, rule.number, _why(group, thing))
+    for barring in turn.rules.derived(barrings):
+        yield from barring.terrain(turn)
 
 
 @hookimpl
 def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
-    for rule, group in turn.rules.derived(_barrings) if leap else ():
-        if group.type == "Lines" and place.line in Scope(turn, rule)(group):
-            turn.forbid(rule.number, _why(group, place.line))
+    for barring in turn.rules.derived(barrings) if leap else ():
+        if barring.group.type == "Lines" and place.line in barring.things(turn):
+            turn.forbid(barring.rule.number, barring.why(place.line))
 
 
 def _waivers(rules: Ruleset) -> dict[str, list[tuple[Rule, Node]]]:

@@ -1,0 +1,63 @@
+"""What enacted rules put in the way of a Move. It is asked for every Move that a search tries."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from nomic.plugin import Barrier, Blocked, Map, Place, Ruleset, Turn, steps_along
+from nomic.rule_language import asking
+from nomic.rule_language.memory import Remembered
+from nomic.rule_language.rule import Node, Rule
+from nomic.rule_language.scope import Scope
+
+# These ask about nothing but the Map, who the Players are, and what is remembered.
+_STEADY = {
+    *(asking.constant, asking.bound, asking.listing, asking.remembered, asking.defined),
+    *(asking.all_of_type, asking.flagged, asking.group, asking.count, asking.exists),
+    *(asking.both, asking.either, asking.negation),
+    *(asking.is_nothing, asking.equal, asking.ordered, asking.among, asking.within),
+}
+
+
+def _is_steady(part: Any) -> bool:
+    if isinstance(part, Node):
+        return part.work in _STEADY and _is_steady(part.parts)
+    return not isinstance(part, tuple) or all(map(_is_steady, part))
+
+
+@lru_cache(maxsize=64)
+def _steps_of(board: Map, line: str) -> frozenset[Place]:
+    return frozenset[Place]().union(*(steps_along(track.stations, line) for track in board.lines[line].tracks))
+
+
+class Barring:
+    """One `no Move may` sentence. A steady one is worked out again only when what it asks about has changed."""
+
+    def __init__(self, rule: Rule, group: Node) -> None:
+        self.rule, self.group, self.is_steady = rule, group, _is_steady(group)
+        self._last: tuple[object, list[str]] = (None, [])
+
+    def things(self, turn: Turn) -> list[str]:
+        if not self.is_steady:
+            return list(Scope(turn, self.rule)(self.group))
+        facts, (known, things) = (turn.board, tuple(turn.players), turn.get(Remembered)), self._last
+        if facts != known:
+            # The verdict must not depend on whether the answer was at hand, so this has a Turn's work to itself.
+            scope = Scope(turn, self.rule)
+            scope.work = 0
+            self._last = facts, (things := scope(self.group))
+        return things
+
+    def why(self, thing: str) -> str:
+        return f'No Move may enter or use a "{self.group.words}", and {thing} is one.'
+
+    def terrain(self, turn: Turn) -> Iterator[Blocked | Barrier]:
+        for thing in self.things(turn):
+            if self.group.type == "Lines":
+                yield Barrier(_steps_of(turn.board, thing), self.rule.number, self.why(thing))
+            else:
+                yield Blocked(thing, self.rule.number, self.why(thing))
+
+
+def barrings(rules: Ruleset) -> list[Barring]:
+    return [Barring(rule, group) for rule in rules._written.values() for group in rule.barrings]
