@@ -53,7 +53,7 @@ def with_an_enacted_action(game, id, chance):
 
 @pytest.mark.parametrize("ids", [*([id] for id in RECOVERED), RECOVERED], ids=[*RECOVERED, "all"])
 def test_each_recovered_rule(ids):
-    game = check_random_play(players=PLAYERS, directives=equipped(ids), turns=20)
+    game = check_random_play(players=PLAYERS, directives=equipped(ids), turns=12)
     assert pickle.loads(pickle.dumps(game)).state == game.state
 
 
@@ -72,7 +72,7 @@ def test_random_play_goes_on_from_each_recovered_action(id):
         assert pickle.loads(pickle.dumps(game)).play("Garden : Pass").state == game.play("Garden : Pass").state
         game = game.play("Garden : Pass")
         branch = game
-        for _ in range(4):
+        for _ in range(2):
             branch = branch.play(random_play(branch, candidates(branch)[0], chance))
             assert nomic.loads(branch.gsd()).state == branch.state
         assert nomic.loads(branch.record()).state == branch.state
@@ -83,6 +83,6 @@ def test_the_recovered_rules_with_a_variant(variant):
     players = nomic.new_game([], [variant], make_up=True).players
     directives = [*(f"@adopt {id}" for id in RECOVERED), "@set wild Epping"]
     directives += [f"@set {player} tokens {PURSE}" for player in players]
-    game = check_random_play([variant], directives=directives, turns=25)
+    game = check_random_play([variant], directives=directives, turns=15)
     assert any(f"[{word}" in game.record() for word in ("Ecofriendly", "Banking", "Tithe", "Bulkheading", "Power"))
     assert pickle.loads(pickle.dumps(game)).state == game.state

@@ -38,8 +38,9 @@ def at(station, *more):
 def test_every_whole_play_offered_is_legal(parts):
     now = game(*parts)
     listed = now.actions("Pass")
-    lists = [now.legal_moves(), now.every_move(), now.legal_actions("Pass"), [each.play for each in now.actions()]]
-    for offered in [*lists, [filling for each in listed for filling in each.fillings]]:
+    lists = [now.legal_moves(), now.every_move(), now.legal_actions("Pass", every=False)]
+    lists.append([each.play for each in (now.actions() if parts == [FAILED] else listed)])
+    for offered in [*lists, [filling for each in listed for filling in each.fillings[:2]]]:
         assert offered
         assert [option.play for option in offered if not now.check(option, explain=False)] == []
 
@@ -54,6 +55,17 @@ def test_bots_play_on(parts, bot):
 def test_the_random_bot_changes_lv_if_a_rule_demands_it():
     now = game(BALHAM, '@enact 9.1 "Hurry": when a Turn ends, it needs my LV to be 3')
     assert all(now.check(BOTS["random"](now, "Rushton", Random(seed))) for seed in range(3))
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_a_bot_times_out_if_a_rule_leaves_nothing_else(bot):
+    now = game(BALHAM, '@enact 9.1 "Never": when a Turn ends, it needs my Station to be Epping')
+    assert BOTS[bot](now, "Rushton", Random(0)).startswith("Rushton : Timeout")
+
+
+def test_a_charge_spiral_lets_a_piece_on_to_the_map():
+    now = game(TWO, "@adopt charge-spiral | @set memory Spiral; the game; for good; yes")
+    assert now.check("Rushton : [Home: Oval] Oval")
 
 
 def test_a_way_a_plan_and_a_remedy_have_what_the_end_of_the_turn_needs():

@@ -35,8 +35,10 @@ def random_play(game: Game, player: str, chance: Random) -> str | None:
     """A legal Play for this Player, or None if e has none."""
     moves = _own(_moves(game, player, chance), player) or _own(game.legal_moves(), player)
     if not moves and isinstance(game.state, State) and game.state.rules._written:
-        # An enacted rule may demand a change of LV, or some other Action, before any Move.
-        moves = _own(game.every_move(), player) or _own([each.play for each in game.actions() if each.play], player)
+        # An enacted rule may demand a change of LV, or leave nothing but a Timeout.
+        moves = _own(game.every_move(), player)
+        if not moves and game.check(timeout := f"{player} : Timeout", explain=False):
+            return timeout
     if not moves:
         return None
     going = [move for move in moves if move.destination]
