@@ -47,7 +47,7 @@ def with_an_enacted_action(game, id, chance):
     if game.state.rules.actions[id].phase == "pre":
         plays = [move for draft in game.legal_actions("", [id]) for move in game.legal_moves(draft.play)]
     else:
-        plays = [play for move in game.legal_moves() for play in game.legal_actions(move, [id], every=False)]
+        plays = [play for move in ("Pass", *game.legal_moves()) for play in game.legal_actions(move, [id], every=False)]
     return chance.choice(plays) if plays else None
 
 
@@ -78,7 +78,7 @@ def test_random_play_goes_on_from_each_recovered_action(id):
         assert nomic.loads(branch.record()).state == branch.state
 
 
-@pytest.mark.parametrize("variant", ["pachisi", "solipsism", "free-for-all", "baker-street", "chalk-farm-84"])
+@pytest.mark.parametrize("variant", ["pachisi-crescent", "solipsism", "free-for-all", "baker-street", "chalk-farm-84"])
 def test_the_recovered_rules_with_a_variant(variant):
     players = nomic.new_game([], [variant], make_up=True).players
     directives = [*(f"@adopt {id}" for id in RECOVERED), "@set wild Epping"]
