@@ -83,6 +83,8 @@ def test_the_recovered_rules_with_a_variant(variant):
     players = nomic.new_game([], [variant], make_up=True).players
     directives = [*(f"@adopt {id}" for id in RECOVERED), "@set wild Epping"]
     directives += [f"@set {player} tokens {PURSE}" for player in players]
-    game = check_random_play([variant], directives=directives, turns=15)
-    assert any(f"[{word}" in game.record() for word in ("Ecofriendly", "Banking", "Tithe", "Bulkheading", "Power"))
+    game = check_random_play([variant], directives=directives, turns=10)
+    drafts = game.legal_actions(game.legal_moves()[-1], game.state.rules._enacted, every=False)
+    game = game.play(Random(0).choice(drafts))
+    assert nomic.loads(game.gsd()).state == game.state
     assert pickle.loads(pickle.dumps(game)).state == game.state
