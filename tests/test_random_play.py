@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import nomic
-from nomic.bots import candidates, random_play
+from nomic.bots import candidates, random_play, with_posting_time
 from nomic.game.rulebook import installed_variants
 from nomic.testing import check_random_play
 from nomic.vanilla.lost import recovered_rules
@@ -84,7 +84,9 @@ def test_the_recovered_rules_with_a_variant(variant):
     directives = [*(f"@adopt {id}" for id in RECOVERED), "@set wild Epping"]
     directives += [f"@set {player} tokens {PURSE}" for player in players]
     game = check_random_play([variant], directives=directives, turns=10)
-    drafts = game.legal_actions(game.legal_moves()[-1], game.state.rules._enacted, every=False)
-    game = game.play(Random(0).choice(drafts))
-    assert nomic.loads(game.gsd()).state == game.state
     assert pickle.loads(pickle.dumps(game)).state == game.state
+    game = with_posting_time(nomic.new_game([], [variant], directives=directives, make_up=True))
+    plays = game.legal_actions(game.legal_moves()[0], game.state.rules._enacted, every=False)
+    for play in Random(0).sample(plays, 4):
+        after = game.play(play)
+        assert nomic.loads(after.gsd()).state == after.state
