@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from nomic.plugin import PLASTIC, Cost, Place, SpecialMove, Tokens, Turn, first_held, limits, listed, quoted
+from nomic.plugin import PLASTIC, Cost, Place, Refusal, SpecialMove, Tokens, Turn, first_held, limits, listed, quoted
 from nomic.rule_language import asking
 from nomic.rule_language.memory import recall, remember, told
 from nomic.rule_language.rule import Node
@@ -19,9 +19,22 @@ def _turn(scope: Scope) -> Turn:
     return scope.turn
 
 
+def _is_timeout(scope: Scope) -> bool:
+    """No step refuses a Timeout, or a rule could leave a game with no way on."""
+    move = _turn(scope).play.move
+    return bool(move and move.timeout)
+
+
 def block(scope: Scope, *steps: Node) -> None:
+    """In a Timeout, a step that would be illegal is left out."""
     for step in steps:
-        scope(step)
+        in_hand = len(scope.bound)
+        try:
+            scope(step)
+        except Refusal as refusal:
+            if not _is_timeout(scope) or refusal.outcome != "illegal":
+                raise
+            del scope.bound[in_hand:]
 
 
 def branch(scope: Scope, condition: Node, then: Node, otherwise: Node) -> None:
@@ -34,9 +47,8 @@ def loop(scope: Scope, things: Node, body: Node) -> None:
 
 
 def need(scope: Scope, condition: Node) -> None:
-    """A Timeout needs nothing, or a rule could leave a game with no way on."""
     turn, rule = _turn(scope), scope.rule
-    if (turn.play.move and turn.play.move.timeout) or scope(condition):
+    if _is_timeout(scope) or scope(condition):
         return
     message = f"This needs {quoted_whole(condition.words)}."
     if turn.explains and (
@@ -168,7 +180,7 @@ def gives(scope: Scope, giver: Node, what: Node, gainer: Node) -> None:
 
 def pays(scope: Scope, what: Node) -> None:
     turn, amount = _turn(scope), scope(what)
-    if amount is None or (turn.play.move and turn.play.move.timeout):
+    if amount is None or _is_timeout(scope):
         return
     if not asking.is_covered(turn.player.tokens, amount):
         turn.forbid(scope.rule.number, f"This costs {amount}; {turn.mover} has {turn.player.tokens}.")
@@ -192,6 +204,8 @@ def goes(scope: Scope, who: Node, where: Node) -> None:
 
 def must_move(scope: Scope, where: Node) -> None:
     turn, stations = _turn(scope), scope(where) or ()
+    if _is_timeout(scope):
+        return
     if not stations:
         raise turn.illegal(scope.rule.number, f"There is no Station to Move to: {where.words} is nothing.")
     turn.grant(SpecialMove(stations, scope.rule.number, listed(stations, "or")))
@@ -205,7 +219,7 @@ def wins(scope: Scope, who: Node) -> None:
 def decides(scope: Scope) -> None:
     hint = "The Referee may let the Play stand with @allow."
     turn = _turn(scope)
-    if not (turn.play.move and turn.play.move.timeout):
+    if not _is_timeout(scope):
         raise turn.rules.undecided(scope.rule.number, "This rule leaves it to the Referee.", hint, turn.span)
 
 

@@ -1,0 +1,136 @@
+"""Made-up, well-typed rules: each is accepted, reads back, and neither crashes nor hangs the referee."""
+
+import os
+import re
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import game
+
+import nomic
+
+START = game(
+    "@players Rushton, Garden, Cryer | @set Rushton lv 1 | @set Rushton at Balham (NT) towards Clapham South",
+    "@set Garden at Oval (NT) | @set Rushton tokens 9 Re 9 Bu 9 Gr 9 Bk 9 Br | @set Garden tokens 3 Re 3 Bu 1 Go",
+)
+# What the made-up rule may name. It is a rule of its own, so that the other rests on it.
+WORDS = """1.7.59 "Words": each Player remembers a Number called Fatigue; the game remembers a flag called Fog, for a Round;
+each Player remembers Stations called Visits; each Player remembers a Player called Rival, for a Round;
+the game remembers Players called Club; the game remembers Tokens called Pot; each Station remembers a flag called Flooded;
+each Line remembers a Number called Strikes, for a Turn; each Zone remembers a Colour called Badge;
+each Quadrant remembers a Station called Hub; each Player remembers a Possession called Wish;
+each Player remembers a Line called Favourite; each Player remembers Zones called Haunts, for a Round;
+Suburban means a Station in Zone 6; Umbrella is a Possession, costing 2 Bronze, being Small and Dispensable"""
+WITH_WORDS = START.direct(f"@enact {WORDS}")
+
+# Each <form> is one of these. Those before a `/` have no end of their own to reach, so are taken when depth runs out.
+FORMS = {
+    "player": 'I | Player "Garden" | Player "Cryer" | Player "Nobody" | my Rival | my former Rival'
+    " / <player>'s Successor | <station>'s Owner | <player>'s Rival",
+    "station": "my Station | Bank | Oval | Mornington Crescent | the Destination | my Home | my former Station"
+    ' | "Elephant and Castle" / <player>\'s Station | <player>\'s former Station | <quadrant>\'s Hub',
+    "line": "my Line | the Northern Line | my Favourite / <player>'s Line",
+    "zone": "my Zone | Zone 1 | Zone A | my former Zone / <station>'s Zone",
+    "quadrant": "my Quadrant | Quadrant 3 / <station>'s Quadrant",
+    "colour": "Red | Gold / <station>'s Top Token | <zone>'s Badge",
+    "possession": "an Umbrella | my Wish",
+    "number": "0 | 1 | 3 | 999999999 | my LV | my former LV | the Time | the Rebounds | the Duration | the Line Changes"
+    " / <player>'s Charge | <player>'s Fatigue | <player>'s Gold | <station>'s Current | <station>'s Letters"
+    " | <line>'s Speed Limit | <line>'s Strikes | (<number> <sign> <number>) | (<zone> minus <number>)"
+    " | (the number of <group>) | (the distance from <station> to <station>) | the Pot's Worth | my Wish's Worth",
+    "sign": "plus | minus | times | divided by",
+    "tokens": "1 Red | 2 Blue and 1 Gold | 10000 Green | my Tokens | the Pot | my former Tokens"
+    " / <station>'s Stack | <colour> | (<number> times 1 Black) | (the Pot plus <tokens>) | (my Tokens divided by <number>)",
+    "amount": "1 Token | 2 Plastic / <tokens> | (<number> times 1 Token)",
+    "stations": "(Bank, Oval) | the Route | my Visits | my former Visits / (<station>, <station>)",
+    "group": "Player | other Active Player | Flooded Station | Colour | Zone | Possession | Quadrant | Line | Station"
+    " / Player <where> | Station in <stations> | Station next to <station> | Line at <station> | Player in the Club"
+    " | Player whose LV <is> <order> <number> | Suburban Station where (<condition>) | other Station in <zone>",
+    "where": "at Oval / at <station> | in <zone> | in <quadrant> | on <line> | next to <station> | in <stations>",
+    "is": "is | is not | was | was not",
+    "has": "has | lacks | had | does not have",
+    "order": "more than | less than | at least | at most",
+    "quantity": "some | every | no",
+    "adjective": "Wild | Blocked | Open | Flooded | Holy | a Terminus | Suburban | Verdant | South Bank | an Interchange",
+    "condition": "Fog holds | Fog held | Knip does not hold | Peak Hours hold | I played [LV+] | the Move is a Pass"
+    " | the Move was Special | the Day is in (Saturday, Monday) | my LV is at least 0"
+    " / <number> <is> <order> <number> | <player> <is> <where> | <player> <is> <player> | <station> <is> <adjective>"
+    " | <station> <is> nothing | <player> <has> <amount> | <player> <has> <possession> | <station> <has> <amount>"
+    ' | <station> has "Park" | <player> <is> Spooned | <colour> is Plastic | <possession> is Small'
+    " | (<condition> and <condition>) | (<condition> or <condition>) | not <condition> | there is a <group>"
+    " | there was no <group> | <quantity> Player <is> <where> | <quantity> Station in <stations> <is> <adjective>",
+    "noting": "Fog begins | Fog ends | my Visits gain my Station"
+    " / <player>'s Fatigue <changes> <number> | <player>'s Rival becomes <player> | <station> becomes Flooded"
+    " | the Pot gains <tokens> | the Pot loses <amount> | the Club gains <player> | the Club loses <player>"
+    " | my Visits becomes <stations> | <zone>'s Badge becomes <colour> | <quadrant>'s Hub becomes <station>"
+    " | my Wish becomes <possession> | my Favourite becomes <line> | my Haunts gain <zone>"
+    " | <line>'s Strikes <changes> <number> | my Rival becomes nothing | the Pot becomes <tokens>",
+    "changes": "becomes | gains | loses",
+    "effect": 'I gain 1 Green | say "Mind the gap"'
+    " / <noting> | <noting> | <player> gains <tokens> | <player> loses <amount> | <player> gains <possession>"
+    " | <station> gains <tokens> | <station> gives <amount> to <player> | <player> gives <amount> to <station>"
+    " | <player> gives <possession> to <player> | <player> gives <amount> to the Pot | I pay <amount>"
+    " | <player>'s LV <changes> <number> | <player>'s Charge <changes> <number> | <player>'s Points <changes> <number>"
+    " | <station> becomes <state> | <station> becomes not <state> | <player> goes to <station>"
+    " | (if <condition>, <player> wins) | (if <condition>, the Referee decides)",
+    "state": "Wild | Blocked | Open",
+    "step": "I gain 1 Red / <effect> | <effect> | <effect> and <effect> | (<step>; <step>) | (it needs <condition>)"
+    " | (if <condition>, <step>) | (if <condition>, <step>, otherwise <step>) | (for each <group>, <step>)"
+    " | (for each other Player called Victim, the Victim gives <amount> to me and its Rival becomes me)",
+    "asking": "Fog begins / <noting> | (it needs <condition>) | (if <condition>, <noting>) | (for each <group>, <noting>)",
+    "moment": "when a Turn starts | when a Turn ends | after a Move | after a Pass | after any Action | after [LV+]",
+    "before": "before a Move | before a Pass | before any Action | before [LV+] | when I spend Tokens",
+    "sentence": "<moment>, <step> | <moment>, <step> | <moment>, <step>; then <step> | <before>, <asking>"
+    " | no Move may enter a Station <where> | no Move may use a Line where (<condition>)"
+    " | rule 1.8.a does not apply if <condition> | rule 1.3.2 does not apply if <condition>"
+    " | when a Turn starts, if <condition>, I must Move to <stations>",
+    "term": "costing 1 Blue | taking 0 minutes | repeating | targeting | stopping / costing <amount>",
+    "rule": "[Trying <Player> at <Station>] is a Neutral Action, <term>; then <step>; then the Player goes to the Station."
+    " <sentence>. { Prose, with a ; in it. } <sentence>"
+    " | Grand Tour is a Manoeuvre, through (Bank, Oval), earning 2 Gold; Odd means a <group>; <sentence>; <sentence>",
+}
+PLAYS = ("[Trying Garden at Bank] Pass", "[Trying Rushton at Oval] Pass", "Clapham South", "[LV+1] Stockwell", "Pass")
+BETWEEN = ("@resign Garden", "@inactive Garden", "@resign Cryer", "@join Lyttelton", "@repeal 1.7.60", "@repeal 1.7.59")
+
+
+def made_up(form, chance, depth=4):
+    simple, _, deeper = FORMS[form].partition(" / ")
+    text = chance.choice((deeper if deeper and depth > 0 and chance.random() < 0.7 else simple).split(" | "))
+    return re.sub("<([a-z]+)>", lambda found: made_up(found[1], chance, depth - 1), text)
+
+
+def reads_back(played):
+    assert nomic.loads(played.gsd()).state == played.state, played.record()
+
+
+def after_a_turn(played, chance):
+    for play in (*chance.sample(PLAYS, 3), "Pass"):
+        text = f"{played.to_play} : {play}"
+        verdict = played.check(text, explain=chance.random() < 0.3)
+        assert not any("is broken" in problem.message for problem in verdict.problems), played.record() + text
+        if verdict:
+            return played.play(text)
+        if verdict.outcome == "referee":
+            with suppress(nomic.Refusal):
+                return played.direct("@allow").play(text)
+    return played.play(f"{played.to_play} : Timeout")
+
+
+@settings(max_examples=int(os.environ.get("MADE_UP_RULES", "40")))
+@given(st.randoms(use_true_random=True))
+def test_a_made_up_rule_is_accepted_reads_back_and_can_be_played(chance):
+    text = f'1.7.60 "Made Up": {made_up("rule", chance, 5)}'
+    played = WITH_WORDS.direct(f"@enact {text}")
+    wrapped = re.sub(" ", lambda _: chance.choice([" ", " ", "   ", " \t"]), text)
+    assert nomic.loads(f"{WITH_WORDS.record()}@enact {wrapped}\n").state == played.state
+    for _ in range(4):
+        if played.is_over:
+            break
+        played = after_a_turn(played, chance)
+        if chance.random() < 0.3:
+            rewritten = f'@enact 1.7.60 "Again": {made_up("rule", chance, 3)}'
+            with suppress(nomic.Refusal):
+                played = played.direct(chance.choice([*BETWEEN, rewritten]))
+        reads_back(played)
