@@ -35,7 +35,7 @@ FORMS = {
     "zone": "my Zone | Zone 1 | Zone A | my former Zone / <station>'s Zone",
     "quadrant": "my Quadrant | Quadrant 3 / <station>'s Quadrant",
     "colour": "Red | Gold / <station>'s Top Token | <zone>'s Badge",
-    "possession": "an Umbrella | my Wish",
+    "possession": "the Umbrella | my Wish",
     "number": "0 | 1 | 3 | 999999999 | my LV | my former LV | the Time | the Rebounds | the Duration | the Line Changes"
     " / <player>'s Charge | <player>'s Fatigue | <player>'s Gold | <station>'s Current | <station>'s Letters"
     " | <line>'s Speed Limit | <line>'s Strikes | (<number> <sign> <number>) | (<zone> minus <number>)"
@@ -44,13 +44,15 @@ FORMS = {
     "tokens": "1 Red | 2 Blue and 1 Gold | 10000 Green | my Tokens | the Pot | my former Tokens"
     " / <station>'s Stack | <colour> | (<number> times 1 Black) | (the Pot plus <tokens>) | (my Tokens divided by <number>)",
     "amount": "1 Token | 2 Plastic / <tokens> | (<number> times 1 Token)",
-    "stations": "(Bank, Oval) | the Route | my Visits | my former Visits / (<station>, <station>)",
+    "stations": "(Bank, Oval) | the Route | my Visits | my former Visits | a Terminus / (<station>, <station>)"
+    " | (a Station <where>)",
     "group": "Player | other Active Player | Flooded Station | Colour | Zone | Possession | Quadrant | Line | Station"
     " / Player <where> | Station in <stations> | Station next to <station> | Line at <station> | Player in the Club"
     " | Player whose LV <is> <order> <number> | Suburban Station where (<condition>) | other Station in <zone>",
-    "where": "at Oval / at <station> | in <zone> | in <quadrant> | on <line> | next to <station> | in <stations>",
+    "where": "at Oval / at <station> | in <zone> | in <quadrant> | on <line> | next to <station> | in <stations>"
+    " | next to <stations> | on (a Line whose Strikes is <order> <number>) | in (a Zone whose Badge is Red)",
     "is": "is | is not | was | was not",
-    "has": "has | lacks | had | does not have",
+    "has": "has | lacks | had | does not have | has no",
     "order": "more than | less than | at least | at most",
     "quantity": "some | every | no",
     "adjective": "Wild | Blocked | Open | Flooded | Holy | a Terminus | Suburban | Verdant | South Bank | an Interchange",
@@ -60,6 +62,7 @@ FORMS = {
     " | <station> <is> nothing | <player> <has> <amount> | <player> <has> <possession> | <station> <has> <amount>"
     ' | <station> has "Park" | <player> <is> Spooned | <colour> is Plastic | <possession> is Small'
     " | (<condition> and <condition>) | (<condition> or <condition>) | not <condition> | there is a <group>"
+    " | <player> has <order> <amount> | <player> <has> a Small Possession | I have no Tokens | <station> <is> (a Station <where>)"
     " | there was no <group> | <quantity> Player <is> <where> | <quantity> Station in <stations> <is> <adjective>",
     "noting": "Fog begins | Fog ends | my Visits gain my Station"
     " / <player>'s Fatigue <changes> <number> | <player>'s Rival becomes <player> | <station> becomes Flooded"
@@ -84,6 +87,7 @@ FORMS = {
     "before": "before a Move | before a Pass | before any Action | before [LV+] | when I spend Tokens",
     "sentence": "<moment>, <step> | <moment>, <step> | <moment>, <step>; then <step> | <before>, <asking>"
     " | no Move may enter a Station <where> | no Move may use a Line where (<condition>)"
+    " | no Move may enter <station> if <condition> | no Move may use <line>"
     " | rule 1.8.a does not apply if <condition> | rule 1.3.2 does not apply if <condition>"
     " | when a Turn starts, if <condition>, I must Move to <stations>",
     "term": "costing 1 Blue | taking 0 minutes | repeating | targeting | stopping / costing <amount>",
@@ -134,3 +138,143 @@ def test_a_made_up_rule_is_accepted_reads_back_and_can_be_played(chance):
             with suppress(nomic.Refusal):
                 played = played.direct(chance.choice([*BETWEEN, rewritten]))
         reads_back(played)
+
+
+def enacted(text, start=WITH_WORDS):
+    return start.direct(f'@enact 1.7.60 "Made Up": {text}')
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("I have more than 8 Red", True),
+        ("I have more than 9 Red", False),
+        ("I have at most 9 Red", True),
+        ("I have less than 9 Red", False),
+        ("I have no Gold", True),
+        ("I have no Tokens", False),
+        ('Player "Cryer" has no Umbrella', True),
+        ("I have a Small Possession", False),
+        ("I have a Blue Token", True),
+        ("my Tokens' Red is 9", True),
+        ("I am at a Terminus", False),
+        ("I am at a Station in Zone 3", True),
+        ("my Station is a Station in Zone 1", False),
+        ("I am next to a Station whose Letters is 12", True),
+        ("I am next to (Bank, Oval)", False),
+        ("I am in a Zone whose Badge is nothing", True),
+        ('Player "Cryer" is in a Zone whose Badge is nothing', False),
+        ("I am on a Line at Morden", True),
+        ("there is a Player at a Station in Zone 2 whose Letters is 4", True),
+        ("there is a Player next to a Station whose Letters is 99", False),
+        ("the number of Zones at most (the number of Players whose LV is 1) is 1", True),
+        (" and ".join(["my LV is 1"] * 300), True),
+        (" or ".join(["my LV is 2"] * 300), False),
+    ],
+    ids=lambda each: str(each)[:50],
+)
+def test_a_condition(condition, holds):
+    verdict = enacted(f"before a Pass, it needs {condition}").check("Rushton : Pass")
+    assert verdict.outcome == ("legal" if holds else "illegal")
+
+
+def test_a_kind_may_rest_on_a_group_within_a_group():
+    rule = "Short means a Station in (a Station whose Letters is 6); before a Pass, it needs Oval not to be Short and Balham to be Short"
+    assert enacted(rule).check("Rushton : Pass")
+
+
+@pytest.mark.parametrize(
+    ("barring", "stands"),
+    [
+        ("enter Clapham South", False),
+        ("enter Bank", True),
+        ("use the Northern Line if my LV is 1", False),
+        ("use the Northern Line if my LV is 2", True),
+        ("enter a Station in Zone 2 if the Time is more than 2350", True),
+    ],
+)
+def test_barring_the_way(barring, stands):
+    assert bool(enacted(f"no Move may {barring}").check("Rushton : Clapham South")) == stands
+
+
+def test_a_sentence_may_open_with_an_article():
+    played = enacted("A Magnet is a Possession. When my Turn ends, I gain a Magnet").play("Rushton : Pass")
+    assert played.state.players["Rushton"].possessions == ("Magnet",)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "I must Move to my Visits",
+        "I must Move to Bank",
+        "I go to Mornington Crescent",
+        "for each other Player, the Player goes to Mornington Crescent",
+        "I pay 99 Gold",
+        "the Referee decides",
+    ],
+)
+def test_no_step_refuses_a_timeout(step):
+    played = enacted(f"when a Turn starts, {step}")
+    assert not played.check("Rushton : Pass")
+    assert played.play("Rushton : Timeout").to_play == "Garden"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "my Points become 999999999 and I win",
+        "my Charge becomes 999999999 and my LV becomes 999999999",
+        "I gain 999999999 times 10000 Gold and the Pot gains 999999999 times 10000 Red",
+        "my Fatigue loses 999999999 and my Fatigue loses 999999999",
+        "for each Station, I gain an Umbrella",
+        "for each Station, the Station gains 99 Red and the Station becomes Wild and the Station becomes Blocked",
+    ],
+)
+def test_huge_amounts_read_back(step):
+    played = enacted(f"after a Move, {step}; then {step}; then {step}; then {step}").direct("@allow")
+    reads_back(played.play("Rushton : Clapham South"))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "when a Turn starts, for each Station, for each Station, for each Station, my Fatigue gains 1",
+        "no Move may enter a Station where (every Station is next to a Station in Zone 1)",
+        "K0 means a Player whose LV is at least 0; "
+        + "".join(f"K{n + 1} means a Player where (it is K{n} and it is K{n} and it is K{n}); " for n in range(10))
+        + "before a Move, it needs me to be K10",
+    ],
+    ids=["loops", "barring", "definitions"],
+)
+def test_too_much_work_is_for_the_referee_who_may_allow_it(sentence):
+    played = enacted(sentence)
+    assert played.check("Rushton : Clapham South").outcome == "referee"
+    played.legal_moves()
+    allowed = played.direct("@allow").play("Rushton : Clapham South")
+    assert allowed.to_play == "Garden"
+    reads_back(allowed)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("after a Move, if " + "not " * 1200 + "Fog holds, I win", "nested"),
+        ("after a Move, " + "(" * 2500 + "I win" + ")" * 2500, "nested"),
+        ("after a Move, I gain " + "(" * 2500 + "1 Red", "stops short"),
+        ("after a Move, my LV becomes " + "1 plus " * 800 + "1", "nested"),
+        ("K0 means a Player; " + "; ".join(f"K{n + 1} means a K{n} Player" for n in range(200)), "too many"),
+        ("after a Move, if my LV is greater than 3, I win", "is more than"),
+        ("after a Move, every Player gains 1 Blue", "for each Player"),
+        ("after a Move, I gain 2 Points", "my Points gains"),
+        ("after a Move, I gian 1 Blue", "Did you mean gain"),
+        ("after a Move, if my LV is anything, I win", '"nothing"|a number'),
+        ("after a Move, it needs my LV to be 0 and I gain 1 Red", "still being read"),
+        ("after a Move, for each Player, if the former Player is at Bank, I win", "does not change"),
+    ],
+    ids=lambda each: each[:40],
+)
+def test_a_mistake_is_explained(text, said):
+    with pytest.raises(nomic.Refusal) as refusal:
+        enacted(text)
+    [problem] = refusal.value.problems
+    assert re.search(said, f"{problem.message} {problem.hint}")

@@ -7,16 +7,16 @@ from support import game
 
 import nomic
 
-GOLD_RUSH = """@enact 1.7.61 "Gold Rush": each Player remembers Stations called Claims;
+GOLD_RUSH = """@enact 1.7.91 "Gold Rush": each Player remembers Stations called Claims;
 [Gold Rush] is a Neutral Action; it needs my Station to be a Terminus;
 it needs my Station not to be in (Edgware, High Barnet, Mill Hill East); it needs my Station not to be in my Claims;
 then my Claims gain my Station and I gain 1 Gold"""
-FREEZE = """@enact 1.7.62 "Freeze": the game remembers a flag called Frost, for a Round;
+FREEZE = """@enact 1.7.92 "Freeze": the game remembers a flag called Frost, for a Round;
 [Freeze] is a Post-Move Action, costing 2 Blue; it needs Frost not to hold; then Frost begins.
 When I spend Tokens, if Frost holds, it needs the Tokens' Red to be 0 and the Tokens' Black to be 0"""
-PICKET = '@enact 1.7.63 "Picket": before [Opening MC], it needs no Player to be at Chalk Farm'
+PICKET = '@enact 1.7.93 "Picket": before [Opening MC], it needs no Player to be at Chalk Farm'
 PLAYERS = ("Rushton", "Garden", "Cryer")
-RICH = " | ".join(f"@set {name} tokens 40 Re 40 Bu 40 Bk 40 Gr 40 Go" for name in PLAYERS)
+RICH = " | ".join(f"@set {name} tokens 40 Re 40 Bu 40 Bk 40 Gr 40 Go | @set {name} at Oval (NT)" for name in PLAYERS)
 
 
 def side_by_side(rule, names, actions, places, *, variants="", between=(), seeds=3, turns=30):
@@ -30,7 +30,8 @@ def side_by_side(rule, names, actions, places, *, variants="", between=(), seeds
             moved = f"@set {chance.choice(PLAYERS)} at {chance.choice(places)}"
             for directive in (moved, *(each for each in between if chance.random() < 0.3)):
                 python, written = python.direct(directive), written.direct(directive)
-            move = chance.choice([each.play for each in python.legal_moves() if "[" not in each.play])
+            moves = [each.play for each in python.legal_moves() if "[" not in each.play]
+            move = chance.choice(moves or [f"{python.to_play} : Pass"])
             action = chance.choice(actions)
             play = chance.choice([f"{move} {action}", move.replace(":", f": {action}", 1)])
             one, other = python.check(play, explain=False), written.check(play.replace(*names), explain=False)
@@ -55,7 +56,7 @@ def test_token_running():
 
 
 def test_knip():
-    actions = ["[Knip]", "[Knip]", "[Blocking Epping]", "[Speed Limit 5 on Central]", "[LV+3]"]
+    actions = ["[Knip]", "[Knip]", "[Blocking Epping]", "[LV+1]"]
     seen = side_by_side(FREEZE, ("Knip", "Freeze"), actions, ["Oval (NT)", "Stanmore (JL)"])
     assert {"[Knip]", "[Blocking Epping]", "1.8", "1.8.a"} <= seen.keys()
 

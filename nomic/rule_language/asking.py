@@ -82,6 +82,15 @@ def as_amount(scope: Scope, node: Node) -> Cost | None:
     return None if tokens is None else Cost(tokens)
 
 
+def one_more(scope: Scope, node: Node) -> Cost | None:
+    """The least that is more than an amount, in each of its kinds."""
+    amount = scope(node)
+    if amount is None:
+        return None
+    tokens = Tokens(tuple(count + bool(count) for count in amount.tokens.counts))
+    return Cost(tokens, amount.plastic + bool(amount.plastic), amount.any + bool(amount.any))
+
+
 def _number(sign: str, one: int, other: int) -> int:
     if sign == "divided by":
         return one // other if other else 0
@@ -122,8 +131,20 @@ def flagged(scope: Scope, memory: Memory) -> list[Any]:
     return sorted(holder for name, holder in scope.table.get(Remembered).kept if name == memory.name)
 
 
-def group(scope: Scope, source: Node, *conditions: Node) -> list[Any]:
-    return [thing for thing in list(scope(source) or ()) if scope.meets(thing, *conditions)]
+def group(scope: Scope, source: Node, *conditions: Node) -> tuple[Any, ...]:
+    return tuple(thing for thing in list(scope(source) or ()) if scope.meets(thing, *conditions))
+
+
+def outside(scope: Scope, node: Node) -> Any:
+    """A value that was written outside the group whose thing is now in hand."""
+    thing = scope.bound.pop()
+    value = scope(node)
+    scope.bound.append(thing)
+    return value
+
+
+def provided(scope: Scope, condition: Node, things: Node) -> Any:
+    return (scope(condition) and scope(things)) or ()
 
 
 def count(scope: Scope, things: Node) -> int:
@@ -207,7 +228,7 @@ def facts(scope: Scope, node: Node) -> Iterator[tuple[Node, Any]]:
         yield from (
             (each, former(scope, each)) for each, _ in facts(scope, node.parts[0]) if each.type in (PLAYER, STATION)
         )
-    elif node.type == "flag" or node.work in (as_number, as_tokens, as_amount, arithmetic):
+    elif node.type == "flag" or node.work in (as_number, as_tokens, as_amount, one_more, arithmetic):
         for part in node.parts:
             if isinstance(part, Node):
                 yield from facts(scope, part)

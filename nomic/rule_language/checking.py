@@ -234,7 +234,7 @@ class _Checker:
         source, *conditions = group.parts
         type = group.type[:-1]
         if source.work not in (asking.all_of_type, asking.flagged):
-            conditions.insert(0, flag(asking.among, Node(asking.bound, (0,), type), source))
+            conditions.insert(0, flag(asking.among, Node(asking.bound, (0,), type), Node(asking.outside, (source,))))
         definition = Definition(name, type, flag(asking.both, *conditions))
         if _depth(definition.condition, {}) > 2 * limits.RULE_NESTING:
             raise mistake(tree, "This rests on too many other definitions, one upon another.")
@@ -256,7 +256,13 @@ class _Checker:
         self.names.remember(self.memories[-1])
 
     def _barring(self, tree: Syntax) -> None:
-        self.barrings.append(self.values.fitted(tree, self.values.group(trees_in(tree)[0]), "Stations", "Lines"))
+        what, *condition = trees_in(tree)
+        types = ("Stations", "Lines") if token_in(tree, "WAY") == "enter" else ("Lines", "Stations")
+        things = self.values.of_type(what, *types)
+        words = things.words.partition(" ")[2] if what.data == "one" else f"{things.type[:-1]} that is {things.words}"
+        when = next(map(self.values.condition, condition), flag(asking.both))
+        words += f" if {when.words}" if condition else ""
+        self.barrings.append(Node(asking.provided, (when, things), things.type, words))
 
     def _waiver(self, tree: Syntax) -> None:
         ref, clauses = token_in(tree, "RULE_NUMBER"), self.rules.clauses

@@ -1,6 +1,7 @@
 """Check the values and conditions of a rule, and give each its type."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from lark import Token, Tree
@@ -85,7 +86,8 @@ class Values:
         if found := next(filter(None, (self.coerced(node, type) for type in types)), None):
             return found
         wanted = listed(dict.fromkeys(a(TOKENS if type == AMOUNT else type) for type in types), "or")
-        hint = 'Name the colour: "1 Red".' if node.type in (AMOUNT, NUMBER) and {TOKENS, AMOUNT} & {*types} else ""
+        hints = {AMOUNT: 'Name the colour: "1 Red".', NUMBER: f"Name the colour: {node.words} times 1 Red."}
+        hint = hints.get(node.type, "") if {TOKENS, AMOUNT} & {*types} else ""
         raise mistake(tree, f"This should be {wanted}, and {quoted(node.words)} is {a(node.type)}.", hint)
 
     def of_type(self, tree: Syntax, *types: str) -> Node:
@@ -110,8 +112,11 @@ class Values:
                 return self.noun(self.value(parts[0]), parts[1])
             case "noun_of":
                 return self.noun(self.value(parts[1]), parts[0])
-            case "named" | "one":
+            case "named":
                 return self._named(parts[0], wanted)
+            case "one":
+                token = _bare_name(tree)
+                return (token and self.names.proper(token, name_in(token), wanted)) or self.group(parts[0])
             case "quoted":
                 proper = None if wanted == TEXT else self.names.proper(parts[0], name_in(parts[0]), wanted)
                 if not proper and wanted != TEXT:
@@ -144,6 +149,8 @@ class Values:
         token = token_in(noun, "NAME")
         assert token
         name, names = name_in(token), self.names
+        if not names.word(THE_GAME, name) and (former := token_in(noun, "FORMER")):
+            raise mistake(former, f"{quoted(name)} does not change.", 'Write "my former Station", or use "was" or "had".')
         if thing := names.in_hand(name):
             return thing
         if names.word(THE_GAME, name):
@@ -201,7 +208,7 @@ class Values:
                     break
             else:
                 known = [*COUNTABLE, *(name for each in COUNTABLE for name in self.names.words_of(each, flags=True))]
-                hint = did_you_mean(said[-1], known) or f"The types are {listed(COUNTABLE)}."
+                hint = did_you_mean(said[-1], [*known, *self.names.possessions]) or f"The types are {listed(COUNTABLE)}."
                 raise mistake(token, f"{quoted(' '.join(said))} is no kind of thing.", hint)
             del said[start:]
         return (
@@ -228,10 +235,12 @@ class Values:
         for part in trees_in(tree, "among"):
             # What the things are in is named outside the group: `each Station next to the Station`.
             place = self.value(part.children[1], self._place_for(type))  # type: ignore[arg-type]
-            if place.type == f"{type}s":
+            how = fold_space(str(part.children[0]))
+            if place.type == f"{type}s" and how != "next to":
                 source = place
             else:
-                conditions.append(self._related(part, thing, fold_space(str(part.children[0])), place))
+                with self.names.holding(type):
+                    conditions.append(self._related(part, thing, how, _outside(place)))
         with self.names.holding(type, *names) as thing:
             for part in trees_in(tree, "whose"):
                 noun, predicate = trees_in(part)
@@ -272,8 +281,7 @@ class Values:
 
     def described(self, thing: Node, tree: Syntax) -> Node | None:
         """The adjective that a value's words are, if they are one: `a Terminus`, `a Wild Station`."""
-        token = token_in(trees_in(tree)[0], "NAME") if tree.data in ("named", "one") else None
-        if not token:
+        if not (token := _bare_name(tree)):
             return None
         name = name_in(token)
         if re.match(r"(?:the|that)\b", self.words(tree)) and self.names.in_hand(name):
@@ -281,11 +289,11 @@ class Values:
         for form in (name, *(name.removesuffix(f" {type}") for type in COUNTABLE), name.removesuffix(" Move")):
             if (found := self.names.word(thing, form)) and found.type == FLAG:
                 return found
+        if tree.data == "one":
+            return None
         if self.names.in_hand(name) or self.names.word(THE_GAME, name) or self.names.proper(token, name):
             return None
-        if thing.type != NUMBER and (
-            tree.data == "one" or did_you_mean(name, self.names.words_of(thing.type, flags=True))
-        ):
+        if thing.type != NUMBER and did_you_mean(name, self.names.words_of(thing.type, flags=True)):
             return self.adjective(token, thing, name)
         return None
 
@@ -316,6 +324,8 @@ class Values:
         other = self.value(tree, thing.type)
         if other.type == NOTHING:
             return flag(asking.is_nothing, thing)
+        if tree.data == "one" and item_type(other.type):
+            return flag(asking.among, self.fitted(tree, thing, item_type(other.type)), other)
         if other.type == NUMBER and (number := self.coerced(thing, NUMBER)):
             thing = number
         return flag(asking.equal, thing, self.fitted(tree, other, thing.type))
@@ -323,10 +333,12 @@ class Values:
     def _related(self, tree: Syntax, thing: Node, how: str, other: Node) -> Node:
         if how in _ORDERS:
             return flag(asking.ordered, how, self.fitted(tree, thing, NUMBER), self.fitted(tree, other, NUMBER))
+        if (item := item_type(other.type)) and how != "next to" and (one := self.coerced(thing, item)):
+            return flag(asking.among, one, other)
+        if item:
+            return self._any_of(other, lambda each: self._related(tree, _outside(thing), how, each))
         if how == "next to":
             return flag(asking.next_to, self.fitted(tree, thing, STATION), self.fitted(tree, other, STATION))
-        if (item := item_type(other.type)) and (one := self.coerced(thing, item)):
-            return flag(asking.among, one, other)
         if (thing.type, other.type) == (PLAYER, LINE):
             return flag(asking.equal, self.names.word(thing, LINE), other)
         if thing.type == LINE:
@@ -335,18 +347,44 @@ class Values:
             return flag(asking.within, self.fitted(tree, thing, STATION), other)
         return flag(asking.equal, self.fitted(tree, thing, STATION), self.fitted(tree, other, STATION))
 
+    def _any_of(self, things: Node, test: Callable[[Node], Node]) -> Node:
+        with self.names.holding(item_type(things.type)) as each:
+            return flag(asking.exists, Node(asking.group, (things, test(each)), things.type, things.words))
+
     def _has(self, thing: Node, tree: Syntax, relation: Token | None) -> Node:
-        if relation and fold_space(relation) != "at least":
-            raise mistake(relation, 'After "has" this cannot be read.', "Compare a count: my Gold is more than 2.")
+        how = fold_space(relation or "at least")
+        if how not in _ORDERS:
+            raise mistake(relation or tree, 'After "has" this cannot be read.', "Write: I have more than 2 Gold.")
         if thing.type == STATION and tree.data == "quoted":
             return flag(asking.spells, thing, self.value(tree, TEXT))
-        what = self.value(tree, item_type(thing.type) or POSSESSION)
+        if self.words(tree) in ("Tokens", "a Token"):
+            what = Node(asking.constant, (Cost(any=1),), AMOUNT)
+        else:
+            what = self.value(tree, item_type(thing.type) or POSSESSION)
+        if thing.type == PLAYER and POSSESSION in (what.type, item_type(what.type)):
+            thing = self.names.word(thing, "Possessions") or thing
         if item := item_type(thing.type):
+            if relation:
+                raise mistake(relation, "Only Tokens are counted so.", 'Compare "the number of" a group.')
+            if what.type == thing.type:
+                return self._any_of(thing, lambda each: flag(asking.among, each, _outside(what)))
             return flag(asking.among, self.fitted(tree, what, item), thing)
-        if (thing.type, what.type) == (PLAYER, POSSESSION):
-            return flag(asking.among, what, self.names.word(thing, "Possessions"))
         holding = self.names.own_word(thing, "Tokens") or self.names.own_word(thing, "Stack") or thing
-        return flag(asking.covers, self.fitted(tree, holding, TOKENS), self.fitted(tree, what, AMOUNT))
+        amount = self.fitted(tree, what, AMOUNT)
+        amount = Node(asking.one_more, (amount,), AMOUNT) if how in ("more than", "at most") else amount
+        covers = flag(asking.covers, self.fitted(tree, holding, TOKENS), amount)
+        return flag(asking.negation, covers) if how in ("less than", "at most") else covers
+
+
+def _outside(node: Node) -> Node:
+    return Node(asking.outside, (node,), node.type, node.words)
+
+
+def _bare_name(tree: Syntax) -> Token | None:
+    """The name, if a value is no more than a name and its article."""
+    if tree.data in ("named", "one") and len((inner := trees_in(tree)[0]).children) == 1:
+        return token_in(inner, "NAME")
+    return None
 
 
 def _is_be(verb: str) -> bool:
@@ -357,7 +395,7 @@ def _inflected(verb: str, condition: Node) -> Node:
     words = set(verb.split())
     if words & {"was", "were", "had", "did", "held", "carried", "lacked"}:
         condition = flag(asking.former, condition)
-    if ("not" in words) != bool(words & {"lack", "lacks", "lacked"}):
+    if ("not" in words) != bool(words & {"lack", "lacks", "lacked", "no"}):
         condition = flag(asking.negation, condition)
     return condition
 
@@ -372,6 +410,9 @@ def _amount(token: Token) -> Node:
     try:
         cost = Cost.parse(re.sub(r"(?<=[0-9]) Tokens?\b", " Any", fold_space(token)))
     except Refusal as refusal:
+        if counter := re.search(r"\b(LV|Charge|Point)", token):
+            name = counter[1].replace("Point", "Points")
+            raise mistake(token, f"{name} is a Number, and no Token.", f'Write "my {name} gains", or "loses".') from None
         raise refusal.at(span_of(token)) from None
     if max(*cost.tokens.counts, cost.plastic, cost.any) > limits.FIGURE:
         raise mistake(token, f"A rule may name {limits.FIGURE:,} Tokens of a kind.")

@@ -110,7 +110,7 @@ class Names:
     def proper(self, token: Token, name: str, wanted: str = "") -> Node | None:
         """A particular Station, Line, Possession or the like. The `wanted` type settles a doubt."""
         board, found = self.table.board, dict[str, object]()
-        if kind := next((kind for kind, colour in TOKEN_NAMES.items() if colour == name), None):
+        if kind := next((kind for kind, colour in TOKEN_NAMES.items() if colour == name.removesuffix(" Token")), None):
             found[COLOUR] = kind
         if name in DAY_NAMES:
             found[DAY] = DAY_NAMES[name]

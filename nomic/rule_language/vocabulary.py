@@ -83,11 +83,13 @@ def _set_lv(scope: Scope, player: str, lv: int) -> None:
 
 
 def _counter(name: str) -> Word:
+    """Room is left for what the other rules add."""
+
     def get(scope: Scope, player: str) -> Any:
         return getattr(scope.table.players[player], name.lower())
 
     def set(scope: Scope, player: str, number: int) -> None:
-        was, now = get(scope, player), max(0, number)
+        was, now = get(scope, player), max(0, min(number, limits.NUMBER // 2))
         if now != was and not (name == "Charge" and "1.19.1" in scope.table.rules.suspended):
             scope.table.update(player, **{name.lower(): now})
             scope.table.log(f"{player}'s {name}: {now}, from {was}", scope.rule.number)
