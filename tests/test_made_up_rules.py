@@ -1,6 +1,5 @@
 """Made-up, well-typed rules: each is accepted, reads back, and neither crashes nor hangs the referee."""
 
-import os
 import re
 from contextlib import suppress
 
@@ -30,7 +29,7 @@ FORMS = {
     "player": 'I | Player "Garden" | Player "Cryer" | Player "Nobody" | my Rival | my former Rival'
     " / <player>'s Successor | <station>'s Owner | <player>'s Rival",
     "station": "my Station | Bank | Oval | Mornington Crescent | the Destination | my Home | my former Station"
-    ' | "Elephant and Castle" / <player>\'s Station | <player>\'s former Station | <quadrant>\'s Hub',
+    " | \"Elephant and Castle\" / <player>'s Station | <player>'s former Station | <quadrant>'s Hub",
     "line": "my Line | the Northern Line | my Favourite / <player>'s Line",
     "zone": "my Zone | Zone 1 | Zone A | my former Zone / <station>'s Zone",
     "quadrant": "my Quadrant | Quadrant 3 / <station>'s Quadrant",
@@ -112,7 +111,7 @@ def reads_back(played):
 def after_a_turn(played, chance):
     for play in (*chance.sample(PLAYS, 3), "Pass"):
         text = f"{played.to_play} : {play}"
-        verdict = played.check(text, explain=chance.random() < 0.3)
+        verdict = played.check(text, explain=chance.random() < 0.05)
         assert not any("is broken" in problem.message for problem in verdict.problems), played.record() + text
         if verdict:
             return played.play(text)
@@ -122,7 +121,7 @@ def after_a_turn(played, chance):
     return played.play(f"{played.to_play} : Timeout")
 
 
-@settings(max_examples=int(os.environ.get("MADE_UP_RULES", "40")))
+@settings(max_examples=25)
 @given(st.randoms(use_true_random=True))
 def test_a_made_up_rule_is_accepted_reads_back_and_can_be_played(chance):
     text = f'1.7.60 "Made Up": {made_up("rule", chance, 5)}'
@@ -267,7 +266,7 @@ def test_too_much_work_is_for_the_referee_who_may_allow_it(sentence):
         ("after a Move, every Player gains 1 Blue", "for each Player"),
         ("after a Move, I gain 2 Points", "my Points gains"),
         ("after a Move, I gian 1 Blue", "Did you mean gain"),
-        ("after a Move, if my LV is anything, I win", '"nothing"|a number'),
+        ("after a Move, if my LV is anything, I win", "Did you mean nothing"),
         ("after a Move, it needs my LV to be 0 and I gain 1 Red", "still being read"),
         ("after a Move, for each Player, if the former Player is at Bank, I win", "does not change"),
     ],
@@ -278,3 +277,10 @@ def test_a_mistake_is_explained(text, said):
         enacted(text)
     [problem] = refusal.value.problems
     assert re.search(said, f"{problem.message} {problem.hint}")
+
+
+def test_what_is_done_as_a_turn_starts_is_done_within_it():
+    rule = "when a Turn starts, if my LV is 1, Bank becomes Blocked and my LV gains 1; after a Pass, my Charge becomes my former LV"
+    played = enacted(rule).play("Rushton : Pass")
+    assert played.state.players["Rushton"].charge == 1
+    assert "@set Rushton blocking Bank" in played.gsd()

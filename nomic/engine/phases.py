@@ -18,7 +18,7 @@ def before_move(turn: Turn) -> None:
     check_form(turn)
     turn.hooks.check(hookspecs.check_play, turn)
     turn.hooks.run(hookspecs.start_turn, turn)
-    turn.before = turn.fork()
+    turn.before = turn.before or turn.fork()
     for action in turn.play.before:
         perform(turn, action)
 

@@ -150,7 +150,9 @@ class Values:
         assert token
         name, names = name_in(token), self.names
         if not names.word(THE_GAME, name) and (former := token_in(noun, "FORMER")):
-            raise mistake(former, f"{quoted(name)} does not change.", 'Write "my former Station", or use "was" or "had".')
+            raise mistake(
+                former, f"{quoted(name)} does not change.", 'Write "my former Station", or use "was" or "had".'
+            )
         if thing := names.in_hand(name):
             return thing
         if names.word(THE_GAME, name):
@@ -208,7 +210,9 @@ class Values:
                     break
             else:
                 known = [*COUNTABLE, *(name for each in COUNTABLE for name in self.names.words_of(each, flags=True))]
-                hint = did_you_mean(said[-1], [*known, *self.names.possessions]) or f"The types are {listed(COUNTABLE)}."
+                hint = (
+                    did_you_mean(said[-1], [*known, *self.names.possessions]) or f"The types are {listed(COUNTABLE)}."
+                )
                 raise mistake(token, f"{quoted(' '.join(said))} is no kind of thing.", hint)
             del said[start:]
         return (
@@ -412,7 +416,9 @@ def _amount(token: Token) -> Node:
     except Refusal as refusal:
         if counter := re.search(r"\b(LV|Charge|Point)", token):
             name = counter[1].replace("Point", "Points")
-            raise mistake(token, f"{name} is a Number, and no Token.", f'Write "my {name} gains", or "loses".') from None
+            raise mistake(
+                token, f"{name} is a Number, and no Token.", f'Write "my {name} gains", or "loses".'
+            ) from None
         raise refusal.at(span_of(token)) from None
     if max(*cost.tokens.counts, cost.plastic, cost.any) > limits.FIGURE:
         raise mistake(token, f"A rule may name {limits.FIGURE:,} Tokens of a kind.")

@@ -64,7 +64,11 @@ def quoted_whole(words: str) -> str:
 
 def _fact(scope: Scope, node: Node, value: Any) -> str:
     if node.work is asking.group:
-        return f"{shown(node.type, tuple(value[:8]))} {'are' if value[1:] else 'is'} in the way" if value else "there is none"
+        return (
+            f"{shown(node.type, tuple(value[:8]))} {'are' if value[1:] else 'is'} in the way"
+            if value
+            else "there is none"
+        )
     words = re.sub(r"\b(?:my|I's|me's)\b", f"{scope.me}'s", node.words)
     return f"{words} {'are' if re.search('(?:[^s]s)$', words) else 'is'} {shown(node.type, value)}"
 

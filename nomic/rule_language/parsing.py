@@ -122,7 +122,7 @@ def _expected_after(text: str) -> set[str]:
     parser = _parser().parse_interactive(text)
     with suppress(UnexpectedInput):
         parser.exhaust_lexer()
-    return set(parser.accepts())
+    return set(parser.accepts())  # type: ignore[no-untyped-call]
 
 
 def _explained(text: str, error: UnexpectedInput) -> Refusal:

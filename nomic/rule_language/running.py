@@ -67,8 +67,10 @@ def _fire_at(turn: Turn, moment: str, action: Action) -> None:
             carry_out(turn, rule, trigger.steps, [_slot(turn, action, type) for type in trigger.types])
 
 
-@hookimpl
+@hookimpl(trylast=True)
 def start_turn(turn: Turn) -> None:
+    """What a rule does here is done within the Turn, which has therefore begun."""
+    turn.before = turn.fork()
     _fire(turn, "turn starts")
 
 

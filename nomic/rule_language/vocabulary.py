@@ -23,7 +23,6 @@ from nomic.rule_language.types import (
 from nomic.vanilla import (
     DRONE,
     MC,
-    begin,
     block_on,
     blocked,
     effects,
@@ -115,14 +114,10 @@ def _set_wild(scope: Scope, station: str, wild: bool) -> None:
 
 def _set_blocked(scope: Scope, station: str, block: bool) -> None:
     if block and scope.turn:
-        (renew if scope.turn.before else _begin)(scope.turn, block_on(station))
+        renew(scope.turn, block_on(station))
         scope.table.log(f"{station} is Blocked", scope.rule.number)
     elif not block and station in blocked(scope.table):
         lapse(scope.table, block_on(station), scope.rule.number)
-
-
-def _begin(turn: Turn, effect: Any) -> None:
-    begin(turn, effect, turn.mover)
 
 
 def _set_open(scope: Scope, station: str, open: bool) -> None:

@@ -76,7 +76,11 @@ def rule_seeds():
     recovered = tomllib.loads((ROOT / "rulesets" / "recovered.toml").read_text(encoding="utf-8"))
     texts = [rule["text"] for rule in recovered.values()]
     for example in re.findall(r"`([^`\n]+ [^`\n]+)`", page):
-        texts += [example, f"after a Move, {example}", f"[Trying <Player> at <Station>] is a Neutral Action; if {example}, I gain 1 Red"]
+        texts += [
+            example,
+            f"after a Move, {example}",
+            f"[Trying <Player> at <Station>] is a Neutral Action; if {example}, I gain 1 Red",
+        ]
     for text in texts:
         action = "[Trying Garden at Bank] " if "[Trying" in text else ""
         plays = f"Rushton : {action}[LV+1] South Wimbledon\nGarden : Pass"
@@ -99,7 +103,9 @@ def mutated(data, most, seed):
 
 def dictionary():
     """The language's words, as libFuzzer takes them."""
-    text = "".join((ROOT / name).read_text(encoding="utf-8") for name in ("grammars/rule.lark", "docs/rule-language.md"))
+    text = "".join(
+        (ROOT / name).read_text(encoding="utf-8") for name in ("grammars/rule.lark", "docs/rule-language.md")
+    )
     words = sorted(set(re.findall(r"[A-Za-z]+", text)))
     return "".join(f'" {word} "\n' for word in [*words, "'s", "<Tokens>", "<Number>", "999999999"])
 
