@@ -56,9 +56,9 @@ def test_token_running():
 
 
 def test_knip():
-    actions = ["[Knip]", "[Knip]", "[Blocking Epping]", "[LV+1]"]
-    seen = side_by_side(FREEZE, ("Knip", "Freeze"), actions, ["Oval (NT)", "Stanmore (JL)"])
-    assert {"[Knip]", "[Blocking Epping]", "1.8", "1.8.a"} <= seen.keys()
+    actions = ["[Knip]", "[Knip]", "[Blocking Stockwell]", "[Blocking Kennington]"]
+    seen = side_by_side(FREEZE, ("Knip", "Freeze"), actions, ["Oval (NT)"], turns=50)
+    assert {"[Knip]", "[Blocking Stockwell]", "1.8", "1.8.a"} <= seen.keys()
 
 
 def test_chalk_farm_denial():
