@@ -284,3 +284,37 @@ def test_what_is_done_as_a_turn_starts_is_done_within_it():
     played = enacted(rule).play("Rushton : Pass")
     assert played.state.players["Rushton"].charge == 1
     assert "@set Rushton blocking Bank" in played.gsd()
+
+
+def test_a_refusal_gives_the_facts_and_not_the_whole_group():
+    [problem] = enacted("before a Pass, it needs me to be at a Terminus").check("Rushton : Pass").problems
+    assert problem.message.endswith("As it is, Rushton's Station is Balham.")
+
+
+def test_swapping_places():
+    rule = "[Swap <Player>] is an Action; then I go to the Player and the Player goes to my former Station"
+    pieces = enacted(rule).play("Rushton : [Swap Garden] Pass").state.pieces
+    assert (pieces["Rushton"].place.station, pieces["Garden"].place.station) == ("Oval", "Balham")
+
+
+def test_missing_a_move():
+    played = enacted(
+        "each Player remembers a flag called Stunned; [Stun <Player>] is an Action; then the Player becomes Stunned."
+        " Before a Move, it needs me not to be Stunned. After a Pass, I become not Stunned"
+    ).play("Rushton : [Stun Garden] Pass")
+    assert played.check("Garden : [LV+1] Stockwell").problems[0].rule == "1.7.60"
+    assert played.play("Garden : Pass").direct("@set turn Garden").check("Garden : [LV+1] Stockwell")
+
+
+def test_an_auction():
+    played = enacted(
+        "the game remembers a Number called Bid; [Bid <Number>] is an Action; it needs the Number to be more than the Bid;"
+        " it needs me to have the Number times 1 Red; then the Bid becomes the Number"
+    ).play("Rushton : [Bid 2] Pass")
+    assert [bool(played.check(f"Garden : [Bid {bid}] Pass")) for bid in (2, 3, 4)] == [False, True, False]
+
+
+def test_a_teleport_to_any_of_a_group():
+    played = enacted("[Beam] is a Pre-Move Action; then I must Move to a Terminus")
+    assert played.check("Rushton : [Beam] Stanmore")
+    assert not played.check("Rushton : [Beam] Oval")

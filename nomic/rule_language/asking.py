@@ -230,7 +230,7 @@ def facts(scope: Scope, node: Node) -> Iterator[tuple[Node, Any]]:
         )
     elif node.type == "flag" or node.work in (as_number, as_tokens, as_amount, one_more, arithmetic):
         for part in node.parts:
-            if isinstance(part, Node):
+            if isinstance(part, Node) and (node.work, part.work) != (among, group):
                 yield from facts(scope, part)
     elif node.work not in (constant, me, listing) and node.type != MOVE:
         yield node, scope(node)

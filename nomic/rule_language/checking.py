@@ -262,7 +262,9 @@ class _Checker:
         words = things.words.partition(" ")[2] if what.data == "one" else f"{things.type[:-1]} that is {things.words}"
         when = next(map(self.values.condition, condition), flag(asking.both))
         words += f" if {when.words}" if condition else ""
-        self.barrings.append(Node(asking.provided, (when, things), things.type, words))
+        if condition or things.work is not asking.group:
+            things = Node(asking.provided, (when, things), things.type)
+        self.barrings.append(things._replace(words=words))
 
     def _waiver(self, tree: Syntax) -> None:
         ref, clauses = token_in(tree, "RULE_NUMBER"), self.rules.clauses
