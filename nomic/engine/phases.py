@@ -21,7 +21,7 @@ def before_move(turn: Turn) -> None:
         raise turn.illegal("1.16.1", turn.get(Buzz).waiting(), "It is @ruling legal or @ruling illegal.")
     turn.hooks.check(hookspecs.check_play, turn)
     turn.hooks.run(hookspecs.start_turn, turn)
-    turn.before = turn.fork()
+    turn.before = turn.before or turn.fork()
     for action in turn.play.before:
         perform(turn, action)
 

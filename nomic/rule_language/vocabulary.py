@@ -23,7 +23,6 @@ from nomic.rule_language.types import (
 from nomic.vanilla import (
     DRONE,
     MC,
-    begin,
     block_on,
     blocked,
     effects,
@@ -83,11 +82,13 @@ def _set_lv(scope: Scope, player: str, lv: int) -> None:
 
 
 def _counter(name: str) -> Word:
+    """Room is left for what the other rules add."""
+
     def get(scope: Scope, player: str) -> Any:
         return getattr(scope.table.players[player], name.lower())
 
     def set(scope: Scope, player: str, number: int) -> None:
-        was, now = get(scope, player), max(0, number)
+        was, now = get(scope, player), max(0, min(number, limits.NUMBER // 2))
         if now != was and not (name == "Charge" and "1.19.1" in scope.table.rules.suspended):
             scope.table.update(player, **{name.lower(): now})
             scope.table.log(f"{player}'s {name}: {now}, from {was}", scope.rule.number)
@@ -113,14 +114,10 @@ def _set_wild(scope: Scope, station: str, wild: bool) -> None:
 
 def _set_blocked(scope: Scope, station: str, block: bool) -> None:
     if block and scope.turn:
-        (renew if scope.turn.before else _begin)(scope.turn, block_on(station))
+        renew(scope.turn, block_on(station))
         scope.table.log(f"{station} is Blocked", scope.rule.number)
     elif not block and station in blocked(scope.table):
         lapse(scope.table, block_on(station), scope.rule.number)
-
-
-def _begin(turn: Turn, effect: Any) -> None:
-    begin(turn, effect, turn.mover)
 
 
 def _set_open(scope: Scope, station: str, open: bool) -> None:
