@@ -87,8 +87,7 @@ def test_the_recovered_rules_with_a_variant(variant):
     assert pickle.loads(pickle.dumps(game)).state == game.state
     game = with_posting_time(nomic.new_game([], [variant], directives=directives, make_up=True))
     plays = game.legal_actions(game.legal_moves()[0], game.state.rules._enacted, every=False)
-    # Rule 2.14.2 allows only the Actions that it lists.
-    assert bool(plays) == (variant != "baker-street")
+    assert plays
     for play in plays[::12]:
         after = game.play(play)
         assert nomic.loads(after.gsd()).state == after.state

@@ -52,8 +52,8 @@ def _check_exists(turn: Turn, row: ActionRow) -> None:
 
 
 def barred_by(table: Table, row: ActionRow) -> str | None:
-    """What takes an Action out of the game, if anything does."""
-    for rule in table.hooks.each(hookspecs.bars_action, table, row):
+    """What takes an Action out of the game, if anything does. A rule that the Players enact outranks a Variant."""
+    for rule in () if row.rule in table.rules._written else table.hooks.each(hookspecs.bars_action, table, row):
         if rule and table.applies(rule):
             return rule
     return table.rules.suspended.get(row.rule) or (f"{row.id}.repealed" if row.repealed else None)
