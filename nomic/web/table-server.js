@@ -1,0 +1,69 @@
+// Asking the server, and keeping up with the game.
+import { byId, notify } from "./table-parts.js";
+
+const EVERY = 2000;
+const WHEN_HIDDEN = 15000;
+const LONGEST = 30000;
+const listeners = [];
+export let state = null;
+
+// Never throws. The answer has the HTTP `code`, which is 0 if the server was not reached, and is `ok` or has a `message`.
+export async function ask(route, body) {
+  const posting = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  try {
+    const response = await fetch(route, { cache: "no-store", signal: AbortSignal.timeout(LONGEST), ...posting });
+    return { ...(await response.json()), ok: response.ok, code: response.status };
+  } catch {
+    return { ok: false, code: 0, message: "The table could not be reached. Try again in a moment." };
+  }
+}
+
+export const isPassing = ({ code }) => code === 0 || code === 429 || code > 500;
+const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
+
+// One line of questions that change nothing. Each is repeated until the server can answer, and gives null once a later
+// one has been asked. Asking nothing drops the question in hand.
+export function questioner() {
+  let asked = 0;
+  return async (route, body) => {
+    const mine = ++asked;
+    for (let wait = 1000; route && mine === asked; wait = Math.min(wait * 2, 8000)) {
+      const answer = await ask(route, body);
+      if (!isPassing(answer)) return mine === asked ? answer : null;
+      await pause(wait);
+    }
+    return null;
+  };
+}
+
+// Do something to the game, and show what came of it.
+export async function act(route, body) {
+  const answer = await ask(route, body);
+  notify(answer.ok ? "" : answer.message);
+  await poll();
+  return answer.ok;
+}
+
+// `listener(earlier)` is called with the state before, whenever `state` is new.
+export const onChange = (listener) => listeners.push(listener);
+
+let polled = 0;
+let wait = EVERY;
+let timer;
+
+export async function poll() {
+  clearTimeout(timer);
+  const mine = ++polled;
+  const answer = await ask(state ? `state?since=${encodeURIComponent(state.version)}` : "state");
+  if (mine !== polled) return;
+  byId("offline").hidden = answer.ok || !isPassing(answer);
+  if (answer.code === 403 || answer.code === 404) return notify("This link no longer works. Ask the Speaker for a new one.");
+  wait = answer.code === 429 ? Math.min(wait * 2, LONGEST) : EVERY;
+  timer = setTimeout(poll, document.hidden ? Math.max(wait, WHEN_HIDDEN) : wait);
+  if (!answer.ok || answer.same) return;
+  const earlier = state;
+  state = answer;
+  for (const listener of listeners) listener(earlier);
+}
+
+document.addEventListener("visibilitychange", () => document.hidden || poll());
