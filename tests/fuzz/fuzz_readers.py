@@ -42,7 +42,7 @@ def read_rule(text):
         sound(refusal)
         return
     for play in plays.splitlines()[:3]:
-        sound(verdict := game.check(play))
+        sound(verdict := game.check(play, explain=False))
         if verdict:
             game = game.play(play)
     assert nomic.loads(game.gsd()).state == game.state
