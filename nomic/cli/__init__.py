@@ -30,7 +30,7 @@ _COMMANDS = (
     "variants",
 )
 # A plugin may have had one of these names first, so its command wins.
-_NEWER_COMMANDS = ("direct", "answer", "actions", "analyse")
+_NEWER_COMMANDS = ("direct", "answer", "actions", "analyse", "serve")
 
 _WELCOME = """\
 nomic referees Mornington Nomic. Every verdict says which rule, and why.

@@ -1,27 +1,19 @@
 """nomic moves"""
 
 import re
-from contextlib import suppress
 
 import click
-from attrs import asdict, evolve
+from attrs import asdict
 
 import nomic
 from nomic.cli import inputs, output
 from nomic.game.pointers import allowed_by
+from nomic.game.ways import NoWay, way_or_plan
 from nomic.model.names import counted
 from nomic.model.verdict import unreadable
 from nomic.records.so_far import refused
 from nomic.views.data import answer_data
 from nomic.views.options import option_lines
-
-
-class NoWay(nomic.Refusal):
-    """No Play gets there this Turn. `plan` has the Plays of a way that takes longer, if one was found."""
-
-    def __init__(self, plan: list[str] | None, *problems: nomic.Problem) -> None:
-        super().__init__(nomic.Outcome.ILLEGAL, *problems)
-        self.plan = plan
 
 
 @click.command("moves", epilog='Example: nomic moves game.mn --to "Mornington Crescent"')
@@ -61,26 +53,8 @@ def find(game: nomic.Game, destination: str | None, after: str | None) -> list[n
     if after and game.action_ids() and not re.search(r"[\[:]", after):
         raise unreadable("Actions go in brackets.", f'Write "[{after.strip()}]".')
     if destination is not None:
-        return [_way_to(game, destination, after or "")]
+        return [way_or_plan(game, destination, after or "")]
     return game.every_move() if after is None else game.legal_moves(after)
-
-
-def _way_to(game: nomic.Game, destination: str, after: str) -> nomic.Option:
-    try:
-        return game.way_to(destination, after)
-    except nomic.Refusal as refusal:
-        if refusal.outcome is not nomic.Outcome.ILLEGAL:
-            raise
-        first, *rest = refusal.problems
-    plan, said = None, ""
-    # Where the draft is at fault, or the game is another that makes no plans, there is nothing to add.
-    with suppress(nomic.Refusal):
-        if found := game.plan_to(destination, after):
-            plan = [option.play for option in found]
-            said = f"If the others Pass, it takes {counted(len(plan), 'Turn')}: {'; then '.join(plan)}."
-        elif game.action_ids() and not game.is_over:
-            said = "A way over several Turns was sought too: none found."
-    raise NoWay(plan, evolve(first, hint=f"{first.hint} {said}".strip()), *rest)
 
 
 def show(game: nomic.Game, options: list[nomic.Option], win: nomic.Option | None = None) -> None:

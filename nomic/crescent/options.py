@@ -77,9 +77,10 @@ class Options:
     def actions(self, after: str, ids: Sequence[str]) -> Iterable[Option]:
         return self._listed(after, lambda blank, draft: actions_after(blank, draft, self.vocabulary, ids))
 
-    def every_move(self) -> Iterable[Option]:
+    def every_move(self, after: str = "") -> Iterable[Option]:
         """Each Station and Line that a Piece can reach by changing LV or Line, by the cheapest Play."""
-        return map(self._option, self._continued("", partial(every_move_after, vocabulary=self.vocabulary)))
+        longer = self._continued(after, lambda blank, draft: every_move_after(blank, _unmoved(draft), self.vocabulary))
+        return map(self._option, longer)
 
     def every_action(self, after: str, ids: Sequence[str]) -> Iterable[Option]:
         return self._listed(after, lambda blank, draft: every_action_after(blank, draft, self.vocabulary, ids))

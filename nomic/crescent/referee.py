@@ -240,6 +240,9 @@ class Crescent(Referee[State]):
     def every_move(self, state: State, envelope: Envelope) -> Iterable[Option]:
         return self._options(state, envelope).every_move()
 
+    def every_move_after(self, state: State, after: str, envelope: Envelope) -> Iterable[Option]:
+        return self._options(state, envelope).every_move(after)
+
     def way_to(self, state: State, destination: str, after: str, envelope: Envelope) -> Option:
         return self._options(state, envelope).way_to(destination, after)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, field, frozen
 
+from nomic.crescent.referee import Crescent
 from nomic.model.advice import Prospect
 from nomic.model.clock import write_moment
 from nomic.model.listing import ListedAction
@@ -296,10 +297,13 @@ class Game:
         so_far = self._placed()
         return list(so_far.referee.listed_actions(so_far.state, str(after), closed, so_far.envelope))
 
-    def every_move(self) -> list[Option]:
+    def every_move(self, after: str = "") -> list[Option]:
         """Like `legal_moves`, with those too that need a change of LV or Line, each by its cheapest Play."""
         so_far = self._placed()
-        return list(so_far.referee.every_move(so_far.state, so_far.envelope))
+        referee = so_far.referee
+        if after and isinstance(referee, Crescent):
+            return list(referee.every_move_after(so_far.state, after, so_far.envelope))
+        return self.legal_moves(after) if after else list(referee.every_move(so_far.state, so_far.envelope))
 
     def way_to(self, destination: str, after: str = "") -> Option:
         """The cheapest legal Play to a destination. Raises `Refusal` with what prevents one."""

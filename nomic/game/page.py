@@ -34,7 +34,7 @@ def replay_page(replay: Replay, title: str = "A game", summary: str = "") -> str
     start = walk[0][2] if walk else game
     steps = list(_steps(walk))
     if not game.is_fragment:
-        first = Shown((len(opening) - 1,), "start", None, _sections(start), _scene(start))
+        first = Shown((len(opening) - 1,), "start", None, sections_of(start), _scene(start))
         steps.insert(0, first._replace(result=_result(start)))
     return page_of(About(game.title or title, summary, start.aim, rules._glossary, opening), steps)
 
@@ -52,7 +52,7 @@ def _steps(walk: list[Visit]) -> Iterator[Shown]:
             scene = _scene(after if step.verdict else before)
             if scene and not step.verdict:
                 scene = scene.at_rest(_culprit(before, step.verdict))
-            shown = shown._replace(sections=_sections(after), scene=scene, result=results.get(path, ""))
+            shown = shown._replace(sections=sections_of(after), scene=scene, result=results.get(path, ""))
         yield shown
 
 
@@ -96,7 +96,7 @@ def _results(walk: list[Visit]) -> dict[tuple[int, ...], str]:
     return results
 
 
-def _sections(game: Game) -> list[Section]:
+def sections_of(game: Game) -> list[Section]:
     sections = [section for section in evolve(game, text=None, turns=()).sections(False) if section.title != TURNS]
     return sorted(sections, key=lambda section: (section.title == HEADING, section.preformatted))
 

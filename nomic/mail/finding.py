@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from nomic.game.authors import author_of, player_key
 from nomic.mail.motions import Motion, motions_at, starts_motion
 from nomic.model.names import name_key, plain_marks
 from nomic.model.verdict import Outcome, Refusal, Verdict
@@ -64,10 +65,6 @@ class Posting(NamedTuple):
         return author_of(self.text)
 
 
-def author_of(play: str) -> str:
-    return play.partition(":")[0].strip()
-
-
 def gist(play: str) -> str:
     """What two copies of a Play share, however they were wrapped."""
     return name_key(re.sub(r"\{[^{}]*\}", "", play).replace("+", "up"))
@@ -75,11 +72,6 @@ def gist(play: str) -> str:
 
 def has_notation(play: str) -> bool:
     return bool(_NOTATION.search(play))
-
-
-def player_key(author: str) -> str:
-    """A name's key, without a Piece's number or a label in brackets."""
-    return name_key(re.sub(r"\s*(?:-\s*[0-9]+|\(.*\))$", "", author))
 
 
 class Finder:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import nomic
 from nomic.discovery.installed import variant_ids
 from nomic.engine.editions import LATEST_EDITION
+from nomic.game.authors import player_key
 from nomic.mail.archives import in_order
-from nomic.mail.finding import Finder, Posting, player_key
+from nomic.mail.finding import Finder, Posting
 from nomic.mail.ledger import Ledger, Skipped, finder_for
 from nomic.mail.mail import Mail
 from nomic.mail.overlap import Said, overlap

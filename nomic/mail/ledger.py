@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from attrs import evolve
 
+from nomic.game.authors import author_of, is_timeout, player_key, player_of, proxies
 from nomic.game.game import Game
 from nomic.game.posting import is_buzzing
 from nomic.mail.directing import judged
-from nomic.mail.finding import QUOTED, Finder, Posting, author_of, gist, has_notation, player_key
+from nomic.mail.finding import QUOTED, Finder, Posting, gist, has_notation
 from nomic.mail.mail import Mail
 from nomic.mail.motions import Motion
-from nomic.mail.writers import authority, is_timeout, mover, player_of, proxies, writers
+from nomic.mail.writers import authority, mover, writers
 from nomic.model.clock import write_moment
 from nomic.model.names import fold_space, name_key
 from nomic.model.verdict import Outcome, Problem, Refusal, Verdict

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from nomic.mail.finding import author_of, gist, player_key
+from nomic.game.authors import author_of, player_key
+from nomic.mail.finding import gist
 from nomic.model.verdict import Verdict
 from nomic.records.corrections import Kept
 

@@ -3,13 +3,11 @@
 import re
 from typing import NamedTuple
 
+from nomic.game.authors import author_of, is_timeout, player_of, proxies
 from nomic.game.game import Game
-from nomic.mail.finding import author_of, player_key
 from nomic.mail.mail import Mail
 from nomic.mail.motions import Motion
 from nomic.model.names import name_key
-from nomic.model.verdict import Refusal
-from nomic.referees import referee_for
 
 
 class Authority(NamedTuple):
@@ -17,26 +15,6 @@ class Authority(NamedTuple):
 
     by: str = ""
     refusal: str = ""
-
-
-def is_timeout(play: str) -> bool:
-    return name_key(re.sub(r"\{[^{}]*\}|\[[^\[\]]*\]", "", play.partition(":")[2])) == "timeout"
-
-
-def player_of(game: Game, play: str) -> str:
-    """The Player whose Play this is, legal or not."""
-    author = author_of(play)
-    for name in game.players:
-        if name_key(name) in (name_key(author), player_key(author)):
-            return name
-    try:
-        return referee_for(game.variants, game.edition).player_named(game.state, author)
-    except Refusal:
-        return author
-
-
-def proxies(game: Game, player: str) -> tuple[str, ...]:
-    return tuple(referee_for(game.variants, game.edition).proxies(game.state, player))
 
 
 def writers(game: Game, mail: Mail) -> list[str]:

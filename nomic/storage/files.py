@@ -194,14 +194,17 @@ def _tidy(path: Path, is_locked: bool = False) -> None:
 
 
 @contextmanager
-def _written_beside(path: Path, data: bytes, like: os.stat_result | None = None) -> Iterator[Path]:
+def _written_beside(
+    path: Path, data: bytes, like: os.stat_result | None = None, is_private: bool = False
+) -> Iterator[Path]:
     """A complete copy of `data` on the disk next to `path`, which is gone afterwards."""
     if len(data) > limits.RECORD_BYTES:
         raise unreadable(f"{path} would be larger than the limit of {limits.RECORD_BYTES // 2**20} MB.")
     _tidy(path)
     draft = path.parent / f".{path.name[:_DRAFT_NAME_LENGTH]}.{os.getpid()}-{os.urandom(4).hex()}.tmp"
     try:
-        with draft.open("xb") as file:
+        draft.touch(0o600 if is_private else 0o666, exist_ok=False)
+        with draft.open("wb") as file:
             if like:
                 _give_owners(file.fileno(), like)
                 draft.chmod(stat.S_IMODE(like.st_mode))
@@ -214,6 +217,12 @@ def _written_beside(path: Path, data: bytes, like: os.stat_result | None = None)
     finally:
         with suppress(OSError, ValueError):
             draft.unlink()
+
+
+def replace_private_file(path: Path, data: bytes) -> None:
+    """Like `replace_file`, for a file that none but its owner may ever read."""
+    with _written_beside(path, data, is_private=True) as draft:
+        _patiently(lambda: draft.replace(path))
 
 
 def replace_file(path: Path, data: bytes) -> int:

@@ -1,0 +1,86 @@
+"""What every request must get past, and the headers that every answer has."""
+
+import ipaddress
+import math
+import threading
+import time
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, abort, request
+from werkzeug.exceptions import TooManyRequests
+
+from nomic.web.house import House
+
+REQUEST_BYTES = 96 * 1024
+# A link, or else an address, may make so many requests a second, and so many at once after a pause.
+RATE, BURST = 30, 150
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+# Among the hosts, this lets in any address in figures. Only a name can be made to point here by a stranger.
+ANY_ADDRESS = "*"
+
+_MOST_BUCKETS = 10_000
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+class _Buckets:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._levels: dict[str, tuple[float, float]] = {}
+
+    def take(self, key: str) -> bool:
+        with self._lock:
+            now = time.monotonic()
+            left, then = self._levels.pop(key, (BURST, now))
+            left = min(BURST, left + (now - then) * RATE)
+            self._levels[key] = left - (left >= 1), now
+            if len(self._levels) > _MOST_BUCKETS:
+                del self._levels[next(iter(self._levels))]
+            return left >= 1
+
+
+def _is_ours(host: str, hosts: Collection[str]) -> bool:
+    try:
+        name = urlsplit(f"//{host}").hostname or ""
+        return "@" not in host and (name in hosts or (ANY_ADDRESS in hosts and bool(ipaddress.ip_address(name))))
+    except ValueError:
+        return False
+
+
+def _is_cross_site(house: House) -> bool:
+    origin = request.headers.get("Origin")
+    if origin is not None and origin.partition("://")[2] != request.host and origin != house.url:
+        return True
+    return request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")
+
+
+def guard(app: Flask, house: House, hosts: Collection[str]) -> None:
+    """Wrong links are counted by their address, so they can use up nothing of a right one's."""
+    app.config["MAX_CONTENT_LENGTH"] = REQUEST_BYTES
+    buckets = _Buckets()
+
+    @app.before_request
+    def admit() -> None:
+        secret = (request.view_args or {}).get("secret", "")
+        is_known = house.links.find(secret) or house.links.is_speaker(secret)
+        if not buckets.take(secret if is_known else f"from {request.remote_addr}"):
+            raise TooManyRequests("That is too many requests. Wait a moment.", retry_after=math.ceil(1 / RATE))
+        if not _is_ours(request.headers.get("Host", ""), hosts):
+            abort(400, "This server does not go by that name. Start it with --url to give it one.")
+        if (request.content_length or 0) > REQUEST_BYTES:
+            abort(413, f"A request may be {REQUEST_BYTES // 1024} KB long.")
+        if request.method not in ("GET", "HEAD") and _is_cross_site(house):
+            abort(403, "That was sent from another site.")
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
