@@ -50,7 +50,7 @@ def authors_for(game: Game, writer: str, moment: datetime) -> dict[str, str]:
         return {}
     if not game.action_ids():
         return {writer: writer} if any(move.player == writer for move in game.posted(moment).legal_moves()) else {}
-    to_play, found = game.to_play, {}
+    to_play, found = game.to_play, dict[str, str]()
     for player in [to_play] if to_play else game.players:
         if player == writer or writer in proxies(game, player):
             found |= {each.author: player for each in written_by(game, writer, player, moment).prospects(player)}

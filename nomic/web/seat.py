@@ -91,7 +91,7 @@ def _ready(author: str) -> tuple[Game, str, str]:
 @routes.get("/")
 def page() -> str:
     game = _hosted().game
-    about = {"title": g.name, "aim": "", "drawing": None, "glossary": {}}
+    about: Answer = {"title": g.name, "aim": "", "drawing": None, "glossary": {}}
     if game:
         glossary = dict(game._so_far.referee.rules._glossary)
         title = game.title or g.name.rpartition(".")[0]

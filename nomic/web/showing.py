@@ -15,6 +15,7 @@ from nomic.web.rendering import card, render
 from nomic.web.shelf import Hosted
 
 _LOG = 30
+_NO_ORDER = "There is no order of play: each Player plays when the rules allow."
 
 
 def drawing(game: Game) -> Drawing | None:
@@ -50,7 +51,7 @@ def _logged(step: Step, game: Game) -> dict[str, Any]:
 def _for_everyone(hosted: Hosted, game: Game) -> dict[str, Any]:
     if "everyone" not in hosted.shown:
         last = game._so_far.played
-        deadline, said = game.deadline, what_next(game)
+        deadline, said = game.deadline, what_next(game) or _NO_ORDER
         hosted.shown["everyone"] = position(game) | {
             "status": said.removesuffix(f", by {write_moment(deadline)}.").removesuffix(".") + "."
             if deadline and said
