@@ -60,6 +60,9 @@ def _failed(error: Exception) -> Response:
         if request.accept_mimetypes.best == "text/html":
             return _said(str(error), 422)
         verdict = refused(error)
-        return make_response(jsonify(legal=False, card=card(verdict), message=str(error), remedy=verdict.remedy), 422)
+        # A browser logs every 4xx as an error, and to the table's page a refusal is an ordinary answer.
+        status = 200 if request.headers.get("Prefer") == "refusal=200" else 422
+        said = jsonify(legal=False, card=card(verdict), message=str(error), remedy=verdict.remedy)
+        return make_response(said, status)
     _log.error("In %s, a fault in the referee itself: %a", request.endpoint, error)
     return _said("There is a fault in the referee itself. The Speaker can see more of it.", 500)

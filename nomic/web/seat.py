@@ -8,7 +8,7 @@ from typing import Any
 
 from flask import Blueprint, abort, g, request
 
-from nomic import Game, Option, Refusal, Verdict
+from nomic import Game, Refusal, Verdict
 from nomic.bots import hint as bots_hint
 from nomic.game.authors import author_of, authors_for, judged_for, player_of, written_by
 from nomic.game.posting import with_counts
@@ -23,13 +23,13 @@ from nomic.records.so_far import refused
 from nomic.views.explain import explained
 from nomic.web import showing
 from nomic.web.house import the_house
+from nomic.web.offers import offers
 from nomic.web.rendering import card, render
 from nomic.web.shelf import Hosted
 
 routes = Blueprint("seat", __name__, url_prefix="/at/<secret>")
 
 Answer = dict[str, Any]
-_MOST_FILLINGS = 400
 _CHANGED = "The game has changed since you last saw it. Look again, and confirm."
 
 
@@ -156,25 +156,11 @@ def way() -> Answer:
     return {"text": (listed[0] if listed else way_or_plan(game, station, start)).play}
 
 
-def _filling(option: Option) -> Answer:
-    return {"text": option.play, "label": option.play[option.play.rfind("[") :], "cost": option.cost}
-
-
 @routes.post("/actions")
 def actions() -> Answer:
     text = _text("text")
-    game, author, _ = _ready(author_of(text) if is_signed(text) else "")
-    listed = game.actions(text if is_signed(text) else f"{author} : {text}") if game.action_ids() else []
-    return {
-        "actions": [
-            {
-                **{key: getattr(each, key) for key in ("id", "phrase", "summary", "rule", "cost", "needs_move")},
-                "play": str(each.play),
-                "fillings": list(map(_filling, each.fillings[:_MOST_FILLINGS])),
-            }
-            for each in listed
-        ]
-    }
+    game, author, _ = _ready(author_of(text) if is_signed(text) else _text("author"))
+    return {"actions": offers(game, text if is_signed(text) else f"{author} : {text}")}
 
 
 @routes.post("/hint")
@@ -194,7 +180,8 @@ def _play(game: Game, moment: datetime) -> str:
     """What was sent as a whole Play, with its name and its Note."""
     text = _text("text")
     if not is_signed(text) or game._so_far.referee.continues(text.partition("\n")[0]):
-        text = f"{next(iter(authors_for(game, g.player, moment)), g.player)} : {text}"
+        author = _text("author") or next(iter(authors_for(game, g.player, moment)), g.player)
+        text = f"{author} : {text}"
     return "\n    ".join(filter(None, (text, _in_braces(_text("note"), "Note: "))))
 
 

@@ -63,6 +63,7 @@ def _for_everyone(hosted: Hosted, game: Game) -> dict[str, Any]:
             "turn": last,
             "log": [_logged(step, game) for step in hosted.steps[-_LOG:] if step.verdict or step.kind == "struck"],
             "nomic": "proposals" in game.describe(),
+            "has_actions": bool(game.action_ids()),
         }
     shown: dict[str, Any] = hosted.shown["everyone"]
     return shown
@@ -113,6 +114,7 @@ def state(hosted: Hosted, player: str | None, coach: bool, moment: datetime) -> 
         "layer": "",
         "key": "",
         "nomic": False,
+        "has_actions": False,
         "proposals": [],
         "active": False,
         "authors": [],

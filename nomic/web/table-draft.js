@@ -67,6 +67,7 @@ async function refresh() {
   byId("undo").hidden = !earlierDrafts.length;
   byId("clear").hidden = !draft.text;
   byId("late").hidden = true;
+  byId("early").hidden = !state.has_actions;
   showAuthors();
   showTaken();
   await Promise.all([check(), findReach()]);
@@ -110,7 +111,7 @@ async function findReach() {
     const answer = await askReach("reach", { author: draft.author, before: draft.before });
     if (!answer) return;
     reach = { question, plays: answer.plays ?? [], stations: answer.stations ?? [] };
-    if (!answer.ok || answer.legal === false) showVerdict(answer);
+    if (!answer.ok) showVerdict(answer);
   } else askReach();
   light(reach.stations);
   showMoves();
@@ -128,7 +129,10 @@ function showMoves() {
     const name = play.station ? play.station + (play.line ? ` (${play.line})` : "") : words;
     return offer(name, priceOf(play), name !== words && words, () => choose(play));
   };
-  refill(byId("move-list"), filtered(reach.plays, byId("move-filter").value, (play) => `${play.station ?? ""} ${play.text}`, offerOf));
+  const wanted = byId("move-filter").value.trim();
+  const listed = filtered(reach.plays, wanted, (play) => `${play.station ?? ""} ${play.line ?? ""} ${unsigned(play.text)}`, offerOf);
+  const further = wanted && offer(`Look for a way to “${wanted}”`, "", "With any Actions that it needs", () => goTo(wanted));
+  refill(byId("move-list"), [...listed, further]);
 }
 
 function showLines() {

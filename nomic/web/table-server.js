@@ -4,15 +4,17 @@ import { byId, notify } from "./table-parts.js";
 const EVERY = 2000;
 const WHEN_HIDDEN = 15000;
 const LONGEST = 30000;
+const HEADERS = { "Content-Type": "application/json", Prefer: "refusal=200" };
 const listeners = [];
 export let state = null;
 
 // Never throws. The answer has the HTTP `code`, which is 0 if the server was not reached, and is `ok` or has a `message`.
 export async function ask(route, body) {
-  const posting = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const posting = body && { method: "POST", body: JSON.stringify(body) };
   try {
-    const response = await fetch(route, { cache: "no-store", signal: AbortSignal.timeout(LONGEST), ...posting });
-    return { ...(await response.json()), ok: response.ok, code: response.status };
+    const response = await fetch(route, { headers: HEADERS, signal: AbortSignal.timeout(LONGEST), ...posting });
+    const answer = await response.json();
+    return { ...answer, ok: response.ok && !answer.message, code: response.status };
   } catch {
     return { ok: false, code: 0, message: "The table could not be reached. Try again in a moment." };
   }
