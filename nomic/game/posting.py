@@ -49,10 +49,3 @@ def what_next(game: Game) -> str:
     if not game.to_play:
         return ""
     return f"{game.to_play} is to play" + (f", by {write_moment(game.deadline)}." if game.deadline else ".")
-
-
-def with_counts(game: Game, moment: datetime) -> Game:
-    """The Game after each proposal that has fallen due is counted. One count may change when the next is due."""
-    while due := game.due_proposals(moment):
-        game = game.posted(moment).direct(f"@count {due[0]}")
-    return game

@@ -3,10 +3,10 @@
 from datetime import datetime
 from pathlib import Path
 
+from nomic.game.directing import counted_up
 from nomic.game.game import Game
 from nomic.game.posting import what_next
 from nomic.game.record_file import RecordFile, changing
-from nomic.mail.directing import counted_up
 from nomic.mail.ledger import finder_for
 from nomic.mail.mail import Mail
 from nomic.mail.messages import read_message

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from attrs import evolve
 
 from nomic.game.authors import author_of, is_timeout, player_key, player_of, proxies
+from nomic.game.directing import judged
 from nomic.game.game import Game
 from nomic.game.posting import is_buzzing
-from nomic.mail.directing import judged
 from nomic.mail.finding import QUOTED, Finder, Posting, gist, has_notation
 from nomic.mail.mail import Mail
 from nomic.mail.motions import Motion

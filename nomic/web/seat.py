@@ -11,7 +11,7 @@ from flask import Blueprint, abort, g, request
 from nomic import Game, Option, Refusal, Verdict
 from nomic.bots import hint as bots_hint
 from nomic.game.authors import author_of, authors_for, judged_for, player_of, written_by
-from nomic.game.posting import with_counts
+from nomic.game.directing import with_counts
 from nomic.game.record_file import RecordFile
 from nomic.game.rule_search import narrowed
 from nomic.game.rulebook import rulebook

@@ -11,7 +11,7 @@ from random import Random
 from nomic import Game, Refusal
 from nomic.bots import BOTS, candidates
 from nomic.game.authors import authors_for, judged_for, written_by
-from nomic.game.posting import with_counts
+from nomic.game.directing import with_counts
 from nomic.game.record_file import RecordFile
 from nomic.web.house import House
 from nomic.web.shelf import Hosted

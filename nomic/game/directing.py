@@ -26,3 +26,7 @@ def counted_up(game: Game, now: datetime) -> tuple[Game, list[Verdict]]:
                 game, verdict = judged(game.posted(now), f"@count {number}")
                 counts.append(verdict)
     return game, counts
+
+
+def with_counts(game: Game, now: datetime) -> Game:
+    return counted_up(game, now)[0]
