@@ -37,7 +37,7 @@ GAMES = {
         "Rushton : [Home: Brixton] Brixton { Note: <script>alert(1)</script> }",
     ),
     "drone": record(BALHAM, "@set Rushton carrying Drone Stick", "@set turn Drone"),
-    "block": nomic.new_game(["Rushton", "Garden"], variants=["trainblock"]).record(),
+    "block": nomic.new_game(variants=["trainblock"]).record(),
 }
 
 
@@ -46,7 +46,7 @@ class Server:
         self.folder, self.port, links = folder, 0, Links(folder)
         for name, text in GAMES.items():
             (folder / f"{name}.mn").write_text(text, encoding="utf-8")
-        self.tables = {name: links.table(f"{name}.mn", ["Rushton", "Garden", "Cryer"]) for name in GAMES}
+        self.tables = {name: links.table(f"{name}.mn", self.game(name).players) for name in GAMES}
 
     def start(self):
         command = [sys.executable, "-m", "nomic", "serve", str(self.folder), "--port", str(self.port)]
@@ -151,7 +151,7 @@ def test_two_players_tap_their_way_to_a_win(sit, server):
     assert not server.game("endgame").turns
     post(garden)
 
-    for name in ("Proposals", "Change a figure"):
+    for name in ("Proposals", "A figure"):
         tap(rushton, name)
     rushton.locator("#propose").tap()
     tap(rushton, "FOR")
@@ -178,11 +178,11 @@ def test_two_players_tap_their_way_to_a_win(sit, server):
 
 
 def test_a_game_with_no_actions_and_a_watcher(sit, server):
-    rushton, watcher = sit("block", "Rushton", PHONE), sit("block", None)
-    tap(rushton, "Moves")
-    rushton.locator("#move-filter").fill("chessington s")
-    tap(rushton, "Chessington South", "#move-list")
-    post(rushton)
+    page, watcher = sit("block", "A", PHONE), sit("block", None)
+    tap(page, "Moves")
+    page.locator("#move-filter").fill("chessington s")
+    tap(page, "Chessington South", "#move-list")
+    post(page)
     assert "Chessington South" in server.game("block").turns[0].text
     expect(watcher.locator("#recent")).to_contain_text("Chessington South")
     assert watcher.locator("#dock:visible, #drafting:visible, #resign:visible, #votes-tab:visible").count() == 0

@@ -1,6 +1,6 @@
 "use strict";
 // The map is as large as its zoom makes it, inside a window that scrolls.
-// Gives `show(frameIndex)`, which also carries `swap(layer)`, `light(names)` and `onTap(listener)`.
+// Gives `show(frameIndex)`, which also carries `swap(layer)`, `light(names)`, `fitLit()`, `names` and `onTap(listener)`.
 function startMap(frames = []) {
   const [map, view, follow, tip, key, zoomIn, zoomOut, showAll] = "map window follow tip key in out whole"
     .split(" ")
@@ -136,7 +136,8 @@ function startMap(frames = []) {
     const away = (site) => Math.hypot(site.x - x, site.y - y);
     const reach = Math.max(FINGER / scale, columns ? 29 : 14);
     const among = (some) => some.filter((site) => away(site) <= reach).sort((one, other) => away(one) - away(other))[0];
-    return among(lit) ?? among(sites);
+    const closest = among(sites);
+    return closest && away(closest) < 8 ? closest : (among(lit) ?? closest);
   }
 
   function point(site) {
@@ -186,6 +187,7 @@ function startMap(frames = []) {
 
   // `layer` is that of a Drawing. Zoom and scroll are kept, unless `seeking` and Follow is on.
   function swap(layer, seeking = false) {
+    point();
     const fresh = new DOMParser().parseFromString(layer, "image/svg+xml").documentElement;
     const groups = [...fresh.firstElementChild.children];
     const under = groups.filter((group) => group.matches(".under"));
@@ -202,9 +204,22 @@ function startMap(frames = []) {
     ring(lights, lit, columns ? 17 : 13);
   }
 
+  // Bring the lit Sites into view, zooming out only as far as they can still be told apart. More than that are left be.
+  function fitLit() {
+    if (!lit.length || !follow.checked) return;
+    const [[left, right], [top, bottom]] = ["x", "y"].map((axis) => {
+      const values = lit.map((site) => site[axis]);
+      return [Math.min(...values), Math.max(...values)];
+    });
+    const fitting = Math.min((view.clientWidth - 70) / (right - left + 1), (view.clientHeight - 110) / (bottom - top + 1));
+    if (fitting < 0.25) return;
+    zoom(Math.max(0.75, Math.min(readable(), fitting)));
+    centre((left + right) / 2, (top + bottom) / 2 + 15 / scale, calm ? "instant" : "smooth");
+  }
+
   if (columns) draw(map, "g", { "font-family": layers.getAttribute("font-family") }).append(rows, columns);
   map.classList.add("started");
   zoom(readable());
   centre(size.width / 2, size.height / 2);
-  return Object.assign(show, { swap, light, onTap: (listener) => void listeners.push(listener) });
+  return Object.assign(show, { swap, light, fitLit, names: sites.map((site) => site.name), onTap: (listener) => void listeners.push(listener) });
 }

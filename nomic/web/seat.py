@@ -139,6 +139,9 @@ def _start(game: Game, author: str) -> str:
 def reach() -> Answer:
     game, author, player = _ready(_text("author"))
     moves = [move for move in game.every_move(_start(game, author)) if move.player == player]
+    if game.action_ids() and not _text("before") and (win := game.winning_play(player)):
+        is_new = all(move.destination != win.destination for move in moves)
+        moves = [win, *moves] if is_new and author_of(win.play) == author else moves
     plays = [
         {"text": move.play, "station": move.destination, "line": move.line, "cost": move.cost, "gain": move.gain}
         for move in moves

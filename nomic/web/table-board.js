@@ -25,4 +25,6 @@ export function showKey(markup) {
 }
 
 export const onTap = (listener) => map?.onTap((name) => layers.past || listener(name));
+export const fitLit = () => layers.past || map?.fitLit();
+export const places = map?.names ?? [];
 export const hasMap = Boolean(map);

@@ -1,5 +1,5 @@
 // Drafting a Play and posting it.
-import { hasMap, light, onTap, showLayer } from "./table-board.js";
+import { fitLit, hasMap, light, onTap, places, showLayer } from "./table-board.js";
 import { actionOffer, filtered, priceOf, unsigned } from "./table-offers.js";
 import { afterPause, button, byId, card, enable, isEnabled, keep, kept, make, notify, offer, refill, say } from "./table-parts.js";
 import { explained } from "./table-rules.js";
@@ -107,6 +107,7 @@ async function check() {
 
 async function findReach() {
   const question = JSON.stringify([state.version, draft.author, draft.before]);
+  const known = String(reach.stations);
   if (question !== reach.question) {
     const answer = await askReach("reach", { author: draft.author, before: draft.before });
     if (!answer) return;
@@ -114,6 +115,7 @@ async function findReach() {
     if (!answer.ok) showVerdict(answer);
   } else askReach();
   light(reach.stations);
+  if (!hasMove() && known !== String(reach.stations)) fitLit();
   showMoves();
   showLines();
 }
@@ -241,7 +243,16 @@ async function send() {
   follow();
 }
 
+// Each place that the coaching names can be tapped there, as on the map.
+function showCoaching() {
+  const names = places.toSorted((one, other) => other.length - one.length).map((name) => name.replace(/[^\w ]/g, "\\$&"));
+  const parts = state.coach.split(new RegExp(`(${names.join("|") || "(?!)"})`));
+  byId("coach").hidden = !state.coach;
+  refill(byId("coach"), parts.map((part, at) => (at % 2 ? button(part, () => goTo(part), "place") : part)));
+}
+
 function follow() {
+  showCoaching();
   if (mayPlay() && !state.authors.includes(draft.author)) {
     draft = { ...draft, author: state.authors[0], before: "" };
     earlierDrafts = [];

@@ -3,13 +3,13 @@ import { afterPause, button, byId, card, enable, isEnabled, keep, kept, localTim
 import { act, onChange, questioner, state } from "./table-server.js";
 
 const EXAMPLES = [
-  ["Change a figure", "Cheaper opening", "amend opening-mc.cost = 2 Go"],
+  ["A figure", "Cheaper opening", "amend opening-mc.cost = 2 Go"],
   [
-    "Add an Action",
+    "An Action",
     "Buffers",
     'enact 1.7.60 "Buffers": [Buffers] is a Post-Move Action, costing 1 Blue; it needs my Station to be a Terminus; then my LV becomes 0; then I gain 1 Green',
   ],
-  ["Reward a Move", "Season ticket", 'enact 1.7.61 "Season ticket": after a Move, I gain 1 Blue'],
+  ["A reward", "Season ticket", 'enact 1.7.61 "Season ticket": after a Move, I gain 1 Blue'],
 ];
 const form = byId("proposing");
 const { title, change, comment, emergency } = Object.fromEntries([...form.elements].map((field) => [field.name, field]));
@@ -64,7 +64,7 @@ onChange(() => {
   const unvoted = proposals.filter((each) => each.may_vote && !Object.hasOwn(each.votes, state.you));
   byId("votes-tab").hidden = !state.nomic;
   say(byId("unvoted"), unvoted.length ? String(unvoted.length) : "");
-  const none = make("p", "coach", "No proposal is open. The Players may change any rule by vote; History shows how each vote went.");
+  const none = make("p", "coach", "No proposal is open. History shows how earlier votes went.");
   refill(byId("proposals"), proposals.length ? proposals.map(proposalCard) : [none]);
   form.hidden = !state.active;
   if (state.nomic) check();
@@ -79,8 +79,5 @@ form.onsubmit = async (event) => {
   write({});
   byId("panel").scrollTop = 0;
 };
-byId("examples").append(
-  make("span", "quiet", "Start from:"),
-  ...EXAMPLES.map(([label, title, change]) => button(label, () => write({ title, change }))),
-);
+byId("examples").append(...EXAMPLES.map(([label, title, change]) => button(label, () => write({ title, change }))));
 write(kept("proposal") ?? {});

@@ -1,6 +1,6 @@
 // What has happened: the tables, the latest steps, and stepping back through the Turns.
 import { showLayer } from "./table-board.js";
-import { button, byId, card, confirmed, enable, make, refill } from "./table-parts.js";
+import { button, byId, card, confirmed, enable, make, refill, say } from "./table-parts.js";
 import { explained } from "./table-rules.js";
 import { act, onChange, questioner, state } from "./table-server.js";
 import { onTab, openTab } from "./table-tabs.js";
@@ -52,6 +52,8 @@ onChange((earlier) => {
   const lastPlay = latest.findIndex((step) => step.kind === "play");
   const recent = latest.slice(0, Math.min(3, lastPlay + 1 || 3));
   refill(byId("recent"), recent.map((step) => explained(card(step.card, step.title))));
+  const played = latest[lastPlay] && card(latest[lastPlay].card).querySelector(".play");
+  say(byId("last"), played && `${latest[lastPlay].title}. ${played.textContent}`);
   refill(byId("log"), latest.length ? latest.map(stepCard) : [make("p", "quiet", "Nothing has been played yet.")]);
   look(looking);
 });

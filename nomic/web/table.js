@@ -16,7 +16,6 @@ onChange((earlier) => {
   say(byId("deadline"), state.deadline && !state.over ? `by ${localTime(state.deadline)}` : "");
   say(byId("result"), state.over ? (state.winners.includes(state.you) ? "You win!" : state.status) : "");
   say(byId("fault"), state.fault);
-  say(byId("coach"), state.coach);
   say(byId("timeout"), state.timeout && `Time out ${state.timeout}…`);
   byId("resign").hidden = !state.active;
   if (byId("aim")) byId("aim").hidden = state.over || Boolean(state.coach) || state.turn - state.first > 3;
