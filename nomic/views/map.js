@@ -204,7 +204,7 @@ function startMap(frames = []) {
     ring(lights, lit, columns ? 17 : 13);
   }
 
-  // Bring the lit Sites into view, zooming out only as far as they can still be told apart. More than that are left be.
+  // Bring the lit Sites into view, or else the midmost of them, zooming out only as far as they can be told apart.
   function fitLit() {
     if (!lit.length || !follow.checked) return;
     const [[left, right], [top, bottom]] = ["x", "y"].map((axis) => {
@@ -212,9 +212,11 @@ function startMap(frames = []) {
       return [Math.min(...values), Math.max(...values)];
     });
     const fitting = Math.min((view.clientWidth - 70) / (right - left + 1), (view.clientHeight - 110) / (bottom - top + 1));
-    if (fitting < 0.25) return;
     zoom(Math.max(0.75, Math.min(readable(), fitting)));
-    centre((left + right) / 2, (top + bottom) / 2 + 15 / scale, calm ? "instant" : "smooth");
+    const apart = (site) => lit.reduce((sum, other) => sum + Math.hypot(site.x - other.x, site.y - other.y), 0);
+    const midmost = () => lit.map((site) => [apart(site), site]).sort(([one], [other]) => one - other)[0][1];
+    const { x, y } = fitting > 0.6 ? { x: (left + right) / 2, y: (top + bottom) / 2 } : midmost();
+    centre(x, y + 15 / scale, calm ? "instant" : "smooth");
   }
 
   if (columns) draw(map, "g", { "font-family": layers.getAttribute("font-family") }).append(rows, columns);

@@ -8,6 +8,7 @@ from flask import Flask, Response, abort, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
 
 from nomic import Refusal
+from nomic.game.ways import NoWay
 from nomic.records.so_far import refused
 from nomic.storage.files import StorageFailure
 from nomic.web import seat
@@ -62,7 +63,7 @@ def _failed(error: Exception) -> Response:
         verdict = refused(error)
         # A browser logs every 4xx as an error, and to the table's page a refusal is an ordinary answer.
         status = 200 if request.headers.get("Prefer") == "refusal=200" else 422
-        said = jsonify(legal=False, card=card(verdict), message=str(error), remedy=verdict.remedy)
-        return make_response(said, status)
+        said = {"legal": False, "card": card(verdict), "message": str(error), "remedy": verdict.remedy}
+        return make_response(jsonify(said | {"plan": error.plan} if isinstance(error, NoWay) else said), status)
     _log.error("In %s, a fault in the referee itself: %a", request.endpoint, error)
     return _said("There is a fault in the referee itself. The Speaker can see more of it.", 500)

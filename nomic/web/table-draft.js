@@ -51,6 +51,9 @@ function redraft(changes, remembered = true) {
 }
 
 async function refresh() {
+  if (!state) return;
+  const signed = draft.text.split(":")[0].trim();
+  if (state.authors.includes(signed)) draft = { ...draft, author: signed };
   forget();
   if (field.value !== draft.text) field.value = draft.text;
   byId("drafting").hidden = !mayPlay();
@@ -82,12 +85,15 @@ function showVerdict(answer) {
     const accept = button("Use this Play", () => redraft({ ...BLANK, text: answer.remedy }), "chief");
     (shown.querySelector(".remedy") ?? shown).append(accept);
   }
+  if (answer.plan) {
+    shown.append(make("p", "remedy", button("Draft the first of these", () => redraft({ ...BLANK, text: answer.plan[0] }), "chief")));
+  }
   refill(byId("verdict"), [shown]);
   if (!answer.legal) (shown.querySelector(".remedy") ?? shown).scrollIntoView({ block: "nearest" });
 }
 
 async function check() {
-  if (!draft.text.trim() || draft.text === draft.before) {
+  if (!draft.text.trim() || (draft.text === draft.before && !hasMove())) {
     refill(byId("verdict"), []);
     showLayer("draft", null);
     return stand(hasMap ? "Tap a lit place on the map, or type a Play." : "Choose a Move, or type a Play.");
@@ -154,7 +160,10 @@ async function goTo(station) {
   const answer = await askChoice("way", { author: draft.author, before: draft.before, station });
   if (!answer) return;
   if (answer.text) return redraft({ text: answer.text, station });
-  await redraft({ text: draft.before, station: null }, draft.text !== draft.before);
+  const shown = redraft({ text: draft.before, station: null }, draft.text !== draft.before);
+  const mine = draft;
+  await shown;
+  if (draft !== mine) return;
   stand(`No way to ${station} was found for this Turn.`, "bad");
   showVerdict(answer);
 }

@@ -15,11 +15,11 @@ async function buzz(turn) {
   if (reason !== null) act("buzz", { turn, reason });
 }
 
+const buzzer = (turn) => make("p", "row", button(`Buzz Turn ${turn}…`, () => buzz(turn)));
+
 function stepCard(step) {
   const made = explained(card(step.card, step.title));
-  if (step.kind === "play" && state.buzzable.includes(step.number)) {
-    made.append(make("p", "row", button(`Buzz Turn ${step.number}…`, () => buzz(step.number))));
-  }
+  if (step.kind === "play" && state.buzzable.includes(step.number)) made.append(buzzer(step.number));
   return made;
 }
 
@@ -54,7 +54,9 @@ onChange((earlier) => {
   refill(byId("recent"), recent.map((step) => explained(card(step.card, step.title))));
   const played = latest[lastPlay] && card(latest[lastPlay].card).querySelector(".play");
   say(byId("last"), played && `${latest[lastPlay].title}. ${played.textContent}`);
-  refill(byId("log"), latest.length ? latest.map(stepCard) : [make("p", "quiet", "Nothing has been played yet.")]);
+  const unlogged = state.buzzable.filter((turn) => !latest.some((step) => step.kind === "play" && step.number === turn));
+  const cards = latest.length ? latest.map(stepCard) : [make("p", "quiet", "Nothing has been played yet.")];
+  refill(byId("log"), [...unlogged.map(buzzer), ...cards]);
   look(looking);
 });
 

@@ -1,5 +1,5 @@
 // The page of a Player or a watcher: its heading, and the parts that have no file of their own.
-import { showKey, showLayer } from "./table-board.js";
+import { hasMap, showKey, showLayer } from "./table-board.js";
 import { byId, confirmed, localTime, say } from "./table-parts.js";
 import { act, onChange, poll, state } from "./table-server.js";
 import "./table-draft.js";
@@ -9,6 +9,8 @@ import "./table-story.js";
 const title = document.title;
 
 onChange((earlier) => {
+  // A record that could not be read when the page was made has now been mended.
+  if (earlier && state.layer && !hasMap) return location.reload();
   const yours = state.authors.length > 0;
   document.body.classList.toggle("yours", yours);
   document.title = yours ? `Your Turn · ${title}` : title;
