@@ -7,7 +7,7 @@ import click
 import nomic
 from nomic.cli import inputs, output
 from nomic.game.posting import as_directive, is_buzzing, now, stamped_for, what_next
-from nomic.game.record_file import changing
+from nomic.game.record_file import changing, check_reads_back
 from nomic.model.verdict import unreadable
 from nomic.views.data import answer_data
 
@@ -31,7 +31,7 @@ def command(file: Path, directive: tuple[str, ...], posted: str | None, dry_run:
             stamped = before.direct(f"@posted {posted}") if posted else stamped_for(before, text, now())
             game, effects = stamped.direct(text), stamped.preview(text)
             if not is_buzzing(text):
-                _check_reads_back(game, record.folder)
+                check_reads_back(game, record.folder)
         except nomic.Refusal as refusal:
             output.refuse(refusal, as_json, state=inputs.state_of(before))
         if not dry_run:
@@ -46,9 +46,3 @@ def command(file: Path, directive: tuple[str, ...], posted: str | None, dry_run:
             for effect in effects:
                 output.say(effect)
             output.say(done if dry_run else f"{done} {what_next(game)}".strip())
-
-
-def _check_reads_back(game: nomic.Game, folder: Path) -> None:
-    """Some directives bear on how the lines above them are read."""
-    if nomic.loads(game.record(), folder).state != game.state:
-        raise unreadable("With that at its end, the record would read as another game.", "Edit the record instead.")

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from nomic.game.game import Game
-from nomic.game.loading import Replay, replay
+from nomic.game.loading import Replay, loads, replay
 from nomic.game.posting import directed, is_buzzing
 from nomic.model import limits
 from nomic.model.names import counted
@@ -39,6 +39,12 @@ def create_record(path: Path, text: str) -> None:
     """Write a new record, unless it is too long to be opened."""
     _check_length(text)
     create_file(path, text)
+
+
+def check_reads_back(game: Game, folder: Path) -> None:
+    """Some directives bear on how the lines above them are read."""
+    if loads(game.record(), folder).state != game.state:
+        raise unreadable("With that at its end, the record would read as another game.", "Edit the record instead.")
 
 
 class RecordFile:

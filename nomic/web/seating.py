@@ -1,0 +1,102 @@
+"""Start a game from what the Speaker typed, and settle who has each seat."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from nomic import Game, loads, new_game
+from nomic.bots import BOTS
+from nomic.model.bundled import bundled
+from nomic.model.names import fold_space, listed, name_key, quoted
+from nomic.model.verdict import unreadable
+
+STAND_IN = "planner"
+
+
+class Guest(NamedTuple):
+    """`name` may have a Team, side or base after it in brackets. `bot` is empty for a person."""
+
+    name: str
+    bot: str = ""
+
+
+class Seated(NamedTuple):
+    """A new game, and the bot in each seat that is not a person's."""
+
+    game: Game
+    bots: dict[str, str]
+
+
+def check_bot(bot: str) -> None:
+    if bot and bot not in BOTS:
+        raise unreadable(f"There is no bot called {quoted(bot)}.", f"Choose {listed(BOTS, 'or')}.")
+
+
+def members(game: Game, player: str) -> Sequence[str]:
+    """Who plays for this Player: the people of a side, or the Drone's keepers."""
+    return game._so_far.referee.proxies(game.state, player)
+
+
+def sides(game: Game) -> dict[str, Sequence[str]]:
+    """The people of each side, in a game whose Players are sides."""
+    players = game.players
+    return {player: [name for name in members(game, player) if name not in players] for player in players}
+
+
+def seats_in(game: Game) -> list[str]:
+    """The Players or sides. The Drone has no seat, since the holder of its Stick plays it."""
+    return [player for player in game.players if player != "Drone" or not members(game, player)]
+
+
+def seated(rows: Iterable[Guest], variants: Sequence[str], title: str, directives: str, folder: Path) -> Seated:
+    """A seat is a person's if any person plays for it. One that the rules needed and nobody filled goes to a bot."""
+    guests = list(_named(list(rows)))
+    if not guests:
+        raise unreadable("Nobody is seated.", "Type a name for each person, or choose a bot.")
+    lines = _lines(directives)
+    game = new_game(
+        [guest.name for guest in guests], variants, title=title, directives=lines, folder=folder, make_up=True
+    )
+    guests += [Guest(found[1]) for line in lines if (found := re.match(r"(?i)@?\s*join\s+(.+)", line))]
+    chosen = {_key(guest.name): guest.bot for guest in guests}
+    bots = {}
+    for seat in seats_in(game):
+        wanted = [chosen[_key(name)] for name in members(game, seat) or [seat] if _key(name) in chosen]
+        if all(wanted):
+            bots[seat] = wanted[0] if wanted else STAND_IN
+    return Seated(game, bots)
+
+
+def first_game(name: str, folder: Path) -> Seated:
+    """One person, who plays first, against the planner."""
+    model = loads(bundled("nomic_examples", "first-table.mn"))
+    person = Guest(name.replace(",", " ").strip() or "Newcomer")
+    return seated([person, Guest("", STAND_IN)], model.variants, model.title, "", folder)
+
+
+def _key(entry: str) -> str:
+    return name_key(entry.partition("(")[0])
+
+
+def _named(rows: list[Guest]) -> Iterator[Guest]:
+    """A row may hold several names, with commas between. A bot that has no name is called after its kind."""
+    guests = []
+    for row in rows:
+        check_bot(row.bot)
+        names = [fold_space(name) for name in re.findall(r"(?:[^,(]|\([^()]*\)|\()+", row.name) if name.strip()]
+        guests += [Guest(name, row.bot) for name in names]
+        if row.bot and not names:
+            guests.append(Guest("", row.bot))
+    taken = {_key(guest.name) for guest in guests}
+    for guest in guests:
+        spare = (guest.bot.title() + (f" {number}" if number > 1 else "") for number in count(1))
+        name = guest.name or next(each for each in spare if _key(each) not in taken)
+        taken.add(_key(name))
+        yield Guest(name, guest.bot)
+
+
+def _lines(directives: str) -> list[str]:
+    """A directive to a line. An indented line goes on with the one above, as in a record."""
+    return [fold_space(line) for line in re.split(r"\n(?![ \t]+[^@\s])", directives) if line.strip()]

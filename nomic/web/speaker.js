@@ -1,0 +1,15 @@
+// The pages work without this. It adds the buttons that copy a link.
+document.body.classList.add("live");
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.addEventListener("click", async () => {
+    getSelection().selectAllChildren(button.parentElement.querySelector("code"));
+    try {
+      await navigator.clipboard.writeText(button.dataset.copy);
+      button.textContent = "Copied";
+    } catch {
+      // Without TLS a browser has no clipboard to offer.
+      button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+    }
+    setTimeout(() => (button.textContent = "Copy"), 2000);
+  });
+}

@@ -1,0 +1,287 @@
+"""The Speaker's pages: plain forms, each answered by a redirect or by its page again with the refusal."""
+
+import re
+from collections.abc import Callable
+from itertools import zip_longest
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from flask import Blueprint, abort, g, redirect, request
+from flask.typing import ResponseReturnValue
+
+import nomic
+from nomic.bots import BOTS
+from nomic.game.page import replay_page
+from nomic.game.record_file import RecordFile
+from nomic.game.rulebook import installed_variants
+from nomic.model.names import quoted
+from nomic.model.verdict import Refusal, Verdict, unreadable
+from nomic.records.so_far import refused
+from nomic.web import refereeing, seating
+from nomic.web.house import the_house
+from nomic.web.rendering import render
+from nomic.web.shelf import Hosted
+from nomic.web.summary import summary
+
+speaker = Blueprint("speaker", __name__, url_prefix="/speaker/<secret>")
+
+_ROWS = 4
+_DONE = {
+    "new": "The game has begun. Send each person eir link.",
+    "renew": "This is your new link. Bookmark it: the old one no longer works.",
+    "seat": "The seat is changed. Any earlier link to it no longer works.",
+    "watch": "The watchers have a new link, and the old one no longer works.",
+    "undo": "The Play is taken back.",
+    "directive": "The directive is in the record.",
+    "ruling": "The ruling is in the record.",
+}
+
+
+class Refused(NamedTuple):
+    form: str
+    verdict: Verdict
+
+
+@speaker.url_value_preprocessor
+def _take_secret(_endpoint: str | None, values: dict[str, Any] | None) -> None:
+    g.speaker_secret = (values or {}).pop("secret", "")
+
+
+@speaker.before_request
+def _admit() -> None:
+    house = the_house()
+    if not house.links.is_speaker(g.speaker_secret):
+        abort(404)
+    name = (request.view_args or {}).get("name")
+    if name is not None and name not in house.shelf.names():
+        abort(404)
+
+
+# The games
+
+
+@speaker.get("/")
+def games() -> ResponseReturnValue:
+    return _games_page()
+
+
+@speaker.post("/first")
+def first() -> ResponseReturnValue:
+    house = the_house()
+    try:
+        _check_no_secret()
+        name, seats = _begun(seating.first_game(request.form.get("you", ""), house.shelf.folder), coach=True)
+    except Refusal as refusal:
+        return _games_page(Refused("first", refused(refusal))), 422
+    return redirect(f"/at/{house.links.table(name, seats).seats[seats[0]].secret}/", 303)
+
+
+@speaker.post("/new")
+def new() -> ResponseReturnValue:
+    form = request.form
+    variants = [id for id in (form.get("game"), *form.getlist("variant")) if id]
+    try:
+        _check_no_secret()
+        title, directives = form.get("title", ""), form.get("directives", "")
+        name, _ = _begun(seating.seated(_guests(), variants, title, directives, the_house().shelf.folder))
+    except Refusal as refusal:
+        return _games_page(Refused("new", refused(refusal))), 422
+    return redirect(f"{_here(name)}?done=new", 303)
+
+
+@speaker.post("/renew")
+def renew() -> ResponseReturnValue:
+    the_house().links.renew_speaker()
+    return redirect(f"{_home()}?done=renew", 303)
+
+
+def _guests() -> list[seating.Guest]:
+    rows = zip_longest(request.form.getlist("player"), request.form.getlist("bot"), fillvalue="")
+    return [seating.Guest(*row) for row in rows]
+
+
+def _begun(seated: seating.Seated, coach: bool = False) -> tuple[str, list[str]]:
+    """Shelve a new game, and give its name and its seats."""
+    house, seats = the_house(), seating.seats_in(seated.game)
+    name = house.shelf.create(seated.game.title, seated.game)
+    house.links.start(name, coach=coach)
+    house.links.table(name, seats)
+    for player, bot in seated.bots.items():
+        house.links.seat(name, player, bot)
+    return name, seats
+
+
+def _games_page(refusal: Refused | None = None) -> str:
+    shelf, guests, installed = the_house().shelf, _guests(), installed_variants()
+    others = [each for each in installed if "*" in each["conflicts"]]
+    return render(
+        "speaker_games.html.jinja",
+        games=[summary(shelf.open(name)) for name in shelf.names()],
+        guests=guests + [seating.Guest("")] * (_ROWS - len(guests)),
+        rulesets=[
+            ("Variants, if you want any", "checkbox", [each for each in installed if each not in others]),
+            ("Another game instead?", "radio", others),
+        ],
+        own_link=_whole(_home()),
+        **_shared(refusal),
+    )
+
+
+# One game
+
+
+@speaker.get("/games/<name>/")
+def game(name: str) -> ResponseReturnValue:
+    return _game_page(name)
+
+
+@speaker.post("/games/<name>/seat")
+def seat(name: str) -> ResponseReturnValue:
+    def change() -> None:
+        player, bot = request.form.get("player", ""), request.form.get("bot", "")
+        if player not in _seats(the_house().shelf.open(name)):
+            raise unreadable(f"This game has no seat for {quoted(player)}.")
+        seating.check_bot(bot)
+        the_house().links.seat(name, player, bot)
+
+    return _answer(name, "seat", change)
+
+
+@speaker.post("/games/<name>/watch")
+def watch(name: str) -> ResponseReturnValue:
+    return _answer(name, "watch", lambda: the_house().links.renew_watch(name))
+
+
+@speaker.post("/games/<name>/undo")
+def undo(name: str) -> ResponseReturnValue:
+    seats = the_house().links.table(name, _seats(the_house().shelf.open(name))).seats
+    bots = {player for player, seat in seats.items() if seat.bot}
+    return _edit(name, "undo", lambda record: refereeing.undone(record, bots))
+
+
+@speaker.post("/games/<name>/directive")
+def directive(name: str) -> ResponseReturnValue:
+    typed = request.form.get("directive", "")
+    return _edit(name, "directive", lambda record: refereeing.with_directive(record, typed, the_house().clock()))
+
+
+@speaker.post("/games/<name>/ruling")
+def ruling(name: str) -> ResponseReturnValue:
+    typed = f"@ruling {request.form.get('ruling', '')}"
+    return _edit(name, "ruling", lambda record: record.with_buzzing(typed, the_house().clock()))
+
+
+@speaker.get("/games/<name>/download/<any(record, gsd, replay):kind>")
+def download(name: str, kind: str) -> ResponseReturnValue:
+    hosted = the_house().shelf.open(name)
+    try:
+        text, ending, media = _document(hosted, kind)
+    except Refusal as refusal:
+        return _game_page(name, Refused("download", refused(refusal))), 422
+    stem = re.sub(r"[^A-Za-z0-9_]+", "-", name.removesuffix(".mn"))[:80].strip("-") or "game"
+    disposition = f'attachment; filename="{stem}{ending}"'
+    return text, {"Content-Type": f"{media}; charset=utf-8", "Content-Disposition": disposition}
+
+
+def _document(hosted: Hosted, kind: str) -> tuple[str, str, str]:
+    """The text, the end of its file's name, and its media type."""
+    if hosted.fault is not None and not hosted.text:
+        raise hosted.fault.refusal()
+    if kind == "record":
+        return hosted.text, ".mn", "text/plain"
+    if kind == "replay":
+        return replay_page(nomic.replay(hosted.text, the_house().shelf.folder), hosted.name), ".html", "text/html"
+    if hosted.fault is not None or not hosted.game:
+        raise unreadable("A stopped record has no GSD.", "Mend it first.")
+    return hosted.game.gsd(), "-gsd.txt", "text/plain"
+
+
+def _edit(name: str, form: str, edit: Callable[[RecordFile], str]) -> ResponseReturnValue:
+    """Change the record, unless it has changed since the page was shown. So a double tap acts once."""
+
+    def guarded(hosted: Hosted, record: RecordFile) -> str:
+        if request.form.get("version") != str(hosted.version):
+            raise _Stale
+        _check_no_secret()
+        return edit(record)
+
+    try:
+        return _answer(name, form, lambda: the_house().shelf.change(name, guarded))
+    except _Stale:
+        hint = "This page is now up to date. Look it over, and try again if you still mean to."
+        stale = unreadable("The game has changed since that page was shown, perhaps by your own first tap.", hint)
+        return _game_page(name, Refused(form, refused(stale))), 409
+
+
+class _Stale(Exception):
+    """A form was filled in for an earlier position."""
+
+
+def _answer(name: str, form: str, change: Callable[[], object]) -> ResponseReturnValue:
+    try:
+        change()
+    except Refusal as refusal:
+        return _game_page(name, Refused(form, refused(refusal))), 422
+    return redirect(f"{_here(name)}?done={form}", 303)
+
+
+def _seats(hosted: Hosted) -> list[str]:
+    return seating.seats_in(hosted.game) if hosted.game and not hosted.game.is_fragment else []
+
+
+def _game_page(name: str, refusal: Refused | None = None) -> str:
+    house = the_house()
+    hosted = house.shelf.open(name)
+    players = _seats(hosted)
+    table = house.links.table(name, players)
+    sides = seating.sides(hosted.game) if hosted.game and players else {}
+    seats = [
+        {
+            "player": player,
+            "members": sides[player],
+            "bot": table.seats[player].bot,
+            "url": _whole(f"/at/{table.seats[player].secret}/"),
+        }
+        for player in players
+    ]
+    buzz, plays = refereeing.as_it_stands(hosted, house.shelf.folder)
+    return render(
+        "speaker_game.html.jinja",
+        game=summary(hosted),
+        here=_here(name),
+        version=hosted.version,
+        seats=seats,
+        watch=_whole(f"/at/{table.watch}/"),
+        buzz=buzz,
+        buzzed=plays.get(buzz.turn) if buzz else None,
+        plays=list(plays.items())[-3:],
+        **_shared(refusal),
+    )
+
+
+# What the pages share
+
+
+def _shared(refusal: Refused | None) -> dict[str, object]:
+    done = _DONE.get(request.args.get("done", ""))
+    return {"home": _home(), "bots": list(BOTS), "done": done, "refused": refusal, "typed": request.form}
+
+
+def _home() -> str:
+    return f"/speaker/{the_house().links.speaker}/"
+
+
+def _here(name: str) -> str:
+    return f"{_home()}games/{quote(name, safe='')}/"
+
+
+def _whole(path: str) -> str:
+    return request.host_url.removesuffix("/") + path
+
+
+def _check_no_secret() -> None:
+    """A link pasted in the wrong place would be shown to every Player."""
+    links = the_house().links
+    typed = " ".join(value for _, value in request.form.items(multi=True))
+    if any(links.is_speaker(word) or links.find(word) for word in re.findall(r"[A-Za-z0-9_-]{16,}", typed)):
+        raise unreadable("That holds a private link, and everyone can read the record.", "Leave the link out.")
