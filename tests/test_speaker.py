@@ -118,7 +118,7 @@ def test_a_broken_record_is_listed_with_its_fault_among_the_others(desk):
             assert desk.client.get(f"{link}download/{kind}").status_code in (200, 422)
 
 
-@pytest.mark.parametrize(("typed", "name"), [("", "Newcomer"), ("Cryer", "Cryer"), ("Planner", "Planner")])
+@pytest.mark.parametrize(("typed", "name"), [("", "Newcomer"), ("Cryer", "Cryer")])
 def test_one_button_leads_to_a_coached_seat_against_the_planner(desk, typed, name):
     seat = desk.post(desk.home + "first", you=typed).location
     state = desk.client.get(seat + "state").json
@@ -145,6 +145,8 @@ def test_every_ruleset_is_offered_and_its_bots_play(desk, id):
     [
         ({"player": ["Rushton", "", "Garden"], "bot": ["", "", "random"]}, {"Rushton": "", "Garden": "random"}),
         ({"player": ["Rushton, Garden", ""], "bot": ["", "random"]}, {"Rushton": "", "Garden": "", "Random": "random"}),
+        ({"player": "Rushton"}, {"Rushton": "", "Planner": "planner"}),
+        ({"player": "Planner", "bot": ["", "planner"]}, {"Planner": "", "Planner B": "planner"}),
         ({"player": "Rushton,Garden", "directives": "join Cryer"}, {"Rushton": "", "Garden": "", "Cryer": ""}),
         ({"game": "trainblock", "player": ["Rushton", "Garden"], "bot": ["random", ""]}, {"A": "random", "B": ""}),
         ({"game": "trainblock", "player": ["Rushton (B)", "Garden (A)"], "bot": "random"}, {"A": "", "B": "random"}),
@@ -152,7 +154,7 @@ def test_every_ruleset_is_offered_and_its_bots_play(desk, id):
         ({"game": "infrastructure", "player": "Cryer (A05)"}, {"Cryer": "", "Rushton": "planner", "Garden": "planner"}),
         (
             {"variant": ["team-play", "short-game"], "player": ["Rushton", "Garden", "Cryer"]},
-            {"Rushton": "", "Garden": "", "Cryer": "", "Brooke-Taylor": "planner"},
+            {"Rushton": "", "Garden": "", "Cryer": "", "Trellis": "planner"},
         ),
     ],
 )
@@ -165,8 +167,7 @@ def test_people_and_bots_get_the_seats_that_were_meant(desk, form, seats):
     ("form", "said"),
     [
         ({"player": ""}, "Nobody is seated"),
-        ({"player": "Rushton"}, "needs 2 Players"),
-        ({"player": ["Rushton", "rushton"]}, "twice"),
+        ({"player": ["Rushton", "rushton"]}, "is taken"),
         ({"player": ["Rushton", "x" * 500]}, "40"),
         ({"bot": "oracle"}, "no bot called"),
         ({"variant": "none-such"}, "none-such"),
@@ -263,7 +264,10 @@ def test_a_refused_directive_is_pointed_at_and_kept(desk):
     assert ">@resign Gardn\n</textarea>" in answer.text
 
 
-@pytest.mark.parametrize(("text", "ruling", "turns"), [(STOPPED, "legal", 3), (STOPPED, "illegal", 2), (BEGUN + "Rushton : Pass\n", "illegal", 2)])
+@pytest.mark.parametrize(
+    ("text", "ruling", "turns"),
+    [(STOPPED, "legal", 3), (STOPPED, "illegal", 2), (BEGUN + "Rushton : Pass\n", "illegal", 2)],
+)
 def test_a_buzz_is_ruled_on_even_in_a_stopped_record(desk, text, ruling, turns):
     desk.shelve(text).send("directive", directive="@buzz Garden 3: too far")
     assert f"Garden has Buzzed Turn 3 {text.splitlines()[-1]} too far" in words(desk.page())

@@ -8,7 +8,6 @@ import nomic
 from nomic.cli import inputs, output
 from nomic.game.posting import as_directive, is_buzzing, now, stamped_for, what_next
 from nomic.game.record_file import changing, check_reads_back
-from nomic.model.verdict import unreadable
 from nomic.views.data import answer_data
 
 

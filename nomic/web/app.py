@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 from nomic import Refusal
 from nomic.records.so_far import refused
 from nomic.storage.files import StorageFailure
-from nomic.web import seat
+from nomic.web import seat, speaker
 from nomic.web.guards import LOOPBACK, guard
 from nomic.web.house import House
 from nomic.web.rendering import card, render, source
@@ -25,6 +25,7 @@ def create_app(house: House, hosts: Collection[str] = LOOPBACK) -> Flask:
     app.extensions["house"] = house
     guard(app, house, hosts)
     app.register_blueprint(seat.routes)
+    app.register_blueprint(speaker.routes)
     app.add_url_rule("/static/<name>", "static", _static)
     app.register_error_handler(Exception, _failed)
     return app

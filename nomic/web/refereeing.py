@@ -2,20 +2,19 @@
 
 from collections.abc import Container
 from datetime import datetime
-
 from pathlib import Path
 
 from nomic import loads, replay
 from nomic.bots import seat_of
 from nomic.game.posting import as_directive, directed, is_buzzing
 from nomic.game.record_file import RecordFile, check_reads_back
+from nomic.model.buzz import Buzz
 from nomic.model.dated import DATED
+from nomic.model.names import fold_space
 from nomic.model.verdict import unreadable
 from nomic.notation.records import Entry
 from nomic.records.undo import without_last_play
 from nomic.web.shelf import Hosted
-from nomic.model.buzz import Buzz
-from nomic.model.names import fold_space
 
 # Where bots have made so many Plays running, they are playing among themselves.
 LONGEST_UNDO = 20

@@ -1,12 +1,12 @@
 """Start a game from what the Speaker typed, and settle who has each seat."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from nomic import Game, loads, new_game
+from nomic import Game, Refusal, loads, new_game
 from nomic.bots import BOTS
 from nomic.model.bundled import bundled
 from nomic.model.names import fold_space, listed, name_key, quoted
@@ -50,15 +50,19 @@ def seats_in(game: Game) -> list[str]:
     return [player for player in game.players if player != "Drone" or not members(game, player)]
 
 
-def seated(rows: Iterable[Guest], variants: Sequence[str], title: str, directives: str, folder: Path) -> Seated:
+def seated(rows: list[Guest], variants: Sequence[str], title: str, directives: str, folder: Path) -> Seated:
     """A seat is a person's if any person plays for it. One that the rules needed and nobody filled goes to a bot."""
-    guests = list(_named(list(rows)))
+    guests = list(_named(rows))
     if not guests:
         raise unreadable("Nobody is seated.", "Type a name for each person, or choose a bot.")
     lines = _lines(directives)
-    game = new_game(
-        [guest.name for guest in guests], variants, title=title, directives=lines, folder=folder, make_up=True
-    )
+    names = [guest.name for guest in guests]
+    try:
+        game = new_game(names, variants, title=title, directives=lines, folder=folder, make_up=True)
+    except Refusal:
+        if len(guests) > 1:
+            raise
+        return seated([*guests, Guest("", STAND_IN)], variants, title, directives, folder)
     guests += [Guest(found[1]) for line in lines if (found := re.match(r"(?i)@?\s*join\s+(.+)", line))]
     chosen = {_key(guest.name): guest.bot for guest in guests}
     bots = {}
@@ -91,10 +95,15 @@ def _named(rows: list[Guest]) -> Iterator[Guest]:
             guests.append(Guest("", row.bot))
     taken = {_key(guest.name) for guest in guests}
     for guest in guests:
-        spare = (guest.bot.title() + (f" {number}" if number > 1 else "") for number in count(1))
+        spare = (f"{guest.bot.title()} {_letters(number)}".strip() for number in count())
         name = guest.name or next(each for each in spare if _key(each) not in taken)
         taken.add(_key(name))
         yield Guest(name, guest.bot)
+
+
+def _letters(number: int) -> str:
+    """Nothing, then B, C and so on. A name that ends in a figure might be that of a Piece."""
+    return "".join(chr(ord("A") + int(digit)) for digit in str(number)) if number else ""
 
 
 def _lines(directives: str) -> list[str]:

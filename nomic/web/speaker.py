@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
 
-from flask import Blueprint, abort, g, redirect, request
+from flask import Blueprint, abort, redirect, request
 from flask.typing import ResponseReturnValue
 
 import nomic
@@ -23,7 +23,7 @@ from nomic.web.rendering import render
 from nomic.web.shelf import Hosted
 from nomic.web.summary import summary
 
-speaker = Blueprint("speaker", __name__, url_prefix="/speaker/<secret>")
+routes = Blueprint("speaker", __name__, url_prefix="/speaker/<secret>")
 
 _ROWS = 4
 _DONE = {
@@ -42,30 +42,24 @@ class Refused(NamedTuple):
     verdict: Verdict
 
 
-@speaker.url_value_preprocessor
-def _take_secret(_endpoint: str | None, values: dict[str, Any] | None) -> None:
-    g.speaker_secret = (values or {}).pop("secret", "")
-
-
-@speaker.before_request
+@routes.before_request
 def _admit() -> None:
-    house = the_house()
-    if not house.links.is_speaker(g.speaker_secret):
+    house, values = the_house(), request.view_args or {}
+    if not house.links.is_speaker(values.pop("secret", "")):
         abort(404)
-    name = (request.view_args or {}).get("name")
-    if name is not None and name not in house.shelf.names():
+    if "name" in values and values["name"] not in house.shelf.names():
         abort(404)
 
 
 # The games
 
 
-@speaker.get("/")
+@routes.get("/")
 def games() -> ResponseReturnValue:
     return _games_page()
 
 
-@speaker.post("/first")
+@routes.post("/first")
 def first() -> ResponseReturnValue:
     house = the_house()
     try:
@@ -76,7 +70,7 @@ def first() -> ResponseReturnValue:
     return redirect(f"/at/{house.links.table(name, seats).seats[seats[0]].secret}/", 303)
 
 
-@speaker.post("/new")
+@routes.post("/new")
 def new() -> ResponseReturnValue:
     form = request.form
     variants = [id for id in (form.get("game"), *form.getlist("variant")) if id]
@@ -89,7 +83,7 @@ def new() -> ResponseReturnValue:
     return redirect(f"{_here(name)}?done=new", 303)
 
 
-@speaker.post("/renew")
+@routes.post("/renew")
 def renew() -> ResponseReturnValue:
     the_house().links.renew_speaker()
     return redirect(f"{_home()}?done=renew", 303)
@@ -130,12 +124,12 @@ def _games_page(refusal: Refused | None = None) -> str:
 # One game
 
 
-@speaker.get("/games/<name>/")
+@routes.get("/games/<name>/")
 def game(name: str) -> ResponseReturnValue:
     return _game_page(name)
 
 
-@speaker.post("/games/<name>/seat")
+@routes.post("/games/<name>/seat")
 def seat(name: str) -> ResponseReturnValue:
     def change() -> None:
         player, bot = request.form.get("player", ""), request.form.get("bot", "")
@@ -147,31 +141,30 @@ def seat(name: str) -> ResponseReturnValue:
     return _answer(name, "seat", change)
 
 
-@speaker.post("/games/<name>/watch")
+@routes.post("/games/<name>/watch")
 def watch(name: str) -> ResponseReturnValue:
     return _answer(name, "watch", lambda: the_house().links.renew_watch(name))
 
 
-@speaker.post("/games/<name>/undo")
+@routes.post("/games/<name>/undo")
 def undo(name: str) -> ResponseReturnValue:
-    seats = the_house().links.table(name, _seats(the_house().shelf.open(name))).seats
-    bots = {player for player, seat in seats.items() if seat.bot}
+    bots = the_house().links.bots(name)
     return _edit(name, "undo", lambda record: refereeing.undone(record, bots))
 
 
-@speaker.post("/games/<name>/directive")
+@routes.post("/games/<name>/directive")
 def directive(name: str) -> ResponseReturnValue:
     typed = request.form.get("directive", "")
     return _edit(name, "directive", lambda record: refereeing.with_directive(record, typed, the_house().clock()))
 
 
-@speaker.post("/games/<name>/ruling")
+@routes.post("/games/<name>/ruling")
 def ruling(name: str) -> ResponseReturnValue:
     typed = f"@ruling {request.form.get('ruling', '')}"
     return _edit(name, "ruling", lambda record: record.with_buzzing(typed, the_house().clock()))
 
 
-@speaker.get("/games/<name>/download/<any(record, gsd, replay):kind>")
+@routes.get("/games/<name>/download/<any(record, gsd, replay):kind>")
 def download(name: str, kind: str) -> ResponseReturnValue:
     hosted = the_house().shelf.open(name)
     try:
@@ -226,7 +219,7 @@ def _answer(name: str, form: str, change: Callable[[], object]) -> ResponseRetur
 
 
 def _seats(hosted: Hosted) -> list[str]:
-    return seating.seats_in(hosted.game) if hosted.game and not hosted.game.is_fragment else []
+    return seating.seats_in(hosted.game) if hosted.game else []
 
 
 def _game_page(name: str, refusal: Refused | None = None) -> str:
@@ -234,7 +227,7 @@ def _game_page(name: str, refusal: Refused | None = None) -> str:
     hosted = house.shelf.open(name)
     players = _seats(hosted)
     table = house.links.table(name, players)
-    sides = seating.sides(hosted.game) if hosted.game and players else {}
+    sides = seating.sides(hosted.game) if hosted.game else {}
     seats = [
         {
             "player": player,
@@ -276,7 +269,7 @@ def _here(name: str) -> str:
 
 
 def _whole(path: str) -> str:
-    return request.host_url.removesuffix("/") + path
+    return (the_house().url or request.host_url.removesuffix("/")) + path
 
 
 def _check_no_secret() -> None:

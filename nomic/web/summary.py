@@ -20,8 +20,8 @@ class Summary(NamedTuple):
 
 def summary(hosted: Hosted) -> Summary:
     game, fault = hosted.game, hosted.fault
-    title, status, facts = hosted.name, "There is no position here.", []
-    if game and not game.is_fragment:
+    title, status, facts = hosted.name, "", []
+    if game:
         names = [heading.name for heading in game._so_far.referee.rules.headings]
         title = game.title or title
         status = what_next(game) or "Anyone may play."
