@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nomic import Game, Refusal, loads, new_game
 from nomic.bots import BOTS
+from nomic.game.authors import proxies
 from nomic.model.bundled import bundled
 from nomic.model.names import fold_space, listed, name_key, quoted
 from nomic.model.verdict import unreadable
@@ -34,20 +35,15 @@ def check_bot(bot: str) -> None:
         raise unreadable(f"There is no bot called {quoted(bot)}.", f"Choose {listed(BOTS, 'or')}.")
 
 
-def members(game: Game, player: str) -> Sequence[str]:
-    """Who plays for this Player: the people of a side, or the Drone's keepers."""
-    return game._so_far.referee.proxies(game.state, player)
-
-
 def sides(game: Game) -> dict[str, Sequence[str]]:
     """The people of each side, in a game whose Players are sides."""
     players = game.players
-    return {player: [name for name in members(game, player) if name not in players] for player in players}
+    return {player: [name for name in proxies(game, player) if name not in players] for player in players}
 
 
 def seats_in(game: Game) -> list[str]:
     """The Players or sides. The Drone has no seat, since the holder of its Stick plays it."""
-    return [player for player in game.players if player != "Drone" or not members(game, player)]
+    return [player for player in game.players if player != "Drone" or not proxies(game, player)]
 
 
 def seated(rows: list[Guest], variants: Sequence[str], title: str, directives: str, folder: Path) -> Seated:
@@ -67,7 +63,7 @@ def seated(rows: list[Guest], variants: Sequence[str], title: str, directives: s
     chosen = {_key(guest.name): guest.bot for guest in guests}
     bots = {}
     for seat in seats_in(game):
-        wanted = [chosen[_key(name)] for name in members(game, seat) or [seat] if _key(name) in chosen]
+        wanted = [chosen[_key(name)] for name in proxies(game, seat) or [seat] if _key(name) in chosen]
         if all(wanted):
             bots[seat] = wanted[0] if wanted else STAND_IN
     return Seated(game, bots)
