@@ -121,20 +121,22 @@ def test_a_broken_record_is_listed_with_its_fault_among_the_others(desk):
 @pytest.mark.parametrize(("typed", "name"), [("", "Newcomer"), ("Cryer", "Cryer")])
 def test_one_button_leads_to_a_coached_seat_against_the_planner(desk, typed, name):
     seat = desk.post(desk.home + "first", you=typed).location
-    state = desk.client.get(seat + "state").json
-    assert (state["you"], state["authors"], bool(state["coach"])) == (name, [name], True)
-    (desk.name,) = desk.house.shelf.names()
+    desk.name, player = desk.house.links.find(seat.split("/")[2])
+    assert (player, desk.house.shelf.open(desk.name).game.to_play, desk.table().coach) == (name, name, True)
     assert sorted(seat.bot for seat in desk.table().seats.values()) == ["", "planner"]
 
 
+def test_every_ruleset_is_offered(desk):
+    offered = re.findall(r'name="(?:variant|game)" value="([^"]+)"', desk.client.get(desk.home).text)
+    assert sorted(offered) == sorted(each["id"] for each in installed_variants())
+
+
 @pytest.mark.parametrize("id", ["", *(each["id"] for each in installed_variants())])
-def test_every_ruleset_is_offered_and_its_bots_play(desk, id):
-    assert f'value="{id}"' in desk.client.get(desk.home).text
+def test_bots_play_every_ruleset(desk, id):
     table = desk.start(variant=id, player=["", ""], bot=["random", "random"])
     assert len(table.seats) >= 2
     assert all(seat.bot for seat in table.seats.values())
-    steward = Steward(desk.house)
-    steward.tend(desk.name)
+    Steward(desk.house).tend(desk.name)
     game = nomic.load(desk.file)
     assert game.variants == ((id,) if id else ())
     assert game.turns

@@ -1,4 +1,4 @@
-// The pages work without this. It adds the buttons that copy a link.
+// The pages work without this. It adds the buttons that copy a link, and sends a form once for a double tap.
 document.body.classList.add("live");
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", async () => {
@@ -13,3 +13,11 @@ for (const button of document.querySelectorAll("[data-copy]")) {
     setTimeout(() => (button.textContent = "Copy"), 2000);
   });
 }
+
+let sent = false;
+addEventListener("submit", (event) => {
+  if (sent) return event.preventDefault();
+  sent = true;
+  setTimeout(() => (sent = false), 3000);
+});
+addEventListener("pageshow", () => (sent = false));
