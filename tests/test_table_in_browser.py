@@ -29,7 +29,6 @@ GAMES = {
     "endgame": record(ENDGAME),
     "keys": record(BALHAM),
     "restart": record(BALHAM),
-    "race": record(BALHAM),
     "axe": record(ENDGAME, '@propose Rushton "<b>Bold</b>": amend opening-mc.cost = 2 Go { <img src=x> }'),
     "late": record(
         "@players Rushton, Garden, Cryer",
@@ -193,9 +192,9 @@ def test_a_game_with_no_actions_and_a_watcher(sit, server):
 
 
 def tab_to(page, selector, key="Tab"):
-    expect(page.locator(selector).first).to_be_visible()
+    wanted = page.wait_for_selector(selector)
     for _ in range(80):
-        if page.locator(selector).first.evaluate("element => element === document.activeElement"):
+        if wanted.evaluate("element => element === document.activeElement"):
             return
         page.keyboard.press(key)
     pytest.fail(f"The keyboard cannot reach {selector}.")
@@ -212,6 +211,7 @@ def test_by_keyboard_alone(sit, server):
     tab_to(page, "#popup button:has-text('[LV+1]')")
     keys.press("Enter")
     expect(page.locator("#text")).to_have_value("Rushton : [LV+1]")
+    expect(page.locator("#move-list")).to_contain_text("[LV+1] Clapham Common")
     tab_to(page, "#moves summary")
     keys.press("Enter")
     keys.press("Tab")
@@ -244,6 +244,12 @@ def test_a_draft_outlasts_a_reload_and_a_restart(sit, server, faults):
     your_turn(page)
     tap_station(page, "Clapham South")
     drafted(page, "Rushton : Clapham South (NT)")
+    tap_station(page, "Euston")
+    tap(page, "Draft the first of these")
+    expect(page.locator("#post")).to_be_enabled()
+    for _ in range(2):
+        tap(page, "Undo")
+    drafted(page, "Rushton : Clapham South (NT)")
     page.reload()
     drafted(page, "Rushton : Clapham South (NT)")
     server.kill()
@@ -260,31 +266,24 @@ def test_a_draft_outlasts_a_reload_and_a_restart(sit, server, faults):
     faults[:] = [fault for fault in faults if "net::ERR_" not in fault]
 
 
-def test_a_play_for_a_position_that_has_changed_is_confirmed_again(sit, server, faults):
-    page = sit("race", "Rushton")
-    page.locator("#text").fill("Clapham South")
-    drafted(page, "Clapham South")
+def test_a_play_typed_for_the_drone_is_confirmed_again_if_the_position_changes(sit, server, faults):
+    page = sit("drone", "Rushton")
+    expect(page.locator("#authors [aria-pressed=true]")).to_have_text("Drone")
+    page.locator("#text").fill("Angel")
+    drafted(page, "Angel")
 
     def overtaken(route):
-        server.append("race", "@set Garden lv 4")
+        server.append("drone", "@set Garden lv 4")
         route.continue_()
 
     page.route("**/post", overtaken, times=1)
     page.locator("#post").tap()
     expect(page.locator("#notice")).to_contain_text("was not posted")
-    drafted(page, "Clapham South")
-    assert not server.game("race").turns
+    drafted(page, "Angel")
+    assert not server.game("drone").turns
     post(page)
-    assert len(server.game("race").turns) == 1
+    assert [turn.player for turn in server.game("drone").turns] == ["Drone"]
     assert "409" in faults.pop()
-
-
-def test_the_holder_of_the_stick_types_for_the_drone(sit, server):
-    page = sit("drone", "Rushton")
-    expect(page.locator("#authors [aria-pressed=true]")).to_have_text("Drone")
-    page.locator("#text").fill("Pass")
-    post(page)
-    assert server.game("drone").turns[-1].player == "Drone"
 
 
 def test_a_timeout_a_resignation_and_a_buzz_are_each_confirmed(sit, server):

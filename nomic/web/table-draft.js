@@ -1,7 +1,7 @@
 // Drafting a Play and posting it.
 import { fitLit, hasMap, light, onTap, places, showLayer } from "./table-board.js";
 import { actionOffer, filtered, priceOf, unsigned } from "./table-offers.js";
-import { afterPause, button, byId, card, enable, isEnabled, keep, kept, make, notify, offer, refill, say } from "./table-parts.js";
+import { afterPause, button, byId, card, enable, keep, kept, make, notify, offer, refill, say } from "./table-parts.js";
 import { explained } from "./table-rules.js";
 import { ask, onChange, poll, questioner, state } from "./table-server.js";
 import { showTab } from "./table-tabs.js";
@@ -30,12 +30,16 @@ function fitField() {
   field.style.height = `${field.scrollHeight + 2}px`;
 }
 
-// Whatever was known of the draft is out of date.
-function forget() {
+// The verdict is out of date, and so is any answer that is on its way.
+function uncheck() {
   keep("draft", draft);
   checked = null;
   enable(post, false);
   for (const asker of [askCheck, askChoice, askLate]) asker();
+}
+
+function forget() {
+  uncheck();
   for (const id of ["likely", "late-list", "lines", "taken"]) refill(byId(id), []);
 }
 
@@ -201,7 +205,10 @@ async function findLate() {
   const offerOf = (action) => actionOffer(action, (filling) => redraft({ text: filling.text }));
   byId("late").hidden = false;
   refill(byId("late-list"), actions.map(offerOf));
-  refill(byId("likely"), actions.filter((action) => action.likely).slice(0, 2).map(offerOf));
+  const likely = actions.filter((action) => action.likely).slice(0, 2).map(offerOf);
+  for (const each of likely) each.firstChild.prepend("Add ");
+  refill(byId("likely"), likely);
+  if (likely.length) stand("✓ Legal, and there is an Action worth adding.", "good");
 }
 
 function takeOff({ 0: action, index }) {
@@ -232,7 +239,7 @@ function showAuthors() {
 // Posting
 
 async function send() {
-  if (posting || !checked || !isEnabled(post)) return;
+  if (posting || !checked) return;
   posting = true;
   enable(post, false);
   stand("Posting…");
@@ -271,24 +278,25 @@ function follow() {
 }
 
 const refreshSoon = afterPause(refresh);
-
-function typed(changes) {
-  draft = { ...draft, ...changes };
-  forget();
-  stand("Checking…");
-  fitField();
-  refreshSoon();
-}
+const checkSoon = afterPause(() => mayPlay() && check());
 
 onChange(() => posting || follow());
 onTap(goTo);
 addEventListener("resize", fitField);
 note.value = draft.note;
 byId("noting").open = Boolean(draft.note);
-note.oninput = () => typed({ note: note.value });
+note.oninput = () => {
+  draft = { ...draft, note: note.value };
+  uncheck();
+  checkSoon();
+};
 field.oninput = () => {
+  draft = { ...draft, text: field.value, station: null, before: field.value.startsWith(draft.before) ? draft.before : "" };
   showTab("play");
-  typed({ text: field.value, station: null, before: field.value.startsWith(draft.before) ? draft.before : "" });
+  forget();
+  stand("Checking…");
+  fitField();
+  refreshSoon();
 };
 // Enter goes to the button, so that posting is always a step of its own.
 field.onkeydown = (event) => {

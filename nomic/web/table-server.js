@@ -11,12 +11,14 @@ export let state = null;
 // Never throws. The answer has the HTTP `code`, which is 0 if the server was not reached, and is `ok` or has a `message`.
 export async function ask(route, body) {
   const posting = body && { method: "POST", body: JSON.stringify(body) };
+  let code = 0;
   try {
     const response = await fetch(route, { headers: HEADERS, signal: AbortSignal.timeout(LONGEST), ...posting });
+    code = response.ok ? 0 : response.status;
     const answer = await response.json();
     return { ...answer, ok: response.ok && !answer.message, code: response.status };
   } catch {
-    return { ok: false, code: 0, message: "The table could not be reached. Try again in a moment." };
+    return { ok: false, code, message: "The table could not be reached. Try again in a moment." };
   }
 }
 
