@@ -27,6 +27,7 @@ ENDGAME = (
 )
 GAMES = {
     "endgame": record(ENDGAME),
+    "coached": record(TWO),
     "keys": record(BALHAM),
     "restart": record(BALHAM),
     "axe": record(ENDGAME, '@propose Rushton "<b>Bold</b>": amend opening-mc.cost = 2 Go { <img src=x> }'),
@@ -45,6 +46,8 @@ class Server:
         self.folder, self.port, links = folder, 0, Links(folder)
         for name, text in GAMES.items():
             (folder / f"{name}.mn").write_text(text, encoding="utf-8")
+        links.start("coached.mn", coach=True)
+        links.seat("coached.mn", "Garden", "planner")
         self.tables = {name: links.table(f"{name}.mn", self.game(name).players) for name in GAMES}
 
     def start(self):
@@ -189,6 +192,14 @@ def test_a_game_with_no_actions_and_a_watcher(sit, server):
     watcher.locator("#back").tap()
     expect(watcher.locator("#then")).to_contain_text("At the start")
     assert "Chessington South" not in watcher.locator("#then-document").inner_text()
+
+
+def test_the_coachs_play_is_drafted_in_one_tap_and_a_bot_replies(sit, server):
+    page = sit("coached", "Rushton", PHONE)
+    tap(page, "[Token Running]", "#coach")
+    post(page)
+    expect(page.locator("#last")).to_contain_text("Turn 2. Garden")
+    assert server.game("coached").state.players["Rushton"].tokens["Go"] == 1
 
 
 def tab_to(page, selector, key="Tab"):

@@ -259,12 +259,16 @@ async function send() {
   follow();
 }
 
-// Each place that the coaching names can be tapped there, as on the map.
+// Each place that the coaching names can be tapped, as on the map. So can the Play that it may end with, after a colon.
 function showCoaching() {
   const names = places.toSorted((one, other) => other.length - one.length).map((name) => name.replace(/[^\w ]/g, "\\$&"));
-  const parts = state.coach.split(new RegExp(`(${names.join("|") || "(?!)"})`));
+  const [, words = state.coach, play] = state.coach.match(/^(.*?: )(.+)$/) ?? [];
+  const parts = words.split(new RegExp(`(${names.join("|") || "(?!)"})`));
   byId("coach").hidden = !state.coach;
-  refill(byId("coach"), parts.map((part, at) => (at % 2 ? button(part, () => goTo(part), "place") : part)));
+  refill(byId("coach"), [
+    ...parts.map((part, at) => (at % 2 ? button(part, () => goTo(part), "place") : part)),
+    play && button(play, () => redraft({ ...BLANK, text: `${draft.author} : ${play}` }), "place"),
+  ]);
 }
 
 function follow() {
