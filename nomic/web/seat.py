@@ -11,7 +11,7 @@ from flask import Blueprint, abort, g, request
 from nomic import Game, Option, Refusal, Verdict
 from nomic.bots import hint as bots_hint
 from nomic.game.authors import author_of, authors_for, judged_for, player_of, written_by
-from nomic.game.posting import with_counts
+from nomic.game.directing import with_counts
 from nomic.game.record_file import RecordFile
 from nomic.game.rule_search import narrowed
 from nomic.game.rulebook import rulebook
@@ -91,7 +91,7 @@ def _ready(author: str) -> tuple[Game, str, str]:
 @routes.get("/")
 def page() -> str:
     game = _hosted().game
-    about = {"title": g.name, "aim": "", "drawing": None, "glossary": {}}
+    about: Answer = {"title": g.name, "aim": "", "drawing": None, "glossary": {}}
     if game:
         glossary = dict(game._so_far.referee.rules._glossary)
         title = game.title or g.name.rpartition(".")[0]
