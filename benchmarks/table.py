@@ -8,11 +8,10 @@ import subprocess
 import sys
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from http.client import HTTPConnection, HTTPException
-from itertools import cycle
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -22,8 +21,10 @@ import nomic
 from nomic.web.guards import RATE
 from nomic.web.links import Links
 
-CLIENTS, GAMES, SECONDS = 50, 200, 25
-SHORT, LONG, CHECKS = 20, 2000, 60
+CLIENTS, GAMES = 50, 200
+# At a person's pace a client polls so many times, so many seconds apart, and meanwhile takes one Turn.
+POLLS, PAUSE = 7, 2
+SHORT, LONG, CHECKS = 20, 2000, 40
 MOST_MEGABYTES, MOST_TIMES = 300, 2
 PLAYERS = ("Rushton", "Garden")
 OPENING = (
@@ -35,47 +36,59 @@ OPENING = (
 class Client:
     """One browser's connection. It keeps how long each route took."""
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, links: Links, names: list[str]) -> None:
+        self.links, self.names, self.chance = links, names, Random(names[0])
         self.connection = HTTPConnection("127.0.0.1", port, timeout=60)
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.errors: Counter[str] = Counter()
         self.posted: dict[str, list[str]] = defaultdict(list)
 
-    def ask(self, secret: str, route: str, **sent: str) -> Any:
+    def player(self, name: str) -> str:
+        return PLAYERS[len(self.posted[name]) % 2]
+
+    def ask(self, name: str, route: str, **sent: str) -> Any:
+        """Ask as whoever is to play in a game."""
+        secret = self.links.tables[name].seats[self.player(name)].secret
         began, headers = time.perf_counter(), {"Content-Type": "application/json"}
         method, body = ("POST", json.dumps(sent)) if sent else ("GET", None)
         self.connection.request(method, f"/at/{secret}/{route}", body, headers)
         answer = self.connection.getresponse()
         data = answer.read()
-        name = "poll" if "?" in route else route
-        self.seconds[name].append(time.perf_counter() - began)
+        kind = "poll" if "?" in route else route
+        self.seconds[kind].append(time.perf_counter() - began)
         if answer.status != 200:
-            raise HTTPException(f"{name} gave {answer.status}")
+            raise HTTPException(f"{kind} gave {answer.status}")
         return json.loads(data)
 
-    def take_turn(self, name: str, player: str, secret: str, chance: Random) -> None:
-        """As the page does: look, poll, light the Stations in reach, check one's Play, and post it."""
-        version = self.ask(secret, "state")["version"]
-        self.ask(secret, f"state?since={version}")
-        play = chance.choice(self.ask(secret, "reach", author=player)["plays"])["text"]
-        note = f"Number {len(self.posted[name]) + 1}."
-        checked = self.ask(secret, "check", text=play, note=note)
-        self.ask(secret, "post", text=play, note=note, version=checked["version"])
-        self.posted[name].append(checked["text"])
+    @contextmanager
+    def counting_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, HTTPException) as error:
+            self.errors[str(error)] += 1
+            self.connection.close()
 
-    def play(self, links: Links, names: list[str], until: float) -> None:
-        """Go round these games with no pause, until the time is up and each has had a Turn."""
-        chance = Random(names[0])
-        with closing(self.connection):
-            for turns, name in enumerate(cycle(names)):
-                if turns >= len(names) and time.monotonic() > until:
-                    return
-                player = PLAYERS[len(self.posted[name]) % 2]
-                try:
-                    self.take_turn(name, player, links.tables[name].seats[player].secret, chance)
-                except (OSError, HTTPException) as error:
-                    self.errors[str(error)] += 1
-                    self.connection.close()
+    def take_turn(self, name: str) -> str:
+        """As the page does: light the Stations in reach, check one's Play, post it, and look. Gives the new version."""
+        play = self.chance.choice(self.ask(name, "reach", author=self.player(name))["plays"])["text"]
+        note = f"Number {len(self.posted[name]) + 1}."
+        checked = self.ask(name, "check", text=play, note=note)
+        self.ask(name, "post", text=play, note=note, version=checked["version"])
+        self.posted[name].append(checked["text"])
+        return str(self.ask(name, "state")["version"])
+
+    def flat_out(self) -> None:
+        for name in self.names:
+            with self.counting_errors():
+                self.ask(name, f"state?since={self.take_turn(name)}")
+
+    def at_a_persons_pace(self) -> None:
+        name, version, turn = self.names[0], "", self.chance.randrange(POLLS)
+        time.sleep(self.chance.uniform(0, PAUSE))
+        for poll in range(POLLS):
+            time.sleep(PAUSE if poll else 0)
+            with self.counting_errors():
+                version = self.take_turn(name) if poll == turn else self.ask(name, f"state?since={version}")["version"]
 
 
 @contextmanager
@@ -105,12 +118,13 @@ def with_passes(turns: int) -> str:
 
 
 def checking_seconds(port: int, links: Links) -> dict[str, float]:
-    """The median time to check one Play in each game. They take turns, and keep within the limit on rate."""
-    clients = {name: Client(port) for name in ("short.mn", "long.mn")}
-    for _ in range(CHECKS):
+    """The median time to check a Play in each game. They take turns, and keep within the limit on rate."""
+    clients = {name: Client(port, links, [name]) for name in ("short.mn", "long.mn")}
+    plays = {name: client.ask(name, "reach", author=PLAYERS[0])["plays"] for name, client in clients.items()}
+    for number in range(CHECKS):
         for name, client in clients.items():
-            if not client.ask(links.tables[name].seats["Rushton"].secret, "check", text="[LV+1] Stockwell")["legal"]:
-                sys.exit(f"The Play that is timed is not legal in {name}.")
+            if not client.ask(name, "check", text=plays[name][number % len(plays[name])]["text"])["legal"]:
+                sys.exit(f"A Play that is timed is not legal in {name}.")
         time.sleep(1 / RATE)
     return {name: statistics.median(client.seconds["check"]) for name, client in clients.items()}
 
@@ -119,31 +133,42 @@ def percentile(seconds: list[float], which: int) -> str:
     return f"{1000 * statistics.quantiles(seconds, n=100)[which - 1]:,.0f} ms"
 
 
+def drive(title: str, clients: list[Client], manner: Callable[[Client], None]) -> None:
+    began = time.monotonic()
+    with ThreadPoolExecutor(len(clients)) as pool:
+        list(pool.map(manner, clients))
+    took, routes = time.monotonic() - began, defaultdict[str, list[float]](list)
+    for client in clients:
+        while client.seconds:
+            route, seconds = client.seconds.popitem()
+            routes[route] += seconds
+    every = [each for seconds in routes.values() for each in seconds]
+    print(f"{title}: {len(routes['post'])} Plays in {took:.0f} s, at {len(every) / took:,.0f} requests a second")
+    for route, seconds in [("all", every), *sorted(routes.items())]:
+        print(f"  {route}: median {percentile(seconds, 50)}, 95th percentile {percentile(seconds, 95)}")
+
+
 def main() -> int:
     names = [f"game-{number}.mn" for number in range(GAMES)]
     with TemporaryDirectory() as where:
-        records = dict.fromkeys(names, with_passes(SHORT))
-        links = lay_out(Path(where), records | {"short.mn": with_passes(SHORT), "long.mn": with_passes(LONG)})
-        with serving(Path(where)) as port, ThreadPoolExecutor(CLIENTS) as pool:
+        records = dict.fromkeys([*names, "short.mn"], with_passes(SHORT)) | {"long.mn": with_passes(LONG)}
+        links = lay_out(Path(where), records)
+        with serving(Path(where)) as port:
             checking = checking_seconds(port, links)
-            clients, began = [Client(port) for _ in range(CLIENTS)], time.monotonic()
-            list(pool.map(lambda n: clients[n].play(links, names[n::CLIENTS], began + SECONDS), range(CLIENTS)))
-            took = time.monotonic() - began
+            clients = [Client(port, links, names[number::CLIENTS]) for number in range(CLIENTS)]
+            drive(f"{CLIENTS} clients in {GAMES} games, flat out", clients, Client.flat_out)
+            drive("The same, at a person's pace", clients, Client.at_a_persons_pace)
         posted = {name: plays for client in clients for name, plays in client.posted.items()}
         kept = {name: [turn.text for turn in nomic.load(Path(where, name)).turns[SHORT:]] for name in names}
     wrong = sum(posted[name] != kept[name] for name in names)
     errors = sum((client.errors for client in clients), Counter[str]())
-    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    routes = {route: [each for client in clients for each in client.seconds[route]] for route in clients[0].seconds}
-    every = [each for seconds in routes.values() for each in seconds]
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     times = checking["long.mn"] / checking["short.mn"]
 
-    print(f"{CLIENTS} clients posted {sum(map(len, posted.values())):,} Plays in {GAMES} games in {took:.0f} s")
-    print(f"{len(every) / took:,.0f} requests a second; 95th percentile {percentile(every, 95)}")
-    for route, seconds in routes.items():
-        print(f"  {route}: median {percentile(seconds, 50)}, 95th percentile {percentile(seconds, 95)}")
     print(f"Errors: {dict(errors) or 'none'}. Records that differ from what was posted: {wrong}")
-    print(f"The server's peak: {megabytes:.0f} MB (bound {MOST_MEGABYTES})")
+    print(f"The server took {used.ru_utime + used.ru_stime:.0f} s of processor time")
+    print(f"Its peak: {megabytes:.0f} MB (bound {MOST_MEGABYTES})")
     print(f"Checking a Play after {SHORT} Turns: {1000 * checking['short.mn']:.1f} ms")
     print(f"After {LONG:,} Turns: {times:.2f} times that (bound {MOST_TIMES})")
     return int(bool(errors or wrong or megabytes > MOST_MEGABYTES or times > MOST_TIMES))

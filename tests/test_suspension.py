@@ -27,7 +27,22 @@ VARIANTS = [plugin.id for plugin in installed.working() if not hasattr(plugin.mo
 RULES = [referees.referee_for(ids).rules for ids in [(), *((id,) for id in VARIANTS)]]
 CLAUSES = {ref: clause for rules in RULES for ref, clause in rules.clauses.items()}
 # These can be broken, but do more than forbid: they say what a Move, a seat, a Piece, a vote or a Buzz is.
-MECHANICS = {"1.16.1", "1.16.2", "1.16.2/start", "0.4.a", "0.5.1", "0.5.1/counted", "1.1.8/seat", "1.5.0", "1.5.b", "2.3.1", "2.4.6/terms", "2.5.1", "2.10.1", "2.10.9"}
+MECHANICS = {
+    "1.16.1",
+    "1.16.2",
+    "1.16.2/start",
+    "0.4.a",
+    "0.5.1",
+    "0.5.1/counted",
+    "1.1.8/seat",
+    "1.5.0",
+    "1.5.b",
+    "2.3.1",
+    "2.4.6/terms",
+    "2.5.1",
+    "2.10.1",
+    "2.10.9",
+}
 WITH_ACTIONS = {row.rule for rules in RULES for row in rules.actions.values()}
 
 

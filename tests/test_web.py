@@ -80,7 +80,7 @@ class Room:
         body = POSTS[route] | sent
         return body | {"version": self.house.shelf.open("game.mn").version} if body.get("version", 0) is None else body
 
-    def post(self, player, route, **sent):
+    def post(self, player, route, /, **sent):
         return self.send(player, route, json=self.body(route, **sent))
 
     def play(self, player, text):
@@ -267,9 +267,7 @@ def test_no_second_entry_gets_in_with_the_first(room, route, key, unhurried):
             assert game.describe()["players"]["Garden"]["active"], room.text
             assert [turn.player for turn in game.turns[3:]] in ([], ["Rushton"]), room.text
             # Nor does it take in what is written after it.
-            assert "Cryer" not in nomic.loads(f"{room.text}@resign Cryer\n").describe()["players"] or (
-                not nomic.loads(f"{room.text}@resign Cryer\n").describe()["players"]["Cryer"]["active"]
-            )
+            assert "Cryer" not in nomic.loads(f"{room.text}@resign Cryer\n").players
 
 
 @pytest.mark.parametrize("text", ["@resign Garden", "@allow\nRushton : Epping", "@game x : Pass", "# Rushton : Pass"])
@@ -296,13 +294,19 @@ def test_an_allow_that_waits_is_not_for_a_player_out_of_turn(room):
     assert room.play("Rushton", "Rushton : Bank").json == {"posted": 4}
 
 
-@pytest.mark.parametrize("waiting", ["", "@by Rushton", "@allow"])
+@pytest.mark.parametrize("waiting", ["", "@by Rushton"])
 def test_the_drone_is_for_the_holder_of_the_stick(room, waiting):
     room.lay(BALHAM, "@set Rushton carrying Drone Stick | @set turn Drone", waiting)
     assert [room.get(player).json["authors"] for player in ("Rushton", "Garden")] == [["Drone"], []]
     room.refuses("Garden", "post", text="Drone : Morden")
     assert room.play("Rushton", "Morden").json == {"posted": 1}
     assert "@by Rushton\nDrone : Morden" in room.text
+
+
+def test_not_even_the_holder_plays_the_drone_under_an_allow(room):
+    room.lay(BALHAM, "@set Rushton carrying Drone Stick | @set turn Drone | @allow")
+    for player in ("Rushton", "Garden"):
+        room.refuses(player, "post", text="Drone : Morden")
 
 
 def test_a_timeout_waits_for_the_servers_clock(room):
@@ -328,7 +332,9 @@ def test_a_late_players_turn_is_still_eir_own(room):
         room.refuses("Garden", "post", text=text)
 
 
-@pytest.mark.parametrize("start", [BALHAM, f"{BALHAM} | @allow", f"{BEGUN} | Rushton : Pass | Garden : Pass | Cryer : Pass"])
+@pytest.mark.parametrize(
+    "start", [BALHAM, f"{BALHAM} | @allow", f"{BEGUN} | Rushton : Pass | Garden : Pass | Cryer : Pass"]
+)
 def test_no_timeout_stands_on_unchecked_time(room, start):
     room.lay(start)
     room.now += timedelta(days=300)
@@ -627,7 +633,7 @@ def test_a_proposal_is_counted_when_it_falls_due_and_a_late_vote_is_late(room):
     assert room.game.describe()["proposals"]["1"]["status"] == "passed"
 
 
-def test_thinking_bots_hold_nobody_up_and_a_play_for_an_old_position_is_dropped(room, monkeypatch):
+def test_thinking_bots_hold_up_no_player_vote_or_count(room, monkeypatch):
     thinking, go_on = [], threading.Event()
     monkeypatch.setitem(BOTS, "searcher", lambda *_: thinking.append(1) or (go_on.wait(60) and "Rushton : Pass"))
     monkeypatch.setattr("nomic.web.steward._ROUND_SECONDS", 0.01)
@@ -636,9 +642,10 @@ def test_thinking_bots_hold_nobody_up_and_a_play_for_an_old_position_is_dropped(
         room.house.links.seat(name, "Rushton", bot="searcher")
     room.steward.start()
     try:
-        until(lambda: len(thinking) >= 2)
+        until(lambda: len(thinking) >= 3)
         assert room.post("Garden", "propose").status_code == 200
-        room.lay(BEGUN, "@posted 1999-09-01T11:00Z", PROPOSAL, name="due.mn")
+        until(lambda: "@vote 1 Rushton PASS" in room.text)
+        room.lay(TWO, "@posted 1999-08-01T11:00Z", PROPOSAL, name="due.mn")
         until(lambda: "@count 1" in (room.folder / "due.mn").read_text())
     finally:
         room.steward.stop()

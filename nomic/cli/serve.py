@@ -7,15 +7,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
-from waitress.server import create_server
 
 from nomic.cli import output
 from nomic.model.verdict import unreadable
 from nomic.storage.files import failed
-from nomic.web.app import create_app
-from nomic.web.guards import ANY_ADDRESS, LOOPBACK, REQUEST_BYTES
-from nomic.web.house import House
-from nomic.web.steward import Steward
 
 _EVERYWHERE = ("0.0.0.0", "::")
 _THREADS = 12
@@ -37,6 +32,13 @@ def _public_url(_context: click.Context, _option: click.Parameter, url: str | No
 @click.option("--url", callback=_public_url, help="Where Players reach the server, if that is through a proxy.")
 def command(folder: Path, host: str, port: int, url: str) -> None:
     """Host a folder's games for browsers. The first line printed is the Speaker's link."""
+    from waitress.server import create_server
+
+    from nomic.web.app import create_app
+    from nomic.web.guards import ANY_ADDRESS, LOOPBACK, REQUEST_BYTES
+    from nomic.web.house import House
+    from nomic.web.steward import Steward
+
     try:
         folder.mkdir(exist_ok=True)
     except (OSError, ValueError) as error:

@@ -72,6 +72,10 @@ def judged_for(game: Game, writer: str, play: str, moment: datetime) -> tuple[Ga
     verdict = ready.check(play)
     if not may_write or (verdict and verdict.player != writer and (verdict.allowed or verdict.player != player)):
         return ready, _barred(verdict, f"{writer} may not play for {verdict.player if verdict else player}.")
+    if verdict and verdict.allowed and game.to_play not in (None, verdict.player):
+        return ready, _barred(
+            verdict, f"The Speaker's @allow is for the next Play of {game.to_play}, whose Turn it is."
+        )
     if verdict and is_timeout(verdict.reading) and not (game.deadline and moment >= game.deadline):
         return ready, _barred(
             verdict, "The last Play has no posting time, so the hours before a Timeout cannot be checked."

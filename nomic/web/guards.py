@@ -2,12 +2,14 @@
 
 import ipaddress
 import math
+import re
 import threading
 import time
+from collections import Counter
 from collections.abc import Collection
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, g, request
 from werkzeug.exceptions import TooManyRequests
 
 from nomic.web.house import House
@@ -15,6 +17,8 @@ from nomic.web.house import House
 REQUEST_BYTES = 96 * 1024
 # A link, or else an address, may make so many requests a second, and so many at once after a pause.
 RATE, BURST = 30, 150
+# So many of a seat's requests may be under way together, which leaves threads for the others.
+AT_ONCE = 6
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # Among the hosts, this lets in any address in figures. Only a name can be made to point here by a stranger.
 ANY_ADDRESS = "*"
@@ -46,10 +50,22 @@ class _Buckets:
             return left >= 1
 
 
+class _UnderWay:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._counts: Counter[str] = Counter()
+
+    def add(self, key: str, more: int) -> int:
+        with self._lock:
+            self._counts += Counter({key: more})
+            return self._counts[key]
+
+
 def _is_ours(host: str, hosts: Collection[str]) -> bool:
     try:
         name = urlsplit(f"//{host}").hostname or ""
-        return "@" not in host and (name in hosts or (ANY_ADDRESS in hosts and bool(ipaddress.ip_address(name))))
+        is_plain = re.fullmatch(r"[\w.:\[\]-]+", host) is not None
+        return is_plain and (name in hosts or (ANY_ADDRESS in hosts and bool(ipaddress.ip_address(name))))
     except ValueError:
         return False
 
@@ -62,15 +78,22 @@ def _is_cross_site(house: House) -> bool:
 
 
 def guard(app: Flask, house: House, hosts: Collection[str]) -> None:
-    """Wrong links are counted by their address, so they can use up nothing of a right one's."""
+    """Wrong links are counted by their address, so they can use up nothing of a right one's.
+
+    Static files are not counted: behind a proxy, every Player has the same address as a stranger.
+    """
     app.config["MAX_CONTENT_LENGTH"] = REQUEST_BYTES
-    buckets = _Buckets()
+    buckets, under_way = _Buckets(), _UnderWay()
 
     @app.before_request
     def admit() -> None:
         secret = (request.view_args or {}).get("secret", "")
-        is_known = house.links.find(secret) or house.links.is_speaker(secret)
-        if not buckets.take(secret if is_known else f"from {request.remote_addr}"):
+        found = house.links.find(secret)
+        key = secret if found or house.links.is_speaker(secret) else f"from {request.remote_addr}"
+        is_busy = False
+        if found and found.player:
+            g.under_way, is_busy = key, under_way.add(key, 1) > AT_ONCE
+        if is_busy or (request.endpoint != "static" and not buckets.take(key)):
             raise TooManyRequests("That is too many requests. Wait a moment.", retry_after=math.ceil(1 / RATE))
         if not _is_ours(request.headers.get("Host", ""), hosts):
             abort(400, "This server does not go by that name. Start it with --url to give it one.")
@@ -78,6 +101,11 @@ def guard(app: Flask, house: House, hosts: Collection[str]) -> None:
             abort(413, f"A request may be {REQUEST_BYTES // 1024} KB long.")
         if request.method not in ("GET", "HEAD") and _is_cross_site(house):
             abort(403, "That was sent from another site.")
+
+    @app.teardown_request
+    def leave(_: BaseException | None) -> None:
+        if key := g.pop("under_way", None):
+            under_way.add(key, -1)
 
     @app.after_request
     def protect(response: Response) -> Response:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nomic.model.verdict import unreadable
-from nomic.storage.files import read_file, replace_private_file
+from nomic.storage.files import read_bytes, replace_private_file
 
 FILE = ".nomic-links.json"
 FORMAT = 1
@@ -75,7 +75,7 @@ class Links:
 
     def _read(self) -> tuple[str, dict[str, Table]]:
         try:
-            data = json.loads(read_file(self._path).text)
+            data = json.loads(read_bytes(self._path))
             if data["format"] != FORMAT:
                 message = f"{self._path} is of format {data['format']!r:.20}, and this referee reads format {FORMAT}."
                 raise unreadable(message, "Upgrade mornington-nomic.")

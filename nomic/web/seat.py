@@ -331,7 +331,8 @@ def buzz() -> Answer:
     house, directive = the_house(), f"@buzz {g.player} {number}: {_text('reason')}"
 
     def edit(hosted: Hosted, record: RecordFile) -> Game | str:
-        if hosted.fault is None:
+        # Only a refused Play can be Buzzed past. Any other fault may quote an address, and is for the Speaker to see.
+        if hosted.fault is None or not hosted.fault.number:
             return _seated(hosted).posted(house.clock()).direct(directive)
         return record.with_buzzing(directive, house.clock())
 

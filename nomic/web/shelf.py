@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 import threading
 import unicodedata
 from collections.abc import Callable
@@ -11,10 +12,14 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
-from nomic import Game, Refusal, Replay, Step, Verdict, replay
+from attrs import Factory, frozen
+
+from nomic import Game, Refusal, Step, Verdict, replay
 from nomic.game.record_file import RecordFile, changing, create_record, read_record
 from nomic.model.verdict import unreadable
+from nomic.notation.records import Record
 from nomic.records.so_far import refused
 
 _SUFFIX = ".mn"
@@ -24,24 +29,52 @@ _MOST_KEPT = 400
 Stamp = tuple[int, int, int]
 
 
+def _stamp(path: Path) -> Stamp | None:
+    with suppress(OSError, ValueError):
+        if stat.S_ISREG((status := path.stat()).st_mode):
+            return status.st_ino, status.st_mtime_ns, status.st_size
+    return None
+
+
+def _is_record_name(name: str) -> bool:
+    return name.endswith(_SUFFIX) and not name.startswith(".") and not re.search(r"[/\\]", name) and name.isprintable()
+
+
+def _house_rules(text: str, folder: Path) -> dict[Path, Stamp | None]:
+    entries = Record(text).entries() if re.search(r"(?i)@\s*ruleset", text) else ()
+    paths = [folder / entry.value.strip('"').replace("\\", "/") for entry in entries if entry.name == "ruleset"]
+    return {path: _stamp(path) for path in paths}
+
+
+@frozen(eq=False, slots=False)
 class Hosted:
     """A record as it stood when it was read. `game` is as far as it stands, and `fault` is what stops it there."""
 
-    def __init__(self, name: str, text: str, game: Game | None, fault: Verdict | None, steps: tuple[Step, ...]) -> None:
-        self.name, self.text, self.game, self.fault, self.steps = name, text, game, fault, steps
-        # Whatever has been worked out from it for showing.
-        self.shown: dict[object, Any] = {}
+    name: str
+    text: str
+    game: Game | None
+    fault: Verdict | None
+    steps: tuple[Step, ...] = ()
+    # The house-rule files by which it was judged.
+    house_rules: dict[Path, Stamp | None] = Factory(dict)
+    # Whatever has been worked out from it for showing.
+    shown: dict[object, Any] = Factory(dict)
 
     @staticmethod
-    def of(name: str, text: str, replayed: Replay) -> "Hosted":
+    def of(name: str, text: str, folder: Path) -> "Hosted":
+        house_rules, replayed = _house_rules(text, folder), replay(text, folder)
         game, verdict = replayed.game, replayed.main_verdict
         if game and game.is_fragment:
             game, verdict = None, refused(unreadable("This is a fragment of a game, with no Players or position."))
-        return Hosted(name, text, game, None if verdict else verdict, replayed.steps)
+        return Hosted(name, text, game, None if verdict else verdict, replayed.steps, house_rules)
 
     @cached_property
     def version(self) -> str:
-        return sha256(self.text.encode(errors="replace")).hexdigest()[:16]
+        return sha256(f"{self.text}{list(self.house_rules.values())}".encode(errors="replace")).hexdigest()[:16]
+
+    def has_its_rules(self) -> bool:
+        """False once a house-rule file has changed."""
+        return all(_stamp(path) == stamp for path, stamp in self.house_rules.items())
 
     def sound(self) -> Game:
         """The game, if play can go on in it."""
@@ -55,34 +88,46 @@ class Shelf:
         self.folder = folder.resolve()
         self._kept: dict[str, tuple[Stamp | None, Hosted]] = {}
         self._lock = threading.Lock()
+        self._reading: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
 
     def names(self) -> list[str]:
-        with suppress(OSError):
-            return sorted(path.name for path in self.folder.iterdir() if self.stamp(path.name))
-        return []
+        return sorted(self.stamps())
+
+    def stamps(self) -> dict[str, Stamp]:
+        with suppress(OSError), os.scandir(self.folder) as entries:
+            return {entry.name: stamp for entry in entries if (stamp := self.stamp(entry.name))}
+        return {}
 
     def stamp(self, name: str) -> Stamp | None:
         """None unless the name is that of a record that really lies in the folder."""
-        if not name.endswith(_SUFFIX) or name.startswith(".") or re.search(r"[/\\]", name) or not name.isprintable():
-            return None
         path = self.folder / name
         with suppress(OSError, ValueError, RuntimeError):
-            if path.is_file() and (not path.is_symlink() or path.resolve().parent == self.folder):
-                status: os.stat_result = path.stat()
-                return status.st_ino, status.st_mtime_ns, status.st_size
+            real = path.resolve() if _is_record_name(name) and path.is_symlink() else path
+            if _is_record_name(name) and _is_record_name(real.name) and real.parent == self.folder:
+                return _stamp(real)
         return None
 
     def open(self, name: str) -> Hosted:
         """A record that is broken, or gone, has its `fault`."""
-        stamp, kept = self.stamp(name), self._kept.get(name)
-        if kept and kept[0] == stamp:
+        with self._one_reader(name):
+            stamp, kept = self.stamp(name), self._kept.get(name)
+            if stamp and kept and kept[0] == stamp and kept[1].has_its_rules():
+                return kept[1]
+            try:
+                return self._keep(stamp, self._as_of(name, read_record(self._path(name)).text))
+            except Refusal as refusal:
+                return Hosted(name, "", None, refused(refusal))
+
+    def _one_reader(self, name: str) -> threading.RLock:
+        """Whoever holds this may replay the record or replace it. Others wait for that, and do not replay it too."""
+        with self._lock:
+            return self._reading.setdefault(name, threading.RLock())
+
+    def _as_of(self, name: str, text: str) -> Hosted:
+        kept = self._kept.get(name)
+        if kept and kept[1].text == text and kept[1].has_its_rules():
             return kept[1]
-        try:
-            text = read_record(self._path(name)).text
-            hosted = kept[1] if kept and kept[1].text == text else Hosted.of(name, text, replay(text, self.folder))
-        except Refusal as refusal:
-            return Hosted(name, "", None, refused(refusal), ())
-        return self._keep(stamp, hosted)
+        return Hosted.of(name, text, self.folder)
 
     def _path(self, name: str) -> Path:
         if not self.stamp(name):
@@ -100,23 +145,25 @@ class Shelf:
     def change(self, name: str, edit: Callable[[Hosted, RecordFile], Game | str]) -> Hosted:
         """Save what `edit` makes of the record as it is under its lock."""
         with changing(self._path(name)) as record:
-            kept = self._kept.get(name)
-            was = kept[1] if kept and kept[1].text == record.text else Hosted.of(name, record.text, record.replayed)
+            with self._one_reader(name):
+                # With no stamp, the next reader compares the text.
+                was = self._keep(None, self._as_of(name, record.text))
             made = edit(was, record)
             text = made if isinstance(made, str) else made.record()
             if text == was.text:
                 return was
             hosted = self._after(was, made, text)
-            record.save(text)
-            return self._keep(self.stamp(name), hosted)
+            with self._one_reader(name):
+                record.save(text)
+                return self._keep(None, hosted)
 
     def _after(self, was: Hosted, made: Game | str, text: str) -> Hosted:
         """One more Play needs no replay, however long the game."""
         if isinstance(made, Game) and was.game and was.fault is None and len(made.turns) == len(was.game.turns) + 1:
             directives = re.findall(r"(?m)^@(\S+)", text[len(was.text) :])
             if text.startswith(was.text) and {"posted", "by"}.issuperset(directives):
-                return Hosted(was.name, text, made, None, (*was.steps, Step("play", made.turns[-1])))
-        return Hosted.of(was.name, text, replay(text, self.folder))
+                return Hosted(was.name, text, made, None, (*was.steps, Step("play", made.turns[-1])), was.house_rules)
+        return Hosted.of(was.name, text, self.folder)
 
     def create(self, title: str, game: Game) -> str:
         """Write a new record under a name that is free, and give that name."""

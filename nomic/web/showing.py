@@ -1,6 +1,7 @@
 """A game as the table's page wants it: plain data, and markup for the map and the cards."""
 
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from nomic import Game, Refusal, Step
@@ -15,12 +16,14 @@ from nomic.web.rendering import card, render
 from nomic.web.shelf import Hosted
 
 _LOG = 30
+# A Play that has just been checked is drawn again, the same, once it is posted.
+_drawn = lru_cache(maxsize=64)(drawing_of)
 _NO_ORDER = "There is no order of play: each Player plays when the rules allow."
 
 
 def drawing(game: Game) -> Drawing | None:
     try:
-        return drawing_of(game.scene())
+        return _drawn(game.scene())
     except Refusal:
         return None
 

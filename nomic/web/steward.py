@@ -3,7 +3,8 @@
 import logging
 import threading
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from random import Random
@@ -19,56 +20,82 @@ from nomic.web.shelf import Hosted
 _ROUND_SECONDS = 0.5
 # A game in which nothing has changed is looked at again after this long, since time alone may bring something due.
 _REST_SECONDS = 5
-_THINKERS = 3
+_CLERKS, _THINKERS = 2, 3
 _log = logging.getLogger(__name__)
 
 
+class _Duty:
+    """One job, done in each game that changes, on threads of its own. The job says if time alone might bring more."""
+
+    def __init__(self, job: Callable[[str], bool], threads: int) -> None:
+        self._job, self._pool = job, ThreadPoolExecutor(threads, "steward")
+        self._busy: set[str] = set()
+        self._resting: dict[str, tuple[object, float]] = {}
+
+    def look_at(self, name: str, standing: object) -> None:
+        was, until = self._resting.get(name, (None, 0.0))
+        if name not in self._busy and (standing != was or time.monotonic() > until):
+            self._busy.add(name)
+            with suppress(RuntimeError):
+                self._pool.submit(self._visit, name, standing)
+
+    def _visit(self, name: str, standing: object) -> None:
+        waits = True
+        try:
+            waits = self._job(name)
+        except Refusal as refusal:
+            _log.warning("%r: %s", name, refusal)
+        except Exception as error:
+            _log.error("%r: a fault in the referee itself: %a", name, error)
+        self._resting[name] = standing, time.monotonic() + _REST_SECONDS if waits else float("inf")
+        self._busy.discard(name)
+
+    def stop(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
 class Steward:
+    """Votes and counts never wait for a bot that is thinking."""
+
     def __init__(self, house: House) -> None:
         self.house = house
         self._stopping = threading.Event()
-        self._pool = ThreadPoolExecutor(_THINKERS, "steward")
-        self._busy: dict[str, Future[None]] = {}
-        self._resting: dict[str, tuple[object, float]] = {}
+        self._duties = _Duty(self._tend_proposals, _CLERKS), _Duty(self._tend_bots, _THINKERS)
 
     def start(self) -> None:
         threading.Thread(target=self._go_round, name="steward", daemon=True).start()
 
     def stop(self) -> None:
         self._stopping.set()
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        for duty in self._duties:
+            duty.stop()
 
     def _go_round(self) -> None:
         while not self._stopping.wait(_ROUND_SECONDS):
-            self._busy = {name: job for name, job in self._busy.items() if not job.done()}
-            for name in self.house.shelf.names():
-                standing = self.house.shelf.stamp(name), self.house.links.bots(name)
-                was, until = self._resting.get(name, (None, 0.0))
-                if name not in self._busy and (standing != was or time.monotonic() > until):
-                    with suppress(RuntimeError):
-                        self._busy[name] = self._pool.submit(self._visit, name, standing)
-
-    def _visit(self, name: str, standing: object) -> None:
-        waits = True
-        try:
-            waits = self.tend(name)
-        except Refusal as refusal:
-            _log.warning("%r: %s", name, refusal)
-        except Exception as error:
-            _log.error("%r: a fault in the referee itself: %a", name, error)
-        self._resting[name] = standing, time.monotonic() + _REST_SECONDS if waits else float("inf")
+            for name, stamp in self.house.shelf.stamps().items():
+                for duty in self._duties:
+                    duty.look_at(name, (stamp, self.house.links.bots(name)))
 
     def tend(self, name: str) -> bool:
         """Do what is due in one game, with one bot's Play at most. True if time alone might bring more."""
+        return any([self._tend_proposals(name), self._tend_bots(name)])
+
+    def _tend_proposals(self, name: str) -> bool:
         house, bots = self.house, self.house.links.bots(name)
         hosted = house.shelf.open(name)
-        if hosted.fault is not None or not hosted.game or hosted.game.is_over:
-            return False
-        if _open_proposals(hosted.game) and _voted(hosted.game, bots, house.clock()) is not hosted.game:
+        if not _is_in_play(hosted):
+            return bool(hosted.house_rules)
+        if _open_proposals(game := hosted.sound()) and _voted(game, bots, house.clock()) is not game:
             hosted = house.shelf.change(name, lambda now, _: _voted(now.sound(), bots, house.clock()))
-        if bots:
-            self._play(hosted, bots)
-        return bool(bots or _open_proposals(hosted.sound()))
+        return bool(_open_proposals(hosted.sound()))
+
+    def _tend_bots(self, name: str) -> bool:
+        if not (bots := self.house.links.bots(name)):
+            return False
+        if not _is_in_play(hosted := self.house.shelf.open(name)):
+            return bool(hosted.house_rules)
+        self._play(hosted, bots)
+        return True
 
     def _play(self, hosted: Hosted, bots: dict[str, str]) -> None:
         """A bot thinks with no lock held, and its Play is dropped if the game has moved on meanwhile."""
@@ -89,6 +116,11 @@ class Steward:
             return ready.play(play) if verdict else hosted.text
 
         self.house.shelf.change(seen.name, edit)
+
+
+def _is_in_play(hosted: Hosted) -> bool:
+    """One that is not can come into play only by a change to its record or to its house rules."""
+    return hosted.fault is None and hosted.game is not None and not hosted.game.is_over
 
 
 def _open_proposals(game: Game) -> dict[str, dict[str, str]]:
