@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection, HTTPException
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -24,13 +25,10 @@ from nomic.web.links import Links
 CLIENTS, GAMES = 50, 200
 # At a person's pace a client polls so many times, so many seconds apart, and meanwhile takes one Turn.
 POLLS, PAUSE = 7, 2
-SHORT, LONG, CHECKS = 20, 2000, 40
+SHORT, LONG = 20, 2000
 MOST_MEGABYTES, MOST_TIMES = 300, 2
 PLAYERS = ("Rushton", "Garden")
-OPENING = (
-    "@edition 2\n@players Rushton, Garden\n"
-    "Rushton : [Home: Brixton] Brixton [Token Running]\nGarden : [Home: Epping] Epping [Token Running]\n"
-)
+HOMES = ("Morden", "Stanmore", "Upminster", "Cockfosters", "Edgware", "Watford", "Beckton", "Oval", "Angel")
 
 
 class Client:
@@ -113,17 +111,19 @@ def lay_out(folder: Path, records: dict[str, str]) -> Links:
     return links
 
 
-def with_passes(turns: int) -> str:
-    return OPENING + "".join(f"{PLAYERS[number % 2]} : Pass\n" for number in range(2, turns))
+def with_passes(turns: int, home: str) -> str:
+    """`home` is Garden's. Games with different Homes share no drawing."""
+    opening = f"Rushton : [Home: Brixton] Brixton [Token Running]\nGarden : [Home: {home}] {home}\n"
+    passes = "".join(f"{PLAYERS[number % 2]} : Pass\n" for number in range(2, turns))
+    return f"@edition 2\n@players Rushton, Garden\n{opening}{passes}"
 
 
 def checking_seconds(port: int, links: Links) -> dict[str, float]:
-    """The median time to check a Play in each game. They take turns, and keep within the limit on rate."""
+    """The median time to check each Play in reach, by game. The games take turns, and keep within the limit on rate."""
     clients = {name: Client(port, links, [name]) for name in ("short.mn", "long.mn")}
-    plays = {name: client.ask(name, "reach", author=PLAYERS[0])["plays"] for name, client in clients.items()}
-    for number in range(CHECKS):
+    for play in clients["short.mn"].ask("short.mn", "reach", author=PLAYERS[0])["plays"]:
         for name, client in clients.items():
-            if not client.ask(name, "check", text=plays[name][number % len(plays[name])]["text"])["legal"]:
+            if not client.ask(name, "check", text=play["text"])["legal"]:
                 sys.exit(f"A Play that is timed is not legal in {name}.")
         time.sleep(1 / RATE)
     return {name: statistics.median(client.seconds["check"]) for name, client in clients.items()}
@@ -151,7 +151,8 @@ def drive(title: str, clients: list[Client], manner: Callable[[Client], None]) -
 def main() -> int:
     names = [f"game-{number}.mn" for number in range(GAMES)]
     with TemporaryDirectory() as where:
-        records = dict.fromkeys([*names, "short.mn"], with_passes(SHORT)) | {"long.mn": with_passes(LONG)}
+        records = {name: with_passes(SHORT, home) for name, home in zip(names, cycle(HOMES))}
+        records |= {"short.mn": with_passes(SHORT, "Epping"), "long.mn": with_passes(LONG, "Debden")}
         links = lay_out(Path(where), records)
         with serving(Path(where)) as port:
             checking = checking_seconds(port, links)

@@ -288,6 +288,12 @@ def test_nobody_plays_for_another(room, waiting):
         room.refuses("Garden", route)
 
 
+def test_a_by_that_waits_does_not_give_a_play_to_another_writer(room):
+    room.lay(BEGUN, "@by Garden")
+    assert room.play("Rushton", "Pass").status_code == 200
+    assert room.text.endswith("@by Rushton\nRushton : Pass\n")
+
+
 def test_an_allow_that_waits_is_not_for_a_player_out_of_turn(room):
     room.lay(BEGUN, "@allow")
     room.refuses("Garden", "post", text="Garden : Mornington Crescent")

@@ -39,9 +39,10 @@ def proxies(game: Game, player: str) -> tuple[str, ...]:
 
 
 def written_by(game: Game, writer: str, player: str, moment: datetime) -> Game:
-    """The game, ready for a Play that `writer` makes for `player` at this time."""
+    """The game, ready for a Play that `writer` makes for `player` at this time. No waiting `@by` names another."""
     game = game.posted(moment)
-    return game if player == writer or writer not in game.players else game.direct(f"@by {writer}")
+    is_plain = player == writer and game._so_far.envelope.by in (None, "", writer)
+    return game if is_plain or writer not in game.players else game.direct(f"@by {writer}")
 
 
 def authors_for(game: Game, writer: str, moment: datetime) -> dict[str, str]:
