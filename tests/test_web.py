@@ -402,6 +402,17 @@ def test_nothing_that_waits_lets_one_play_for_another_in_other_games(room, id, w
     room.refuses(other, "post", text=f"{move.player} : Timeout")
 
 
+def test_a_forced_player_is_played_for_only_as_the_hours_allow(room):
+    room.lay(
+        "@edition 2 | @variants free-for-all | @players Rushton, Garden, Cryer",
+        "@posted 1999-09-06T12:00Z | Rushton : [Home: Oval] Oval | @posted 1999-09-13T12:00Z | @force Rushton",
+    )
+    for hours, writers in [(1, ["Garden"]), (37, ["Rushton", "Garden"]), (73, ["Rushton", "Garden", "Cryer"])]:
+        room.now = NOON + timedelta(hours=hours)
+        checks = {each: room.post(each, "check", text="Garden : [Home: Epping] Epping") for each in room.game.players}
+        assert [player for player, answer in checks.items() if answer.json["legal"]] == writers
+
+
 # Guards
 
 
