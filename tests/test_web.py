@@ -407,9 +407,10 @@ def test_a_forced_player_is_played_for_only_as_the_hours_allow(room):
         "@edition 2 | @variants free-for-all | @players Rushton, Garden, Cryer",
         "@posted 1999-09-06T12:00Z | Rushton : [Home: Oval] Oval | @posted 1999-09-13T12:00Z | @force Rushton",
     )
-    for hours, writers in [(1, ["Garden"]), (37, ["Rushton", "Garden"]), (73, ["Rushton", "Garden", "Cryer"])]:
+    seats = ["Rushton", "Garden", "Cryer"]
+    for hours, writers in [(1, ["Garden"]), (37, ["Rushton", "Garden"]), (73, seats)]:
         room.now = NOON + timedelta(hours=hours)
-        checks = {each: room.post(each, "check", text="Garden : [Home: Epping] Epping") for each in room.game.players}
+        checks = {each: room.post(each, "check", text="Garden : [Home: Epping] Epping") for each in seats}
         assert [player for player, answer in checks.items() if answer.json["legal"]] == writers
 
 
