@@ -8,6 +8,7 @@ from flask import Flask, Response, abort, jsonify, make_response, request
 from werkzeug.exceptions import HTTPException
 
 from nomic import Refusal
+from nomic.game.ways import NoWay
 from nomic.records.so_far import refused
 from nomic.storage.files import StorageFailure
 from nomic.web import seat, speaker
@@ -61,6 +62,9 @@ def _failed(error: Exception) -> Response:
         if request.accept_mimetypes.best == "text/html":
             return _said(str(error), 422)
         verdict = refused(error)
-        return make_response(jsonify(legal=False, card=card(verdict), message=str(error), remedy=verdict.remedy), 422)
+        # A browser logs every 4xx as an error, and to the table's page a refusal is an ordinary answer.
+        status = 200 if request.headers.get("Prefer") == "refusal=200" else 422
+        said = {"legal": False, "card": card(verdict), "message": str(error), "remedy": verdict.remedy}
+        return make_response(jsonify(said | {"plan": error.plan} if isinstance(error, NoWay) else said), status)
     _log.error("In %s, a fault in the referee itself: %a", request.endpoint, error)
     return _said("There is a fault in the referee itself. The Speaker can see more of it.", 500)

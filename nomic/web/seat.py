@@ -8,7 +8,7 @@ from typing import Any
 
 from flask import Blueprint, abort, g, request
 
-from nomic import Game, Option, Refusal, Verdict
+from nomic import Game, Refusal, Verdict
 from nomic.bots import hint as bots_hint
 from nomic.game.authors import author_of, authors_for, judged_for, player_of, written_by
 from nomic.game.directing import with_counts
@@ -23,13 +23,13 @@ from nomic.records.so_far import refused
 from nomic.views.explain import explained
 from nomic.web import showing
 from nomic.web.house import the_house
+from nomic.web.offers import offers
 from nomic.web.rendering import card, render
 from nomic.web.shelf import Hosted
 
 routes = Blueprint("seat", __name__, url_prefix="/at/<secret>")
 
 Answer = dict[str, Any]
-_MOST_FILLINGS = 400
 _CHANGED = "The game has changed since you last saw it. Look again, and confirm."
 
 
@@ -139,6 +139,9 @@ def _start(game: Game, author: str) -> str:
 def reach() -> Answer:
     game, author, player = _ready(_text("author"))
     moves = [move for move in game.every_move(_start(game, author)) if move.player == player]
+    if game.action_ids() and not _text("before") and (win := game.winning_play(player)):
+        is_new = all(move.destination != win.destination for move in moves)
+        moves = [win, *moves] if is_new and author_of(win.play) == author else moves
     plays = [
         {"text": move.play, "station": move.destination, "line": move.line, "cost": move.cost, "gain": move.gain}
         for move in moves
@@ -156,25 +159,11 @@ def way() -> Answer:
     return {"text": (listed[0] if listed else way_or_plan(game, station, start)).play}
 
 
-def _filling(option: Option) -> Answer:
-    return {"text": option.play, "label": option.play[option.play.rfind("[") :], "cost": option.cost}
-
-
 @routes.post("/actions")
 def actions() -> Answer:
     text = _text("text")
-    game, author, _ = _ready(author_of(text) if is_signed(text) else "")
-    listed = game.actions(text if is_signed(text) else f"{author} : {text}") if game.action_ids() else []
-    return {
-        "actions": [
-            {
-                **{key: getattr(each, key) for key in ("id", "phrase", "summary", "rule", "cost", "needs_move")},
-                "play": str(each.play),
-                "fillings": list(map(_filling, each.fillings[:_MOST_FILLINGS])),
-            }
-            for each in listed
-        ]
-    }
+    game, author, _ = _ready(author_of(text) if is_signed(text) else _text("author"))
+    return {"actions": offers(game, text if is_signed(text) else f"{author} : {text}")}
 
 
 @routes.post("/hint")
@@ -194,7 +183,8 @@ def _play(game: Game, moment: datetime) -> str:
     """What was sent as a whole Play, with its name and its Note."""
     text = _text("text")
     if not is_signed(text) or game._so_far.referee.continues(text.partition("\n")[0]):
-        text = f"{next(iter(authors_for(game, g.player, moment)), g.player)} : {text}"
+        author = _text("author") or next(iter(authors_for(game, g.player, moment)), g.player)
+        text = f"{author} : {text}"
     return "\n    ".join(filter(None, (text, _in_braces(_text("note"), "Note: "))))
 
 
