@@ -39,9 +39,10 @@ def proxies(game: Game, player: str) -> tuple[str, ...]:
 
 
 def written_by(game: Game, writer: str, player: str, moment: datetime) -> Game:
-    """The game, ready for a Play that `writer` makes for `player` at this time."""
+    """The game, ready for a Play that `writer` makes for `player` at this time. No waiting `@by` names another."""
     game = game.posted(moment)
-    return game if player == writer or writer not in game.players else game.direct(f"@by {writer}")
+    is_plain = player == writer and game._so_far.envelope.by in (None, "", writer)
+    return game if is_plain or writer not in game.players else game.direct(f"@by {writer}")
 
 
 def authors_for(game: Game, writer: str, moment: datetime) -> dict[str, str]:
@@ -72,6 +73,10 @@ def judged_for(game: Game, writer: str, play: str, moment: datetime) -> tuple[Ga
     verdict = ready.check(play)
     if not may_write or (verdict and verdict.player != writer and (verdict.allowed or verdict.player != player)):
         return ready, _barred(verdict, f"{writer} may not play for {verdict.player if verdict else player}.")
+    if verdict and verdict.allowed and game.to_play not in (None, verdict.player):
+        return ready, _barred(
+            verdict, f"The Speaker's @allow is for the next Play of {game.to_play}, whose Turn it is."
+        )
     if verdict and is_timeout(verdict.reading) and not (game.deadline and moment >= game.deadline):
         return ready, _barred(
             verdict, "The last Play has no posting time, so the hours before a Timeout cannot be checked."
