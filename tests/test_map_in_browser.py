@@ -67,6 +67,10 @@ def test_a_live_table_swaps_lights_and_hears_taps(open_map):
     page.evaluate("() => show.light(['Chancery Lane', 'Morden'])")
     page.touchscreen.tap(*on_screen(page, SHUNT, "Holborn"))
     assert (page.evaluate("() => taps"), page.locator(".lit circle").count()) == (["Holborn", "Chancery Lane"], 2)
+    page.check("#follow")
+    page.evaluate("() => { show.light(['Chancery Lane']); show.fitLit(); }")
+    page.touchscreen.tap(*on_screen(page, SHUNT, "Holborn"))
+    assert page.evaluate("() => taps")[2:] == ["Holborn"]
 
 
 def test_on_a_phone_a_pinch_zooms_and_the_key_keeps_out_of_the_way(open_map):

@@ -7,7 +7,10 @@ _NEAREST = 3
 
 
 def coaching(game: Game, player: str) -> str:
-    """What to do next, from what the rules in play advise. Empty where they advise nothing."""
+    """What to do next, from what the rules in play advise. Empty where they advise nothing.
+
+    A Play, if one is given, comes last, after the only colon outside brackets. The table's page offers to draft it.
+    """
     prospect = next(iter(game.prospects(player)), None)
     if not prospect or not prospect.goals:
         return ""

@@ -137,7 +137,8 @@ function startMap(frames = []) {
     const reach = Math.max(FINGER / scale, columns ? 29 : 14);
     const among = (some) => some.filter((site) => away(site) <= reach).sort((one, other) => away(one) - away(other))[0];
     const closest = among(sites);
-    return closest && away(closest) < 8 ? closest : (among(lit) ?? closest);
+    // Only on a map that is large enough can a tap right on an unlit Site be taken as meant.
+    return closest && scale > 0.7 && away(closest) < 8 ? closest : (among(lit) ?? closest);
   }
 
   function point(site) {

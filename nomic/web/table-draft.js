@@ -262,7 +262,7 @@ async function send() {
 // Each place that the coaching names can be tapped, as on the map. So can the Play that it may end with, after a colon.
 function showCoaching() {
   const names = places.toSorted((one, other) => other.length - one.length).map((name) => name.replace(/[^\w ]/g, "\\$&"));
-  const [, words = state.coach, play] = state.coach.match(/^(.*?: )(.+)$/) ?? [];
+  const [, words = state.coach, play] = state.coach.match(/^((?:[^:[]|\[[^\]]*\])*: )(.+)$/) ?? [];
   const parts = words.split(new RegExp(`(${names.join("|") || "(?!)"})`));
   byId("coach").hidden = !state.coach;
   refill(byId("coach"), [
