@@ -7,10 +7,11 @@ from itertools import islice
 from random import Random
 
 import pytest
-from support import TWO, game
+from support import BALHAM, TWO, game
 
 import nomic
 from nomic.bots import BOTS, autoplay, candidates, hint, planned_play, searched_play, turns_from_win, with_posting_time
+from nomic.bots.coaching import coaching
 from nomic.game.rulebook import installed_variants
 
 FAR = "@set Rushton at Epping (CN) | @set Rushton tokens 3 Bk 3 Re"
@@ -124,3 +125,9 @@ def test_a_seed_gives_the_same_game_whatever_the_order_of_hashes():
     ]
     assert records[0] == records[1]
     assert b"Garden :" in records[0]
+
+
+def test_coaching_warns_of_a_shunt_only_where_there_is_gold_to_lose():
+    close = f"{BALHAM} | @set Garden at Tooting Bec"
+    assert "Take care" in coaching(game(close, "@set Rushton tokens 1 Go"), "Rushton")
+    assert "Take care" not in coaching(game(close), "Rushton")

@@ -1,6 +1,7 @@
 """A few words for a newcomer whose Turn it is."""
 
 from nomic import Game
+from nomic.bots.threats import warnings
 from nomic.model.names import listed
 
 _NEAREST = 3
@@ -25,6 +26,9 @@ def coaching(game: Game, player: str) -> str:
         goals = [f"{goal} ({far[goal]} away)" for goal in sorted(prospect.goals, key=far.__getitem__)[:_NEAREST]]
         words = f"Make for {listed(goals, 'or')}, {prospect.why}."
         words += f" A Move goes exactly your LV, now {prospect.lv}; choosing a lit Station changes it for you."
+        passing = f"{prospect.author} : Pass"
+        if game.check(passing, explain=False) and any(warnings(game, player, passing)):
+            words += " Take care, for a rival could win or take your Gold next Turn. Hint suggests a safer Play."
     for each in gainful[:1]:
         assert each.play
         words += f" {each.phrase} would gain Gold this Turn: {each.play.play.partition(':')[2].strip()}"
