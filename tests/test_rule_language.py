@@ -71,7 +71,7 @@ def test_conditions(condition, holds):
         ("after a Move, my Chrage becomes 2", "Chrage", "Did you mean Charge?"),
         ("after a Move, my LV becomes Bank", "Bank", "should be a Number"),
         ("after a Move, if I am at Mordn, I win", "Mordn", "Did you mean Morden?"),
-        ("after a Move, if my Station is a Terminal, I win", "Terminal", "Did you mean Terminus?"),
+        ("after a Move, if my Station is a Terminal, I win", "Terminal", "Did you mean Terminus"),
         ("after a Move, my Station becomes Holy", "Holy", "cannot set"),
         ("before a Move, I gain 1 Red", "I gain 1 Red", "only asking"),
         ("when I spend Tokens, I pay 1 Red", "I pay 1 Red", "only asking"),

@@ -147,7 +147,7 @@ def _explained(text: str, error: UnexpectedInput) -> Refusal:
     known = {each for terminal in _parser().terminals for each in _spellings(terminal.name)}
     close = did_you_mean(word, words) if word.islower() and word not in known else ""
     instead = next((advice for others, advice in _INSTEAD.items() if word in others.split()), "")
-    if word.islower() and word not in known:
+    if word.islower():
         hint += ' A name with small words in it goes in "quotes", and prose in { braces }.'
     if word in ("gain", "gains", "lose", "loses", "becomes") and "VERB" in terminals:
         instead = 'A condition is still being read. End it with a comma, or with "; then".'
