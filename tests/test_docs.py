@@ -5,6 +5,7 @@ import re
 import runpy
 import shlex
 import shutil
+import tomllib
 
 import pytest
 from support import EXAMPLES, ROOT
@@ -48,3 +49,13 @@ def test_generated_pages_are_current():
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_package_is_shipped():
+    setup = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]
+    found = {
+        ".".join((name, *path.parent.relative_to(ROOT / folder).parts))
+        for name, folder in setup["package-dir"].items()
+        for path in (ROOT / folder).rglob("__init__.py")
+    }
+    assert found == set(setup["packages"])
