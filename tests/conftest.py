@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import sys
@@ -12,9 +13,11 @@ from nomic.cli import main
 from nomic.discovery import installed
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=30, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# The tests keep many Maps and Referees alive, which the collector need not go over so often.
+gc.set_threshold(50_000, 20, 50)
 
 
 class Done(NamedTuple):

@@ -120,7 +120,11 @@ def test_a_play_gives_a_new_game_and_a_refused_one_changes_nothing():
         state.players["Rushton"] = None
 
 
-@pytest.mark.parametrize("path", sorted(EXAMPLES.rglob("*.mn")), ids=lambda path: path.name)
+# The table's first game is only a set-up.
+GAMES = sorted(path for path in EXAMPLES.rglob("*.mn") if path.name != "first-table.mn")
+
+
+@pytest.mark.parametrize("path", GAMES, ids=lambda path: path.name)
 def test_every_example_replays(path):
     played = nomic.load(path)
     assert len(played.turns) >= 4
