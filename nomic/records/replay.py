@@ -10,6 +10,7 @@ from typing import NamedTuple
 from attrs import Factory, evolve, frozen
 
 from nomic.model import limits
+from nomic.model.copies import copied
 from nomic.model.names import fold_space, name_key
 from nomic.model.verdict import Envelope, Outcome, Refusal, Span, Step, Verdict, unreadable
 from nomic.notation.annotations import notes_in, without_mark
@@ -382,4 +383,4 @@ class _Replayer:
 
 def numbered(verdict: Verdict, before: GameSoFar, entry: Entry) -> Verdict:
     """A Referee's Verdict, with what the record knows of the Play."""
-    return evolve(verdict, allowed=before.envelope.allowed, number=before.played + 1, line=entry.line, text=entry.text)
+    return copied(verdict, allowed=before.envelope.allowed, number=before.played + 1, line=entry.line, text=entry.text)

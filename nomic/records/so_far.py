@@ -15,6 +15,7 @@ from nomic.engine.referee import Referee
 from nomic.model import limits
 from nomic.model.buzz import Buzz
 from nomic.model.dated import DATED, Dated
+from nomic.model.copies import copied
 from nomic.model.names import fold_space, plain_marks, quoted
 from nomic.model.state import State, with_slice
 from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
@@ -104,7 +105,7 @@ class GameSoFar:
         return evolve(self, envelope=Envelope(self.envelope.posted))
 
     def moved_on(self, state: Any) -> "GameSoFar":
-        return evolve(self, state=state, played=self.played + 1, envelope=_BLANK, begun=True, posted_is_old=False)
+        return copied(self, state=state, played=self.played + 1, envelope=_BLANK, begun=True, posted_is_old=False)
 
     def after_directive(self, entry: Entry) -> "GameSoFar":
         return self.judge_directive(entry)[0]
