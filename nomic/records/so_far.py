@@ -14,8 +14,8 @@ from nomic.engine.faults import BrokenPlugin
 from nomic.engine.referee import Referee
 from nomic.model import limits
 from nomic.model.buzz import Buzz
-from nomic.model.dated import DATED, Dated
 from nomic.model.copies import copied
+from nomic.model.dated import DATED, Dated
 from nomic.model.names import fold_space, plain_marks, quoted
 from nomic.model.state import State, with_slice
 from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
