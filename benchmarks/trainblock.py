@@ -1,8 +1,8 @@
 """How fast Trainblock lists its legal moves: `python benchmarks/trainblock.py [POSITIONS]`.
 
 The positions come from seeded random games. `plain_moves` is the rules written out with no bitsets, which
-tests/test_trainblock.py also uses as its reference. The bitsets are timed with the routes already cut at the blocked
-stations; `cutting` is what that costs, the first time that the other side stands at a station.
+tests/variants/test_trainblock.py also uses as its reference. The bitsets are timed with the routes already cut
+at the blocked stations; `cutting` is what that costs, the first time that the other side stands at a station.
 """
 
 import statistics

@@ -1,16 +1,16 @@
 import gc
 import io
 import json
+import os
+import shutil
 import sys
-from importlib import invalidate_caches
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support import forget_plugins
 
-from nomic import referees
 from nomic.cli import main
-from nomic.discovery import installed
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=30, suppress_health_check=list(HealthCheck)
@@ -18,6 +18,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 # The tests keep many Maps and Referees alive, which the collector need not go over so often.
 gc.set_threshold(50_000, 20, 50)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
 
 class Done(NamedTuple):
@@ -43,12 +44,6 @@ def run(capsys, monkeypatch, tmp_path):
         return Done(left.value.code or 0, *capsys.readouterr())
 
     return run
-
-
-def forget_plugins():
-    invalidate_caches()
-    for cached in (installed.claimants, installed.load, referees.built_referee):
-        cached.cache_clear()
 
 
 @pytest.fixture
@@ -78,3 +73,21 @@ def install(site):
         forget_plugins()
 
     return install
+
+
+@pytest.fixture(scope="module")
+def browser():
+    missing = pytest.fail if os.environ.get("NOMIC_REQUIRE_BROWSER") == "1" else pytest.skip
+    named = os.environ.get("NOMIC_BROWSER")
+    path = next(
+        filter(None, map(shutil.which, [named] if named else ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if not path:
+        missing("There is no Chromium on PATH or at NOMIC_BROWSER.")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing("playwright is not installed.")
+    with sync_playwright() as playwright:
+        yield (browser := playwright.chromium.launch(executable_path=path, args=QUIET))
+        browser.close()

@@ -1,9 +1,12 @@
 """Short ways to set up a position. A record may be written on one line, with `|` between its lines."""
 
 import tomllib
+from importlib import invalidate_caches
 from pathlib import Path
 
 import nomic
+from nomic import referees
+from nomic.discovery import installed
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -40,3 +43,26 @@ def conformance_cases():
         for file in sorted((ROOT / "tests" / "conformance").glob("*.toml"))
         for case in tomllib.loads(file.read_text(encoding="utf-8"))["case"]
     ]
+
+
+def forget_plugins():
+    invalidate_caches()
+    for cached in (installed.claimants, installed.load, referees.built_referee):
+        cached.cache_clear()
+
+
+# The source of a made-up Variant, with room for more of its ruleset and for its phrases.
+HEAD = '''
+from nomic.plugin import *
+VARIANT = Variant("""
+[ruleset]
+id = "odd"
+name = "Odd"
+summary = ""
+[rule.X1]
+title = "X"
+text = "X"
+%s
+""", "%s")
+'''
+PLAIN = HEAD % ("", "")

@@ -4,12 +4,12 @@ import re
 from typing import Any
 
 from nomic.crescent.decrees import DECREES, decree
-from nomic.crescent.language import Language
 from nomic.engine.amending import amend
 from nomic.engine.table import Table
 from nomic.model.clock import GameTime
 from nomic.model.names import quoted
 from nomic.model.verdict import Refusal, Span, unreadable
+from nomic.reading.language import Language
 
 CHANGES = ("amend", *DECREES)
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from nomic.crescent.language import Language
 from nomic.engine.table import Table
 from nomic.model.names import fold_space
 from nomic.model.rules import Ruleset
 from nomic.model.verdict import Refusal, Span
+from nomic.reading.language import Language
 
 DECREES = ("enact", "adopt", "repeal")
 

@@ -7,11 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
+from nomic.advice.citations import explained, house_rules_remark
 from nomic.crescent.changes import amend_figure
-from nomic.crescent.citations import explained, house_rules_remark
 from nomic.crescent.decrees import DECREES, decree, house_rules
-from nomic.crescent.language import Language
-from nomic.crescent.reading import Reader
 from nomic.crescent.scene import network, trails_of
 from nomic.crescent.section_zero import is_of_section_zero
 from nomic.crescent.unlisted_players import unlisted_players
@@ -36,9 +34,11 @@ from nomic.model.state import State
 from nomic.model.verdict import Envelope, Option, Outcome, Problem, Refusal, Verdict, unreadable
 from nomic.notation.matching import fits
 from nomic.notation.plays import read_play, write_play
+from nomic.reading.language import Language
+from nomic.reading.reader import Reader
 
 if TYPE_CHECKING:
-    from nomic.crescent.options import Options
+    from nomic.advice.adviser import Options
 
 Others = Callable[[], Iterator[tuple[Plugin, Referee[Any]]]]
 
@@ -153,7 +153,7 @@ class Crescent(Referee[State]):
         return turn.freeze(), self._verdict(turn, Outcome.LEGAL)
 
     def remedy(self, state: State, text: str, envelope: Envelope) -> str | None:
-        from nomic.crescent.remedy import remedy
+        from nomic.advice.remedy import remedy
 
         curt = evolve(envelope, explain=False)
         return remedy(self.reader, state, text, curt, lambda play: self.judge(state, play, curt))
@@ -218,7 +218,7 @@ class Crescent(Referee[State]):
     # Options
 
     def _options(self, state: State, envelope: Envelope) -> "Options":
-        from nomic.crescent.options import Options
+        from nomic.advice.adviser import Options
 
         return Options(self.reader, state, envelope)
 
@@ -232,7 +232,7 @@ class Crescent(Referee[State]):
         return self._options(state, envelope).every_action(after, ids)
 
     def listed_actions(self, state: State, after: str, closed: bool, envelope: Envelope) -> Iterable[ListedAction]:
-        from nomic.crescent.summaries import unfilled
+        from nomic.advice.summaries import unfilled
 
         actions = unfilled(self.plugins, self.table(state), self.language.actions(state.rules))
         return self._options(state, envelope).listed_actions(after, actions, closed)

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
-from nomic.crescent.language import Language
 from nomic.engine.referee import Directive
 from nomic.engine.turn import Turn
 from nomic.model import limits
 from nomic.model.names import name_key
 from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.matching import fits
+from nomic.reading.language import Language
 
 # Far more names than there could be Players are enough to have the record refused.
 _MOST_NAMES = 20 * limits.PLAYERS

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nomic.crescent.options import Options
+from nomic.advice.adviser import Options
 from nomic.crescent.referee import Crescent
 from nomic.engine.form import barred_by
 from nomic.game.game import Game

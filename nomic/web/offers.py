@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from nomic import Game, Option
-from nomic.engine.play_cost import lost_and_gained
+from nomic.advice.play_cost import lost_and_gained
 from nomic.model.listing import ListedAction
 
 _MOST_FILLINGS = 400

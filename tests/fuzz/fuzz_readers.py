@@ -116,7 +116,7 @@ def seed(folder):
     if "--rules" in sys.argv:
         return
     sys.path.insert(0, str(Path(__file__).parents[1]))
-    from breaches import BREACHES
+    from breaches.vanilla import BREACHES
     from support import conformance_cases, record
 
     inputs = [bytes([index]) + nomic.load(path).turns[3].text.encode() for index, path in enumerate(EXAMPLES)]

@@ -2,9 +2,9 @@
 
 import re
 
-from nomic.crescent.language import Language
 from nomic.engine.referee import Directive
 from nomic.notation.matching import fits
+from nomic.reading.language import Language
 
 DIRECTIVES = ("propose", "emergency", "vote", "count")
 _SETTING = re.compile(

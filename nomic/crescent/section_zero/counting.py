@@ -3,7 +3,6 @@
 from collections import Counter
 from datetime import datetime
 
-from nomic.crescent.language import Language
 from nomic.crescent.section_zero.effect import figures_changed, with_changes
 from nomic.crescent.section_zero.timing import awaited, has_votes_enough, standing_votes
 from nomic.crescent.section_zero.wording import Change
@@ -12,6 +11,7 @@ from nomic.engine.table import Table
 from nomic.model.clock import write_moment
 from nomic.model.names import counted, listed
 from nomic.model.verdict import Refusal
+from nomic.reading.language import Language
 from nomic.vanilla.proposals import VOTES, Kudos, Proposal, keep, voters
 
 

@@ -2,7 +2,6 @@
 
 import re
 
-from nomic.crescent.language import Language
 from nomic.crescent.section_zero.counting import count
 from nomic.crescent.section_zero.effect import differences, with_changes
 from nomic.crescent.section_zero.timing import closing_time
@@ -15,6 +14,7 @@ from nomic.model.dated import Dated
 from nomic.model.names import fold_space, listed, quoted
 from nomic.model.verdict import Refusal, Span, unreadable
 from nomic.notation.dates import read_moment
+from nomic.reading.language import Language
 from nomic.vanilla import DRONE, last_posted, new_name
 from nomic.vanilla.proposals import VOTES, Kudos, Proposal, keep, open_proposals, proposals, voters
 

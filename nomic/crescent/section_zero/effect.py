@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from nomic.crescent.changes import apply_change
-from nomic.crescent.language import Language
 from nomic.crescent.section_zero.wording import Change
 from nomic.engine import hookspecs
 from nomic.engine.table import Table
 from nomic.model.rules import Ruleset
+from nomic.reading.language import Language
 
 
 def with_changes(table: Table, language: Language, changes: Iterable[Change]) -> Table:

@@ -1,0 +1,1 @@
+"""Read Plays and directives in the words of one set of plugins."""

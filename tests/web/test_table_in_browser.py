@@ -1,0 +1,341 @@
+"""The table's page in a real browser, against the real server."""
+
+import json
+import subprocess
+import sys
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import pytest
+from support import BALHAM, TWO, record
+
+import nomic
+from nomic.game.posting import now
+from nomic.model.clock import write_moment
+from nomic.web.links import Links
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=20_000)
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+WIDE = {"viewport": {"width": 1280, "height": 760}, "has_touch": True}
+# Rushton is one Station from a win, but Garden is to play, and is one Station from Rushton.
+ENDGAME = (
+    f"{TWO} | @set Rushton at Euston (NT) | @set Rushton tokens 3 Go 2 Bk | @set Garden lv 1"
+    " | @set Garden at King's Cross St. Pancras (NT) towards Euston | @set Garden tokens 1 Re | @set turn Garden"
+)
+GAMES = {
+    "endgame": record(ENDGAME),
+    "coached": record(TWO),
+    "keys": record(BALHAM),
+    "restart": record(BALHAM),
+    "axe": record(ENDGAME, '@propose Rushton "<b>Bold</b>": amend opening-mc.cost = 2 Go { <img src=x> }'),
+    "late": record(
+        "@players Rushton, Garden, Cryer",
+        f"@posted {write_moment(now() - timedelta(days=30))}",
+        "Rushton : [Home: Brixton] Brixton { Note: <script>alert(1)</script> }",
+    ),
+    "drone": record(BALHAM, "@set Rushton carrying Drone Stick", "@set turn Drone"),
+    "block": nomic.new_game(variants=["trainblock"]).record(),
+}
+
+
+class Server:
+    def __init__(self, folder):
+        self.folder, self.port, links = folder, 0, Links(folder)
+        for name, text in GAMES.items():
+            (folder / f"{name}.mn").write_text(text, encoding="utf-8")
+        links.start("coached.mn", coach=True)
+        links.seat("coached.mn", "Garden", "planner")
+        self.tables = {name: links.table(f"{name}.mn", self.game(name).players) for name in GAMES}
+
+    def start(self):
+        command = [sys.executable, "-m", "nomic", "serve", str(self.folder), "--port", str(self.port)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.port = urlsplit(self.process.stdout.readline()).port
+        self.url = f"http://127.0.0.1:{self.port}/"
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def link(self, name, player):
+        table = self.tables[name]
+        return f"{self.url}at/{table.seats[player].secret if player else table.watch}/"
+
+    def game(self, name):
+        return nomic.load(self.folder / f"{name}.mn")
+
+    def append(self, name, line):
+        with (self.folder / f"{name}.mn").open("a", encoding="utf-8") as file:
+            file.write(f"{line}\n")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("games"))
+    server.start()
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def faults():
+    yield (faults := [])
+    assert faults == []
+
+
+@pytest.fixture
+def sit(browser, server, faults):
+    """Open a link in a context of its own. The page must log no error and ask nothing of any other server."""
+    contexts = []
+
+    def sit(name, player, device=WIDE, **options):
+        contexts.append(browser.new_context(reduced_motion="reduce", **device, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+        page.goto(server.link(name, player))
+        expect(page.locator("#status")).not_to_have_text("Loading…")
+        return page
+
+    yield sit
+    for context in contexts:
+        context.close()
+
+
+def tap(page, name, within="body"):
+    page.locator(f"{within} :is(button, summary):visible", has_text=name).first.tap()
+
+
+def tap_station(page, station):
+    """Scroll the map to a Station, as a finger would, and tap it."""
+    sites = json.loads(page.locator("[data-sites]").get_attribute("data-sites"))
+    point = page.evaluate(
+        """([x, y]) => {
+            const [map, view] = ["map", "window"].map((id) => document.getElementById(id));
+            const scale = map.getBoundingClientRect().width / map.viewBox.baseVal.width;
+            view.scrollTo(x * scale - view.clientWidth / 2, y * scale - view.clientHeight / 2);
+            const { left, top } = map.getBoundingClientRect();
+            return [left + x * scale, top + y * scale];
+        }""",
+        next(site[1:] for site in sites if site[0] == station),
+    )
+    page.touchscreen.tap(*point)
+
+
+def your_turn(page):
+    expect(page.locator("#status")).to_have_text("Your Turn")
+    expect(page.locator(".lit circle").first).to_be_attached()
+
+
+def drafted(page, text):
+    expect(page.locator("#text")).to_have_value(text)
+    expect(page.locator("#post")).to_be_enabled()
+
+
+def post(page):
+    page.locator("#post").tap()
+    expect(page.locator("#text")).to_have_value("")
+
+
+def test_two_players_tap_their_way_to_a_win(sit, server):
+    rushton, garden = sit("endgame", "Rushton", PHONE), sit("endgame", "Garden")
+    assert rushton.locator(".lit circle").count() == 0
+    your_turn(garden)
+    tap_station(garden, "Euston")
+    tap(garden, "Shunting", "#likely")
+    tap(garden, "to Warren Street (NT), taking Gold", "#popup")
+    drafted(garden, "Garden : Euston (NT) [Shunting Rushton to Warren Street (NT), taking Gold]")
+    assert not server.game("endgame").turns
+    post(garden)
+
+    for name in ("Proposals", "A figure"):
+        tap(rushton, name)
+    rushton.locator("#propose").tap()
+    tap(rushton, "FOR")
+    expect(garden.locator("#unvoted")).to_have_text("1")
+    for name in ("Proposals", "FOR"):
+        tap(garden, name)
+    expect(rushton.locator("#proposals")).to_contain_text("No proposal is open")
+
+    rushton.locator("#play-tab").tap()
+    your_turn(rushton)
+    tap_station(rushton, "Mornington Crescent")
+    expect(rushton.locator("#verdict")).to_contain_text("Rushton wins")
+    tap(rushton, "[Opening MC]", "#taken")
+    expect(rushton.locator("#verdict .refused .citation").first).to_contain_text("Rule")
+    expect(rushton.locator("#post")).to_be_disabled()
+    tap(rushton, "Use this Play")
+    expect(rushton.locator("#verdict")).to_contain_text("Rushton wins")
+    for part in ("#window", "#text", "#post"):
+        expect(rushton.locator(part)).to_be_in_viewport(ratio=0.99)
+    post(rushton)
+    expect(rushton.locator("#result")).to_have_text("You win!")
+    expect(garden.locator("#status")).to_contain_text("Rushton")
+    assert server.game("endgame").winners == ("Rushton",)
+
+
+def test_a_game_with_no_actions_and_a_watcher(sit, server):
+    page, watcher = sit("block", "A", PHONE), sit("block", None)
+    tap(page, "Moves")
+    page.locator("#move-filter").fill("chessington s")
+    tap(page, "Chessington South", "#move-list")
+    post(page)
+    assert "Chessington South" in server.game("block").turns[0].text
+    expect(watcher.locator("#recent")).to_contain_text("Chessington South")
+    assert watcher.locator("#dock:visible, #drafting:visible, #resign:visible, #votes-tab:visible").count() == 0
+    watcher.locator("#story-tab").tap()
+    watcher.locator("#back").tap()
+    expect(watcher.locator("#then")).to_contain_text("At the start")
+    assert "Chessington South" not in watcher.locator("#then-document").inner_text()
+
+
+def test_the_coachs_play_is_drafted_in_one_tap_and_a_bot_replies(sit, server):
+    page = sit("coached", "Rushton", PHONE)
+    tap(page, "[Token Running]", "#coach")
+    post(page)
+    expect(page.locator("#last")).to_contain_text("Turn 2. Garden")
+    assert server.game("coached").state.players["Rushton"].tokens["Go"] == 1
+
+
+def tab_to(page, selector, key="Tab"):
+    wanted = page.wait_for_selector(selector)
+    for _ in range(80):
+        if wanted.evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press(key)
+    pytest.fail(f"The keyboard cannot reach {selector}.")
+
+
+def test_by_keyboard_alone(sit, server):
+    page = sit("keys", "Rushton")
+    keys = page.keyboard
+    your_turn(page)
+    tab_to(page, "#early summary")
+    keys.press("Enter")
+    tab_to(page, "#early-list button:has-text('[LV+<n>]')")
+    keys.press("Enter")
+    tab_to(page, "#popup button:has-text('[LV+1]')")
+    keys.press("Enter")
+    expect(page.locator("#text")).to_have_value("Rushton : [LV+1]")
+    expect(page.locator("#move-list")).to_contain_text("[LV+1] Clapham Common")
+    tab_to(page, "#moves summary")
+    keys.press("Enter")
+    keys.press("Tab")
+    keys.type("common")
+    tab_to(page, "#move-list button:has-text('Clapham Common')")
+    keys.press("Enter")
+    drafted(page, "Rushton : [LV+1] Clapham Common (NT)")
+    tab_to(page, "#noting summary", "Shift+Tab")
+    keys.press("Enter")
+    keys.press("Tab")
+    keys.type("Mind the gap.")
+    tab_to(page, "#text")
+    keys.press("Enter")
+    expect(page.locator("#post")).to_be_enabled()
+    assert not server.game("keys").turns
+    keys.press("Enter")
+    expect(page.locator("#recent .note")).to_have_text("Mind the gap.")
+
+    tab_to(page, "#play-tab", "Shift+Tab")
+    keys.press("ArrowLeft")
+    tab_to(page, "#rule-filter")
+    keys.type("1.10.1")
+    tab_to(page, "#rule-list button:first-child:has-text('Rule 1.10.1,')")
+    keys.press("Enter")
+    expect(page.locator("#popup-title")).to_contain_text("Shunt")
+
+
+def test_a_draft_outlasts_a_reload_and_a_restart(sit, server, faults):
+    page = sit("restart", "Rushton", PHONE)
+    your_turn(page)
+    tap_station(page, "Clapham South")
+    drafted(page, "Rushton : Clapham South (NT)")
+    tap_station(page, "Euston")
+    tap(page, "Draft the first of these")
+    expect(page.locator("#post")).to_be_enabled()
+    for _ in range(2):
+        tap(page, "Undo")
+    drafted(page, "Rushton : Clapham South (NT)")
+    page.reload()
+    drafted(page, "Rushton : Clapham South (NT)")
+    server.kill()
+    try:
+        expect(page.locator("#offline")).to_be_visible()
+    finally:
+        server.start()
+    expect(page.locator("#offline")).to_be_hidden()
+    post(page)
+    server.append("restart", "Garden : Pass")
+    your_turn(page)
+    assert [turn.player for turn in server.game("restart").turns] == ["Rushton", "Garden"]
+    # The browser itself reports each request that found no server.
+    faults[:] = [fault for fault in faults if "net::ERR_" not in fault]
+
+
+def test_a_play_typed_for_the_drone_is_confirmed_again_if_the_position_changes(sit, server, faults):
+    page = sit("drone", "Rushton")
+    expect(page.locator("#authors [aria-pressed=true]")).to_have_text("Drone")
+    page.locator("#text").fill("Angel")
+    drafted(page, "Angel")
+
+    def overtaken(route):
+        server.append("drone", "@set Garden lv 4")
+        route.continue_()
+
+    page.route("**/post", overtaken, times=1)
+    page.locator("#post").tap()
+    expect(page.locator("#notice")).to_contain_text("was not posted")
+    drafted(page, "Angel")
+    assert not server.game("drone").turns
+    post(page)
+    assert [turn.player for turn in server.game("drone").turns] == ["Drone"]
+    assert "409" in faults.pop()
+
+
+def test_a_timeout_a_resignation_and_a_buzz_are_each_confirmed(sit, server):
+    page = sit("late", "Cryer", PHONE)
+    expect(page.locator("#recent .note")).to_have_text("<script>alert(1)</script>")
+    tap(page, "Resign")
+    tap(page, "Cancel")
+    tap(page, "Time out Garden")
+    tap(page, "Post the Timeout")
+    your_turn(page)
+    tap(page, "Hint")
+    expect(page.locator("#post")).to_be_enabled()
+    tap(page, "Resign")
+    tap(page, "Resign", "#asking")
+    expect(page.locator("#resign")).to_be_hidden()
+    assert server.game("late").record().count("@resign Cryer") == 1
+
+    page = sit("late", "Garden")
+    for name in ("History", "Buzz Turn 1"):
+        tap(page, name)
+    page.locator("#reason").fill("too far south")
+    tap(page, "Buzz", "#asking")
+    expect(page.locator("#log")).to_contain_text("too far south")
+
+
+@pytest.mark.parametrize(("scheme", "device"), [("light", WIDE), ("dark", PHONE)], ids=["light", "dark"])
+def test_axe_finds_nothing_serious(sit, scheme, device):
+    from axe_playwright_python.sync_playwright import Axe
+
+    page = sit("axe", "Garden", device, color_scheme=scheme)
+    your_turn(page)
+    tap_station(page, "Euston")
+    tap(page, "Shunting", "#likely")
+    found = Axe().run(page, context="#popup").response["violations"]
+    page.keyboard.press("Escape")
+    expect(page.locator("#proposals h2")).to_contain_text("<b>Bold</b>")
+    # Every tab is shown at once, with a few of each list. The map is one image, slow to look inside.
+    page.evaluate("""() => {
+        document.querySelectorAll("#map > *, .offer:nth-child(n+4)").forEach((each) => each.remove());
+        document.querySelectorAll("[role=tabpanel]").forEach((each) => (each.hidden = false));
+        document.querySelectorAll("#late, #moves, #noting").forEach((each) => (each.open = true));
+    }""")
+    found += Axe().run(page).response["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], node["html"], node["failureSummary"]) for each in serious for node in each["nodes"]] == []
