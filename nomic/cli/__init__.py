@@ -14,23 +14,11 @@ import nomic
 from nomic.cli import output
 from nomic.model.names import did_you_mean, quoted
 
-# The commands of the first release, which no plugin can replace.
+# No plugin can replace one of these.
 _COMMANDS = (
-    "check",
-    "state",
-    "replay",
-    "new",
-    "post",
-    "undo",
-    "import",
-    "moves",
-    "play",
-    "autoplay",
-    "rules",
-    "variants",
+    *("check", "state", "replay", "new", "post", "direct", "undo", "import", "answer", "moves", "actions"),
+    *("analyse", "play", "autoplay", "serve", "rules", "variants"),
 )
-# A plugin may have had one of these names first, so its command wins.
-_NEWER_COMMANDS = ("direct", "answer", "actions", "analyse", "serve")
 
 _WELCOME = """\
 nomic referees Mornington Nomic. Every verdict says which rule, and why.
@@ -60,14 +48,10 @@ class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         from nomic.discovery.installed import entry_points
 
-        return list(dict.fromkeys((*_COMMANDS, *_NEWER_COMMANDS, *entry_points("nomic.commands"))))
+        return list(dict.fromkeys((*_COMMANDS, *entry_points("nomic.commands"))))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in _COMMANDS:
-            return _built_in(cmd_name)
-        if command := _plugin_command(cmd_name):
-            return command
-        return _built_in(cmd_name) if cmd_name in _NEWER_COMMANDS else None
+        return _built_in(cmd_name) if cmd_name in _COMMANDS else _plugin_command(cmd_name)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -78,7 +62,8 @@ class _Commands(click.Group):
 
 
 def _built_in(name: str) -> click.Command:
-    command: click.Command = import_module(f"{__name__}.{name}{'_' * iskeyword(name)}").command
+    module = f"{name}_" if iskeyword(name) else name
+    command: click.Command = import_module(f"{__name__}.{module}").command
     return command
 
 

@@ -7,9 +7,8 @@ from attrs import asdict
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.game.pointers import why_no_actions
+from nomic.speaker.questions import actions_told
 from nomic.views.data import problem_data
-from nomic.views.options import action_lines
 
 
 @click.command("actions", epilog='Example: nomic actions game.mn --after "[LV+2] Angel"')
@@ -28,7 +27,7 @@ def command(file: str, after: str, closed: bool, posted: str | None, turn: int |
     if as_json:
         output.print_json({"verdict": "legal", "problems": [], "actions": list(map(_data, actions))})
     else:
-        show(game, actions)
+        output.print_lines(actions_told(game, actions), game.colours())
 
 
 def _data(action: nomic.ListedAction) -> dict[str, Any]:
@@ -37,10 +36,3 @@ def _data(action: nomic.ListedAction) -> dict[str, Any]:
         "fillings": [option.play for option in action.fillings],
         "lacks": action.lacks and problem_data(action.lacks),
     }
-
-
-def show(game: nomic.Game, actions: list[nomic.ListedAction]) -> None:
-    if actions:
-        output.print_lines(action_lines(actions), game.colours())
-    else:
-        output.say(why_no_actions(game), "quiet")

@@ -7,11 +7,11 @@ from typing import NoReturn
 import click
 
 from nomic.cli import output
-from nomic.game.posting import now
 from nomic.mail.answering import answer
-from nomic.mail.replies import Desk, is_address
+from nomic.mail.replies import Mailbox, is_address
 from nomic.model import limits
 from nomic.model.verdict import Refusal
+from nomic.speaker.stamps import now
 
 # EX_TEMPFAIL: the mail system keeps the message, and tries again.
 _TRY_AGAIN = 75
@@ -24,7 +24,7 @@ def _address(_context: click.Context, _option: click.Parameter, address: str | N
 
 
 @click.command("answer", epilog="Example: nomic answer game.mn --list players@example.org < message.eml")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.option("--list", "list_address", metavar="ADDRESS", callback=_address, help="Where news of the game goes.")
 @click.option("--from", "own_address", metavar="ADDRESS", callback=_address, help="The referee's own address.")
 def command(file: Path, list_address: str, own_address: str) -> None:
@@ -34,7 +34,7 @@ def command(file: Path, list_address: str, own_address: str) -> None:
     if the message should be delivered again later.
     """
     try:
-        reply = answer(file, _delivered(), now(), Desk(own_address, list_address))
+        reply = answer(file, _delivered(), now(), Mailbox(own_address, list_address))
     except (Refusal, OSError) as trouble:
         _put_off(trouble)
     with output.reporting(failure=_TRY_AGAIN):

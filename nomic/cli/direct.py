@@ -6,8 +6,10 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.game.posting import as_directive, is_buzzing, now, stamped_for, what_next
-from nomic.game.record_file import changing, check_reads_back
+from nomic.notation.records import directive_entry
+from nomic.speaker.door import door_to
+from nomic.speaker.news import what_next
+from nomic.speaker.writers import SPEAKER
 from nomic.views.data import answer_data
 
 
@@ -22,21 +24,17 @@ def command(file: Path, directive: tuple[str, ...], posted: str | None, dry_run:
 
     That may be a join, a resignation, an address, an amendment, a proposal, a vote, a count or a ruling.
     """
-    with changing(file) as record:
-        stopped = is_buzzing(" ".join(directive)) and record.replayed.main_verdict.buzzable is not None
-        before = record.audited() if stopped else inputs.sound_game(record.replayed, str(file), as_json)
-        try:
-            text = as_directive(" ".join(directive))
-            stamped = before.direct(f"@posted {posted}") if posted else stamped_for(before, text, now())
-            game, effects = stamped.direct(text), stamped.preview(text)
-            if not is_buzzing(text):
-                check_reads_back(game, record.folder)
-        except nomic.Refusal as refusal:
-            output.refuse(refusal, as_json, state=inputs.state_of(before))
-        if not dry_run:
-            record.save(game.record())
-    added = game.record().removeprefix(before.record()).strip().splitlines()
-    output.tell(*record.warnings)
+    text = directive_entry(" ".join(directive))
+    with door_to(file, saves=not dry_run) as door:
+        if door.fault is not None and (text.declared.room != "buzzing" or not door.fault.number):
+            inputs.sound_game(door.replayed, str(file), as_json)
+        before = inputs.state_of(door.position)
+        verdict = door.submit(text.text, SPEAKER, inputs.sent_at(posted)).verdict
+        if not verdict:
+            output.refuse(verdict.refusal(), as_json, state=before)
+        game, added = door.game(), "".join(door.record.added).strip().splitlines()
+    effects = [*(f"{event.text}." for event in verdict.events), *verdict.remarks]
+    output.tell(*door.warnings)
     with output.reporting(done := f"{file} is unchanged." if dry_run else f"Added to {file}."):
         if as_json:
             output.print_json(answer_data(nomic.Verdict(), (), game.describe()) | {"added": added, "effects": effects})

@@ -1,20 +1,25 @@
 """nomic import"""
 
-import re
-from datetime import UTC, datetime
+from collections import Counter
 from pathlib import Path
 
 import click
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.game.record_file import changing, create_record
+from nomic.game.record_file import create_record
 from nomic.mail.archives import read_mail
-from nomic.mail.importing import import_mail
+from nomic.mail.importing import import_anew, import_into
 from nomic.model.names import counted, listed, quoted
 from nomic.model.verdict import unreadable
+from nomic.speaker.door import door_to
+from nomic.speaker.news import Receipt
+from nomic.speaker.stamps import now
+from nomic.storage.links import secrets_beside
 from nomic.views.data import problem_data
 from nomic.views.text import shown
+
+_NOUNS = {"propose": "proposal", "emergency": "proposal", "vote": "vote", "buzz": "Buzzed Turn"}
 
 
 @click.command("import", epilog="Example: nomic import list.mbox --output game.mn")
@@ -51,22 +56,19 @@ def command(
         raise click.UsageError("--game brings its own Players and Variants.")
     if into and (source or file or players or variants):
         raise click.UsageError("--into changes its own record, and takes no --game, --output, --player or --variant.")
-    names, now = output.variant_names(variants), datetime.now(UTC)
+    names = output.variant_names(variants)
     messages = [message for path in mail for message in read_mail(path)]
     if into:
-        with changing(into) as live:
-            game = inputs.sound_game(live.replayed, str(into), as_json)
-            before = game.record()
-            record, plays, skipped = import_mail(messages, game, now=now, live=True)
-            verdict = live.replayed.main_verdict
-            if record != before:
-                if not (verdict := nomic.replay(record, live.folder).main_verdict):
-                    raise verdict.refusal()
-                live.save(record)
+        with door_to(into) as door:
+            inputs.sound_game(door.replayed, str(into), as_json)
+            plays, skipped = import_into(door, messages)
+            record, verdict = door.text(), door.replayed.main_verdict
+            if door.news and not (verdict := nomic.replay(record, door.folder).main_verdict):
+                raise verdict.refusal()
     else:
         start = inputs.open_game(source, as_json) if source else nomic.new_game(players, names) if players else None
-        before = start.record() if start else ""
-        record, plays, skipped = import_mail(messages, start, names, now=now)
+        door, (plays, skipped) = import_anew(messages, now(), start, names, secrets_beside((file or Path()).parent))
+        record = door.text()
         verdict = nomic.replay(record, Path(source or ".").absolute().parent).main_verdict
         if file:
             if start:
@@ -76,25 +78,23 @@ def command(
     if as_json:
         problems = [problem_data(problem) for problem in verdict.problems]
         data = {"verdict": verdict.outcome, "problems": problems, "plays": plays, "record": record}
-        output.print_json(data | {"skipped": [each._asdict() for each in skipped]})
+        left = [{"message": each.message, "text": each.text, "reason": each.reason} for each in skipped]
+        output.print_json(data | {"skipped": left})
         return
     if not file:
         output.print_record(record)
     report = [f"Skipped {f'{quoted(s.text)} in ' if s.text else ''}{s.message}: {s.reason}." for s in skipped]
-    report.append(f"Imported {_tally(plays, before, record)}" + (f" into {file}." if file else "."))
+    report.append(f"Imported {_tally(plays, door.news)}" + (f" into {file}." if file else "."))
     if not verdict:
         report.append(f"The record does not stand yet: {verdict.refusal()}")
     for line in report:
         click.echo(shown(line), err=True)
 
 
-def _tally(plays: int, before: str, after: str) -> str:
+def _tally(plays: int, news: list[Receipt]) -> str:
     parts = [counted(plays, "Play")]
-    for words, noun in ("propose|emergency", "proposal"), ("vote", "vote"), ("buzz", "Buzzed Turn"):
-        pattern = re.compile(rf"[\r\n]@(?:{words}) ")
-        if added := len(pattern.findall(after)) - len(pattern.findall(before)):
-            parts.append(counted(added, noun))
-    return listed(parts)
+    nouns = Counter(_NOUNS[receipt.kind] for receipt in news if receipt.kind in _NOUNS)
+    return listed([*parts, *(counted(nouns[noun], noun) for noun in dict.fromkeys(_NOUNS.values()) if nouns[noun])])
 
 
 def _check_rules_are_found(start: nomic.Game, file: Path) -> None:

@@ -11,12 +11,16 @@ import click
 import nomic
 from nomic.cli import output
 from nomic.cli.progress import progress_bar
-from nomic.game.posting import now, what_next
 from nomic.model import limits
 from nomic.model.names import counted
+from nomic.model.verdict import unreadable
+from nomic.notation.dates import read_moment
 from nomic.notation.margins import plain_line_ends
 from nomic.records.gsd import HEADING
 from nomic.records.gsd_reading import is_document
+from nomic.speaker.news import what_next
+from nomic.speaker.stamps import Sent, enveloped, now
+from nomic.speaker.writers import Writer, speaker_for
 from nomic.storage.files import decode, read_bytes
 from nomic.views.data import answer_data
 from nomic.views.verdicts import verdict_lines
@@ -43,6 +47,20 @@ class GivenPlay(NamedTuple):
 
     words: str
     in_message: bool = False
+    # The whole message, if it has headers.
+    mail: bytes = b""
+
+    def writer(self, game: nomic.Game) -> Writer | None:
+        """Who wrote the message, if it says. The Speaker is passing it on."""
+        if not self.mail:
+            return None
+        from nomic.mail.intake import writer_of
+        from nomic.mail.messages import read_message
+
+        mail = read_message(self.mail, "The input")
+        if mail.is_automatic:
+            raise unreadable("This message was written by a program, so it holds nobody's Play.")
+        return writer_of(mail, game, is_passed_on=True)
 
     def text(self, game: nomic.Game | None, variants: Sequence[str] = ()) -> str:
         if not self.in_message:
@@ -63,7 +81,7 @@ def given_play(words: Sequence[str]) -> GivenPlay:
         from nomic.mail.given import own_words
 
         if own := own_words(data):
-            return GivenPlay(own, in_message=True)
+            return GivenPlay(own, in_message=True, mail=data if _is_message(data) else b"")
     return GivenPlay(decode(data, "The input").text)
 
 
@@ -119,13 +137,14 @@ def open_game(file: str, as_json: bool = False, turn: int | None = None) -> nomi
     return (earlier or sound_game(result, file, as_json)).at_turn(turn)
 
 
+def sent_at(posted: str | None) -> Sent | None:
+    """The Speaker's word on when something was sent."""
+    return Sent(read_moment(posted), is_sure=True) if posted else None
+
+
 def stamped(game: nomic.Game, posted: str | None, by: str | None) -> nomic.Game:
-    """The game, with what is known of how the next Play was sent."""
-    if posted:
-        game = game.direct(f"@posted {posted}")
-    elif game.needs_posting_time():
-        game = game.posted(now())
-    return game.direct(f"@by {by}") if by else game
+    """The game, with the envelope that the Speaker's next Play would have."""
+    return enveloped(game, speaker_for(by), by or "", sent_at(posted), now())
 
 
 def summary(result: nomic.Replay) -> str:
@@ -135,7 +154,7 @@ def summary(result: nomic.Replay) -> str:
     faults = sum(not ruling for ruling in result.rulings)
     turns = counted(sum(map(bool, game.turns)), "Turn")
     aside = len(result.refusals) - faults
-    refused = f"{faults} refused" + f", and {aside} in side lines" * bool(aside)
+    refused = f"{faults} refused, and {aside} in side lines" if aside else f"{faults} refused"
     if game.is_fragment:
         return f"A fragment: {turns} well-formed, {refused}. The position was not checked."
     return f"{turns} legal, {refused}. {what_next(game)}".strip()

@@ -6,9 +6,11 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.game.posting import what_next
 from nomic.game.record_file import create_record
 from nomic.model.bundled import bundled
+from nomic.speaker.news import what_next
+from nomic.speaker.stamps import now
+from nomic.speaker.starting import started
 from nomic.views.data import answer_data
 
 
@@ -47,6 +49,8 @@ def command(
     else:
         names = output.variant_names(variants)
         game = nomic.new_game(players, names, title=title, directives=directives, folder=file.absolute().parent)
+    if not example:
+        game = started(game, file.absolute().parent, now())
     create_record(file, game.record())
     if as_json:
         output.print_json(answer_data(nomic.Verdict(), game.turns, game.describe()))

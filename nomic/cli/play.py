@@ -3,7 +3,8 @@
 import io
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from random import Random
 
@@ -11,18 +12,18 @@ import click
 
 import nomic
 from nomic.bots import BOTS, candidates, hint, seat_of, with_posting_time
-from nomic.cli import actions, inputs, moves, output
+from nomic.cli import inputs, output
 from nomic.game.pointers import termini_to_run
-from nomic.game.posting import what_next
-from nomic.game.record_file import changing, read_record
-from nomic.game.rule_search import narrowed
-from nomic.game.rulebook import rulebook
+from nomic.game.record_file import read_record
 from nomic.model.names import counted, did_you_mean, listed, name_key, quoted
 from nomic.model.verdict import unreadable
 from nomic.notation.plays import is_signed
 from nomic.records.so_far import refused
-from nomic.records.undo import without_last_play
-from nomic.views import rules
+from nomic.speaker.door import Door, door_to
+from nomic.speaker.news import what_next
+from nomic.speaker.questions import ask
+from nomic.speaker.stamps import now
+from nomic.speaker.writers import SPEAKER
 from nomic.views.surroundings import surroundings
 from nomic.views.verdicts import verdict_lines
 
@@ -36,7 +37,7 @@ Type a Play; your own name may be left off. Tab completes Actions, Stations and 
   map [STATION]   the Lines around you or a Station, and what stands where
   rule [WORDS]    look a rule up by number or word, or list the Actions
   state           the Game State Document
-  undo            take back your last Play, and any that bots made after it
+  undo            take back the last thing that you did, and whatever bots did after it
   quit            stop; every Play is already saved"""
 _COMMANDS = ("help", "hint", "moves", "to", "actions", "termini", "map", "rule", "state", "undo", "quit")
 # Bots with no person among them stop to be looked at after so many Turns.
@@ -65,8 +66,6 @@ class Sitting:
     def __init__(self, file: Path, bots: tuple[str, ...], chance: Random) -> None:
         self.file, self.chance = file, chance
         self.game = inputs.sound_game(nomic.replay(read_record(file).text, file.absolute().parent), str(file), False)
-        # The game before each directive typed since the last Play.
-        self.before_directives: list[nomic.Game] = []
         self.bots = dict(map(self._seat, bots))
 
     def _seat(self, given: str) -> tuple[str, str]:
@@ -82,15 +81,19 @@ class Sitting:
     def _is_bot(self, player: str) -> bool:
         return seat_of(self.game, player) in self.bots
 
+    def _now(self) -> datetime:
+        """Where the rules make Players wait, the clock runs ahead among bots, so that nobody need."""
+        game, moment = self.game, now()
+        if not self.bots or game.to_play or not game.last_posted or not game.needs_posting_time():
+            return moment
+        later, longest = with_posting_time(game), candidates(game)[:1]
+        may_play = [any(move.player in longest for move in each.legal_moves()) for each in (game.posted(moment), later)]
+        if later.last_posted and (may_play == [False, True] or game.last_posted > moment):
+            return later.last_posted
+        return moment
+
     def _ready(self) -> nomic.Game:
-        """The game with any posting time that it needs. Among bots the clock runs ahead, so that nobody need wait."""
-        now = inputs.stamped(self.game, None, None)
-        if not self.bots or now is self.game or now.to_play:
-            return now
-        later, longest = with_posting_time(self.game), candidates(now)[:1]
-        waits = [any(move.player in longest for move in game.legal_moves()) for game in (now, later)] == [False, True]
-        ahead = self.game.last_posted and now.last_posted and self.game.last_posted > now.last_posted
-        return later if waits or ahead else now
+        return Door.of(self.game, self._now()).ready(SPEAKER, position=self.game)
 
     def _person(self) -> str | None:
         """The person whose Play is awaited."""
@@ -101,7 +104,7 @@ class Sitting:
     def run(self) -> None:
         output.say(self.game.aim, "strong")
         output.say('Type a Play, or "help".', "quiet")
-        ask = self._asker()
+        prompt = self._asker()
         with suppress(EOFError):
             while True:
                 try:
@@ -109,7 +112,7 @@ class Sitting:
                     if self.game.is_over:
                         output.say(what_next(self.game), "strong")
                     with suppress(KeyboardInterrupt):
-                        if self._obey(ask().strip()) == "quit":
+                        if self._obey(prompt().strip()) == "quit":
                             return
                 except nomic.Refusal as refusal:
                     output.print_lines(verdict_lines(refused(refusal)))
@@ -148,7 +151,7 @@ class Sitting:
             ready = self._ready()
             if not (play := next(filter(None, self._bot_plays(ready)), None)):
                 return
-            self._save(ready, play)
+            self._submit(play)
 
     def _bot_plays(self, ready: nomic.Game) -> Iterator[str | None]:
         """The Plays of those bots that have waited longer than any person who could play."""
@@ -158,39 +161,33 @@ class Sitting:
                 return
             yield BOTS[self.bots[seat_of(ready, player)]](ready, player, self.chance)
 
-    def _save(self, ready: nomic.Game, play: str) -> None:
-        if not (verdict := ready.check(play)):
-            output.print_lines(verdict_lines(verdict, numbered=False), ready.colours())
-            return
-        self._write(ready.play(play))
-        self.before_directives.clear()
-        output.print_lines(verdict_lines(self.game.turns[-1]), ready.colours())
+    @contextmanager
+    def _door(self) -> Iterator[Door]:
+        """Nothing is done at a Door to a game other than the one that was shown."""
+        with door_to(self.file, self._now(), self.game) as door:
+            if door.text() != self.game.record():
+                self.game = inputs.sound_game(door.replayed, str(self.file), False)
+                message = f"{self.file} has changed, so that was not saved."
+                raise unreadable(message, "The game now stands as the file has it.")
+            yield door
+        output.tell(*door.warnings)
+        self.game = door.game()
 
-    def _write(self, game: nomic.Game) -> None:
-        with changing(self.file) as record:
-            if record.text != self.game.record():
-                self.game = inputs.sound_game(record.replayed, str(self.file), False)
-                raise unreadable(
-                    f"{self.file} has changed, so that was not saved.", "The game now stands as the file has it."
-                )
-            record.save(game.record())
-        output.tell(*record.warnings)
-        self.game = game
+    def _submit(self, text: str) -> None:
+        with self._door() as door:
+            receipt = door.submit(text, SPEAKER)
+            if receipt.is_taken:
+                door.tend(self.bots)
+        if not receipt.is_taken:
+            output.print_lines(verdict_lines(receipt.verdict, numbered=False), self.game.colours())
+        for each in door.news:
+            output.print_lines(verdict_lines(each.verdict), self.game.colours())
 
     def _undo(self) -> None:
-        if self.before_directives:
-            self._write(self.before_directives.pop())
-            output.say("Took back the directive.")
-            return
-        game = self.game
-        taken: list[tuple[str, str]] = []
-        while not taken or (game.turns and seat_of(game, taken[-1][0]) in self.bots):
-            text, play, _ = without_last_play(game.record(), self.file.absolute().parent)
-            taken.append((game.turns[-1].player, play))
-            game = nomic.loads(text, self.file.absolute().parent)
-        self._write(game)
-        for _, play in taken:
-            output.say(f"Took back: {' '.join(play.split())}")
+        with self._door() as door:
+            undone = door.undo(self.bots, is_tended=True)
+        for each in undone:
+            output.say(f"Took back: {' '.join(each.entry.text.split())}")
 
     def _signed(self, ready: nomic.Game, draft: str) -> str:
         """Where anyone may play, a draft with no name is that of the person at the prompt."""
@@ -218,6 +215,12 @@ class Sitting:
             sites = [mark.site for mark in scene.marks if mark.kind == "piece" and mark.owner in owners]
         output.print_lines(surroundings(scene, list(dict.fromkeys(sites))), self.game.colours())
 
+    def _answer(self, ready: nomic.Game, question: str, about: str) -> None:
+        lines, sections = ask(ready, question, about)
+        output.print_lines(lines, ready.colours())
+        if sections:
+            output.print_document(sections)
+
     def _obey(self, line: str) -> str:
         word, _, rest = line.partition(" ")
         word, rest, ready = word.lower(), rest.strip(), self._ready()
@@ -231,31 +234,20 @@ class Sitting:
                 output.print_lines(
                     ([(text, "hint")] for text in (advice or "There is no Play to make.").splitlines()), ready.colours()
                 )
-            case "actions":
-                closed = rest.lower() in ("all", "--all")
-                actions.show(ready, ready.actions(self._signed(ready, "" if closed else rest), closed=closed))
+            case "actions" if rest.lower() not in ("all", "--all"):
+                self._answer(ready, word, self._signed(ready, rest))
+            case "actions" | "moves" | "to" | "rule" | "rules":
+                self._answer(ready, word.removesuffix("s") if word == "rules" else word, rest)
             case "termini":
                 self._show_termini()
             case "map":
                 self._show_map(rest)
-            case "moves" if not rest:
-                moves.show(ready, moves.find(ready, None, None), ready.winning_play())
-            case "moves" | "to":
-                moves.show(
-                    ready, moves.find(ready, rest, None) if word == "to" else moves.find(ready, None, rest or None)
-                )
-            case "rule" | "rules":
-                book = narrowed(rulebook(ready), rest) if rest else rulebook(ready)
-                listing = rules.action_table(book["actions"]) if book["actions"] else [rules.rule_list(book["rules"])]
-                output.print_document(map(rules.one_rule, book["rules"]) if rest else listing)
             case "state":
                 output.print_document(self.game.sections(with_position=False), ready.colours())
             case "undo":
                 self._undo()
-            case _ if line.startswith("@"):
-                before = self.game
-                self._write(before.direct(line))
-                self.before_directives.append(before)
+            case _ if line.startswith("@") or is_signed(line):
+                self._submit(line)
             case _:
-                self._save(ready, line if is_signed(line) else f"{self._person() or 'Nobody'} : {line}")
+                self._submit(f"{self._person() or 'Nobody'} : {line}")
         return word

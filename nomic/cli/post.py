@@ -6,8 +6,9 @@ import click
 
 from nomic.cli import inputs, output
 from nomic.cli.check import report
-from nomic.game.posting import what_next
-from nomic.game.record_file import changing
+from nomic.speaker.door import door_to
+from nomic.speaker.news import what_next
+from nomic.speaker.writers import speaker_for
 
 
 @click.command("post", epilog='Example: nomic post game.mn "Rushton : [Home: Morden] Morden"')
@@ -19,13 +20,14 @@ from nomic.game.record_file import changing
 def command(file: Path, play: tuple[str, ...], posted: str | None, by: str | None, as_json: bool) -> None:
     """Judge a Play and, if it is legal, add it to the record."""
     given = inputs.given_play(play)
-    with changing(file) as record:
-        game = inputs.sound_game(record.replayed, str(file), as_json)
-        game = inputs.stamped(game, posted, by)
-        if verdict := game.check(text := given.text(game)):
-            game = game.play(text)
-            record.save(game.record())
-    output.tell(*record.warnings)
+    with door_to(file) as door:
+        game = inputs.sound_game(door.replayed, str(file), as_json)
+        writer = given.writer(game) or speaker_for(by)
+        if given.mail and by:
+            raise click.UsageError("--by is for a bare Play: a message says for itself who wrote it.")
+        verdict = door.submit(given.text(game), writer, inputs.sent_at(posted)).verdict
+    game = door.game()
+    output.tell(*door.warnings)
     done = f"Posted to {file} as Turn {verdict.number}." if verdict else f"{file} is unchanged."
     with output.reporting(done):
         report(verdict, game, as_json)

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from nomic.crescent.decrees import DECREES, decree
+from nomic.crescent.decrees import decree
+from nomic.directives import KINDS
 from nomic.engine.amending import amend
 from nomic.engine.table import Table
 from nomic.model.clock import GameTime
@@ -11,18 +12,18 @@ from nomic.model.names import quoted
 from nomic.model.verdict import Refusal, Span, unreadable
 from nomic.reading.language import Language
 
-CHANGES = ("amend", *DECREES)
+_CHANGES = [name for name, kind in KINDS.items() if kind.is_change]
 
 
 def apply_change(table: Table, language: Language, text: str, offset: int) -> None:
     """`text` starts with the change's word, so far into its directive."""
     span = Span(offset, offset + len(text))
-    found = re.match(rf"(?i)\s*@?\s*({'|'.join(CHANGES)})(?![\w-])", text)
+    found = re.match(rf"(?i)\s*@?\s*({'|'.join(_CHANGES)})(?![\w-])", text)
     if not found:
         hint = "A change starts with amend, enact, adopt or repeal. It may not set the position or read a file."
         raise unreadable(f"{quoted(text)} is not a change to the rules.", hint, span)
     word, rest = found[1].lower(), text[found.end() :]
-    if word in DECREES:
+    if word != "amend":
         decree(table, language, word, rest, offset + found.end())
         return
     key, equals, value = rest.removeprefix(":").partition("=")

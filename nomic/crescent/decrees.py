@@ -10,8 +10,6 @@ from nomic.model.rules import Ruleset
 from nomic.model.verdict import Refusal, Span
 from nomic.reading.language import Language
 
-DECREES = ("enact", "adopt", "repeal")
-
 
 def decree(table: Table, language: Language, word: str, text: str, offset: int) -> None:
     """`text` follows the word, and starts so far into its directive."""

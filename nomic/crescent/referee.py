@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve
 
 from nomic.advice.citations import explained, house_rules_remark
+from nomic.assembly.showing import SETTING
 from nomic.crescent.changes import amend_figure
-from nomic.crescent.decrees import DECREES, decree, house_rules
+from nomic.crescent.decrees import decree, house_rules
 from nomic.crescent.scene import network, trails_of
-from nomic.crescent.section_zero import is_of_section_zero
 from nomic.crescent.unlisted_players import unlisted_players
+from nomic.directives import kind_of
 from nomic.engine import hookspecs, phases
 from nomic.engine.faults import BrokenPlugin, broken
 from nomic.engine.form import check_form
 from nomic.engine.hooks import Hooks
 from nomic.engine.maps import load_map
-from nomic.engine.referee import Directive, Referee
+from nomic.engine.referee import Directive, Referee, Standing
 from nomic.engine.rulesets import combine
 from nomic.engine.turn import Turn
 from nomic.engine.variant import Plugin
@@ -26,6 +27,7 @@ from nomic.model.advice import Prospect
 from nomic.model.board import Map, Place
 from nomic.model.buzz import Buzz
 from nomic.model.clock import GameTime
+from nomic.model.dated import time_of
 from nomic.model.listing import ListedAction
 from nomic.model.rules import Heading, Ruleset
 from nomic.model.scene import Scene
@@ -36,9 +38,11 @@ from nomic.notation.matching import fits
 from nomic.notation.plays import read_play, write_play
 from nomic.reading.language import Language
 from nomic.reading.reader import Reader
+from nomic.vanilla.timeouts import keep_time
 
 if TYPE_CHECKING:
     from nomic.advice.adviser import Options
+    from nomic.assembly.meeting import Meeting
 
 Others = Callable[[], Iterator[tuple[Plugin, Referee[Any]]]]
 
@@ -92,19 +96,24 @@ class Crescent(Referee[State]):
 
     def judge_directive(self, state: State, directive: Directive, envelope: Envelope) -> tuple[State, Verdict]:
         table = self.table(state, envelope)
-        if directive.name in DECREES and not fits(self.language.directives, directive.words):
+        room = kind_of(directive.name).room
+        if room in ("rules", "assembly") and fits(self.language.directives, directive.words):
+            # A plugin's own directive of the same name comes first.
+            room = "game"
+        if room == "rules":
             start = directive.words.lower().index(directive.name) + len(directive.name)
             decree(table, self.language, directive.name, directive.words[start:], start + 1)
-        elif is_of_section_zero(directive, self.language):
-            from nomic.crescent.section_zero.directives import carry_out
+        elif room == "assembly" or SETTING.match(directive.words):
+            from nomic.crescent.section_zero import after_business
 
-            table = carry_out(table, self.language, directive)
+            table = after_business(table, self.language, directive)
         else:
             order = self.reader.directive(table, directive.words)
             self.language.directive_code[order.id](table, **order.slots)
         for name in table.players.keys() - state.players.keys():
             self.language.check_name(name)
         self.hooks.run(hookspecs.settle, table)
+        keep_time(table, state.to_play, *time_of(envelope))
         return table.freeze(), Verdict(events=table.events, remarks=table.remarks)
 
     def amend(self, state: State, key: str, value: str) -> State:
@@ -211,9 +220,14 @@ class Crescent(Referee[State]):
         return min(self.hooks.each(hookspecs.deadline, self.table(state)), default=None)
 
     def due_proposals(self, state: State, now: datetime) -> list[str]:
-        from nomic.crescent.section_zero.timing import due
+        from nomic.assembly.timing import due
 
-        return due(self.table(state), now)
+        return [] if state.winners else due(self.meeting(state), now)
+
+    def meeting(self, state: State) -> "Meeting":
+        from nomic.crescent.section_zero import meeting_at
+
+        return meeting_at(self.table(state), self.language)
 
     # Options
 
@@ -260,7 +274,9 @@ class Crescent(Referee[State]):
     def sections(self, state: State) -> Iterable[Section]:
         sections = self.hooks.gather(hookspecs.sections, self.table(state))
         if buzz := state.slices.get(Buzz):
-            lines = [buzz.waiting(), *[f'Reason: "{buzz.reason}"'] * bool(buzz.reason)]
+            lines = [buzz.waiting()]
+            if buzz.reason:
+                lines.append(f'Reason: "{buzz.reason}"')
             sections.insert(1, Section("Buzz", [(line,) for line in lines]))
         amendments = list(state.rules.amendments.items())
         return [*sections, Section("House Rules", amendments, ("Figure", "Now"))]
@@ -268,6 +284,9 @@ class Crescent(Referee[State]):
     def position(self, state: State) -> Iterable[str]:
         table, gather = self.table(state), self.hooks.gather
         return [*house_rules(state.rules), *gather(hookspecs.preamble, table), *gather(hookspecs.position, table)]
+
+    def standing(self, state: State) -> Standing:
+        return Standing(tuple(state.players), state.to_play, state.winners, is_over=bool(state.winners))
 
     def describe(self, state: State) -> dict[str, Any]:
         data: dict[str, Any] = {}

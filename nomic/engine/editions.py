@@ -7,7 +7,7 @@ from functools import cache
 from nomic.model.bundled import bundled
 from nomic.model.rules import Clause
 
-LATEST_EDITION = 2
+LATEST_EDITION = 3
 
 
 @cache

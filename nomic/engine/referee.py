@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from nomic.model.advice import Prospect
 from nomic.model.listing import ListedAction
@@ -38,6 +38,15 @@ class Directive(Protocol):
     @property
     def value(self) -> str:
         """What follows the first word."""
+
+
+class Standing(NamedTuple):
+    """Who is playing, in order; whose Turn it is, if anyone's; and how the game has ended, if it has."""
+
+    players: tuple[str, ...]
+    to_play: str | None
+    winners: tuple[str, ...]
+    is_over: bool
 
 
 class Referee(ABC, Generic[S]):
@@ -86,6 +95,12 @@ class Referee(ABC, Generic[S]):
         """
 
     # What follows is optional.
+
+    def standing(self, state: S) -> Standing:
+        """The default reads it from `describe`."""
+        data = self.describe(state)
+        players, winners = tuple(data.get("players") or data.get("pieces") or ()), tuple(data.get("winners", ()))
+        return Standing(players, data.get("to_play"), winners, bool(winners or data.get("over")))
 
     def opening(self, plays: Iterator[str], directives: Sequence[Directive]) -> list[str] | None:
         """Directives that a record implies but leaves out, or None if it is only a fragment of a game."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve, field, frozen
 
 from nomic.crescent.referee import Crescent
+from nomic.engine.referee import Standing
 from nomic.model.advice import Prospect
 from nomic.model.clock import write_moment
 from nomic.model.listing import ListedAction
@@ -16,10 +17,9 @@ from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Option, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record, closed_off, laid_out, on_one_line
-from nomic.records.buzzing import BUZZING
 from nomic.records.gsd import document, position, short_text
 from nomic.records.replay import Standings, form_verdict, numbered, run_buzzing, run_record
-from nomic.records.so_far import SIDE_LINE, GameSoFar, check_size, refused
+from nomic.records.so_far import GameSoFar, check_size, refused
 from nomic.views.forums import Form, in_form
 from nomic.views.plain import plain_document
 
@@ -32,25 +32,26 @@ class Game:
     """Immutable: `play` and `direct` give a new Game. Get one from `load`, `loads` or `new_game`.
 
     `turns` has the Verdict on each Play so far. A record that `is_fragment` has no position, so only forms are checked.
+    `so_far`, `attempt` and `judge_directive` are the referee's own, and no part of the library.
     """
 
-    _so_far: GameSoFar
+    so_far: GameSoFar
     # None for a position that is only shown, whose record is not written out unless it is asked for.
     _text: str | None
     turns: tuple[Verdict, ...] = field(eq=False)
     is_fragment: bool = False
 
     def __repr__(self) -> str:
-        return f"<Game {self.title!r} after {counted(self._so_far.played, 'Turn')}>"
+        return f"<Game {self.title!r} after {counted(self.so_far.played, 'Turn')}>"
 
     @property
     def title(self) -> str:
-        return self._so_far.title
+        return self.so_far.title
 
     @property
     def aim(self) -> str:
         """How the game is won, in a sentence or two, under the rules in force."""
-        rules = self._so_far.referee.rules_in(self._so_far.state)
+        rules = self.so_far.referee.rules_in(self.so_far.state)
         aims = " ".join(dict.fromkeys(heading.aim for heading in rules.headings if heading.aim))
 
         def filled(key: re.Match[str]) -> str:
@@ -61,12 +62,12 @@ class Game:
     @property
     def variants(self) -> tuple[str, ...]:
         """The ids of the Variants in play."""
-        return self._so_far.variants
+        return self.so_far.variants
 
     @property
     def edition(self) -> int:
         """The edition of the notation and house rulings by which this game is judged."""
-        return self._so_far.edition
+        return self.so_far.edition
 
     @property
     def state(self) -> Any:
@@ -76,34 +77,35 @@ class Game:
     @property
     def players(self) -> tuple[str, ...]:
         """In the order of play, if there is one."""
-        data = self.describe()
-        return tuple(data.get("players") or data.get("pieces") or ())
+        return self._standing().players
 
     @property
     def to_play(self) -> str | None:
-        return self.describe().get("to_play")
+        return self._standing().to_play
 
     @property
     def winners(self) -> tuple[str, ...]:
-        return tuple(self.describe().get("winners", ()))
+        return self._standing().winners
 
     @property
     def is_over(self) -> bool:
         """True after a win, or when a game that has no winner says that it is `over`."""
-        data = self.describe()
-        return bool(data.get("winners") or data.get("over"))
+        return self._standing().is_over
+
+    def _standing(self) -> Standing:
+        return self.so_far.referee.standing(self.state)
 
     @property
     def last_posted(self) -> datetime | None:
         """The latest `@posted` time in the record."""
-        return self._so_far.last_posted
+        return self.so_far.last_posted
 
     @property
     def deadline(self) -> datetime | None:
         """By when the next Play must be posted. None if the last Play has no posting time, or the game is over."""
         if self.is_fragment or self.is_over:
             return None
-        return self._so_far.referee.deadline(self._so_far.state)
+        return self.so_far.referee.deadline(self.so_far.state)
 
     @property
     def addresses(self) -> dict[str, tuple[str, ...]]:
@@ -111,9 +113,9 @@ class Game:
         known: dict[str, tuple[str, ...]] = {}
         # An `@address` above `@players` has the name as it was typed.
         players = (
-            {name_key(name): name for name in self.players} if self._so_far.addresses and not self.is_fragment else {}
+            {name_key(name): name for name in self.players} if self.so_far.addresses and not self.is_fragment else {}
         )
-        for typed, address in self._so_far.addresses:
+        for typed, address in self.so_far.addresses:
             player = players.get(name_key(typed), typed)
             known[player] = (*known.get(player, ()), address)
         return known
@@ -122,15 +124,15 @@ class Game:
         if self.is_fragment:
             hint = "A whole game starts with @players, or with a Play that declares a Home."
             raise unreadable("This is a fragment of a game, so it has no position.", hint)
-        return self._so_far
+        return self.so_far
 
     def describe(self) -> dict[str, Any]:
         """The position as plain data: the `state` object of the JSON."""
-        return self._so_far.referee.describe(self.state)
+        return self.so_far.referee.describe(self.state)
 
     def record(self) -> str:
         """The text of the record, comments and all."""
-        return "".join(f"{line}\n" for line in position(self._so_far)) if self._text is None else self._text
+        return "".join(f"{line}\n" for line in position(self.so_far)) if self._text is None else self._text
 
     def gsd(self, *, form: Form = "plain", short: bool = False) -> str:
         """The Game State Document: `plain` for email, or `bbcode` or `markdown` for a forum. Each reads back.
@@ -145,37 +147,38 @@ class Game:
 
     def scene(self) -> Scene:
         """A picture of the position, as data."""
-        return self._so_far.referee.scene(self.state, self.turns[-1] if self.turns else None)
+        return self.so_far.referee.scene(self.state, self.turns[-1] if self.turns else None)
 
     def history(self) -> Iterator["Game"]:
         """The position before the first Turn and after each, for showing. Each holds only its own last Turn."""
         standings: Standings = {}
         run = run_record(self.record(), self._placed().folder, keep_going=True, standings=standings)
         earlier = [standings[turn.line][0] for turn in run.turns[: len(self.turns)]]
-        for index, so_far in enumerate([*earlier, self._so_far]):
+        for index, so_far in enumerate([*earlier, self.so_far]):
             yield Game(so_far, None, self.turns[max(0, index - 1) : index])
 
     def colours(self) -> Mapping[str, str]:
         """Words that stand for a colour, such as `(NT)`, each with its `#rrggbb`."""
-        return self._so_far.referee.colours(self._so_far.state)
+        return self.so_far.referee.colours(self.so_far.state)
 
     def check(self, play: str | Option, *, explain: bool = True) -> Verdict:
         """Judge a Play. A bad one gives a false Verdict, never an exception. Not to `explain` a refusal is quicker."""
         if explain:
-            return self._attempt(str(play))[1]
-        curt = evolve(self._so_far, envelope=evolve(self._so_far.envelope, explain=False))
+            return self.attempt(str(play))[1]
+        curt = evolve(self.so_far, envelope=evolve(self.so_far.envelope, explain=False))
         return evolve(self, so_far=curt).check(play)
 
     def play(self, play: str | Option) -> "Game":
         """The Game after a Play. Raises `Refusal` unless it is legal."""
         self._placed()
-        game, verdict = self._attempt(str(play))
+        game, verdict = self.attempt(str(play))
         if not verdict:
             raise verdict.refusal()
         return game
 
-    def _attempt(self, text: str, assume: bool = False) -> tuple["Game", Verdict]:
-        so_far = self._so_far
+    def attempt(self, text: str, assume: bool = False) -> tuple["Game", Verdict]:
+        """The Game after a Play, or else this one, and the Verdict."""
+        so_far = self.so_far
         if so_far.envelope.by and so_far.referee.continues(text.lstrip().partition("\n")[0]):
             # A form that lacks its name line is its writer's.
             text = f"{so_far.envelope.by} :\n{text.lstrip()}"
@@ -207,14 +210,14 @@ class Game:
 
     def direct(self, directive: str) -> "Game":
         """The Game after a directive, such as `@join Cryer`. Raises `Refusal` if it cannot stand."""
-        return self._directed(directive)[0]
+        return self.judge_directive(directive)[0]
 
     def preview(self, directive: str) -> list[str]:
         """What a directive would do, a sentence to each thing. Of a proposal it says what passing would change.
 
         Raises `Refusal` if it cannot stand.
         """
-        verdict = self._directed(directive)[1]
+        verdict = self.judge_directive(directive)[1]
         return [*(f"{event.text}." for event in verdict.events), *verdict.remarks]
 
     def due_proposals(self, now: datetime) -> list[str]:
@@ -225,19 +228,20 @@ class Game:
         """
         if self.is_fragment:
             return []
-        return self._so_far.referee.due_proposals(self._so_far.state, now if now.tzinfo else now.replace(tzinfo=UTC))
+        return self.so_far.referee.due_proposals(self.so_far.state, now if now.tzinfo else now.replace(tzinfo=UTC))
 
-    def _directed(self, directive: str) -> tuple["Game", Verdict]:
+    def judge_directive(self, directive: str) -> tuple["Game", Verdict]:
+        """Like `direct`, with a Verdict whose `events` and `remarks` tell what the directive caused."""
         record = Record(on_one_line(directive))
         entry = next(record.entries(), Entry("stray", "", 1, 0))
         try:
-            if entry.name in SIDE_LINE:
+            if entry.declared.room == "side line":
                 hint = "Write it in the record, below the Play that it would replace."
                 raise unreadable("A side line cannot be added a directive at a time.", hint)
-            if entry.kind != "directive" or entry.name in ("edition", "variants"):
+            if entry.kind != "directive" or entry.name == "variants":
                 raise unreadable(f"{quoted(directive)} is not a directive that can be added to a game.")
             stored = closed_off(entry)
-            judged = None if entry.name in BUZZING else self._placed().judge_directive(entry)
+            judged = None if entry.declared.room == "buzzing" else self._placed().judge_directive(entry)
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
         if judged is None:
@@ -256,13 +260,13 @@ class Game:
 
     def at_turn(self, number: int) -> "Game":
         """The Game as it stood after so many Turns."""
-        last = self._so_far.played
+        last = self.so_far.played
         first = last - len(self.turns)
         if not first <= number <= last:
             raise unreadable(f"There is no Turn {number} in this record.", f"Choose from {first} to {last}.")
         if number == last:
             return self
-        run = run_record(self.record(), self._so_far.folder, keep_going=True, until=number)
+        run = run_record(self.record(), self.so_far.folder, keep_going=True, until=number)
         if not run.so_far:
             raise run.rulings[0].refusal()
         return Game(run.so_far, run.text, run.turns, run.fragment)
@@ -334,14 +338,14 @@ class Game:
 
     def action_ids(self) -> list[str]:
         """The ids of the Actions in the rules."""
-        return list(self._so_far.referee.rules_in(self._so_far.state).actions)
+        return list(self.so_far.referee.rules_in(self.so_far.state).actions)
 
     def needs_posting_time(self) -> bool:
-        """Whether the next Play lacks a `@posted` that the rules need, or that earlier Plays have had."""
-        so_far = self._so_far
-        return (so_far.posted_is_old or not so_far.envelope.posted) and bool(
-            so_far.last_posted or so_far.referee.needs_posting_times(so_far.state)
-        )
+        """Whether the next Play lacks a `@posted` that the rules need, or that the record keeps."""
+        so_far = self.so_far
+        if so_far.envelope.posted and not so_far.posted_is_old:
+            return False
+        return bool(so_far.last_posted or so_far.referee.needs_posting_times(so_far.state) or self.deadline)
 
     def posted(self, moment: datetime) -> "Game":
         """The Game with the next Play's posting time recorded."""

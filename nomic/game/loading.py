@@ -6,7 +6,7 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
-from attrs import Factory, field, frozen
+from attrs import Factory, evolve, field, frozen
 
 from nomic.discovery.installed import variant_ids
 from nomic.engine.editions import LATEST_EDITION
@@ -15,6 +15,7 @@ from nomic.game.walking import Visit, walk
 from nomic.model.names import fold_space, quoted
 from nomic.model.verdict import Outcome, Refusal, Step, Verdict, unreadable
 from nomic.records.gsd_reading import is_document, run_document
+from nomic.records.house_rule_files import with_hashes
 from nomic.records.replay import Run, Standings, run_record
 from nomic.records.so_far import GameSoFar, refused
 from nomic.records.steps import Asides
@@ -63,7 +64,7 @@ class Replay:
         if not self.game or not self.steps:
             return iter(())
         standings: Standings = {}
-        run_record(self._text, self.game._so_far.folder, keep_going=self._keep_going, standings=standings)
+        run_record(self._text, self.game.so_far.folder, keep_going=self._keep_going, standings=standings)
         return walk(self.steps, standings, self.game)
 
 
@@ -145,12 +146,16 @@ def new_game(
     late = [line for line in extra if re.match(r"@(set|join|by|inactive|address)\b", line)]
     lines = [line for line in extra if re.match(r"(?i)@ ?edition\b", line)] or [f"@edition {edition}"]
     extra = [line for line in extra if line not in lines]
-    lines += [f"@game {fold_space(title)}"] * bool(title.strip()) + [f"@variants {', '.join(ids)}"] * bool(ids)
+    if title.strip():
+        lines.append(f"@game {fold_space(title)}")
+    if ids:
+        lines.append(f"@variants {', '.join(ids)}")
     lines += [line for line in extra if line not in late] + referee_for(ids).set_up(names) + late
     for name in names:
         if re.search(r"(?:^|\s)#(?![0-9])", name):
             raise unreadable(f'A name may not hold "#", as {quoted(name)} does.')
-    return loads("".join(f"{line}\n" for line in lines), folder)
+    game = loads("".join(f"{line}\n" for line in lines), folder)
+    return evolve(game, text=with_hashes(game.record(), game.so_far.folder))
 
 
 def check(play: str, variants: Iterable[str] | None = None) -> Verdict:
@@ -159,4 +164,4 @@ def check(play: str, variants: Iterable[str] | None = None) -> Verdict:
         start = GameSoFar.at_start(variant_ids(variants or ()), LATEST_EDITION)
     except Refusal as refusal:
         return refused(refusal)
-    return Game(start, "", (), True)._attempt(play, assume=variants is None)[1]
+    return Game(start, "", (), True).attempt(play, assume=variants is None)[1]

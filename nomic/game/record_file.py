@@ -2,14 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from nomic.game.game import Game
-from nomic.game.loading import Replay, loads, replay
-from nomic.game.posting import directed, is_buzzing
 from nomic.model import limits
 from nomic.model.names import counted
 from nomic.model.verdict import unreadable
@@ -41,12 +36,6 @@ def create_record(path: Path, text: str) -> None:
     create_file(path, text)
 
 
-def check_reads_back(game: Game, folder: Path) -> None:
-    """Some directives bear on how the lines above them are read."""
-    if loads(game.record(), folder).state != game.state:
-        raise unreadable("With that at its end, the record would read as another game.", "Edit the record instead.")
-
-
 class RecordFile:
     """A record whose lock is held. `text` is as it was read, and `folder` is where `@ruleset` may read.
 
@@ -57,34 +46,6 @@ class RecordFile:
         self._real, self._saved = real, read_record(real)
         self.text, self.folder = self._saved.text, folder
         self.warnings: list[str] = []
-
-    @cached_property
-    def replayed(self) -> Replay:
-        return replay(self.text, self.folder)
-
-    def game(self) -> Game:
-        """Raises `Refusal` unless the whole main line stands."""
-        if not self.replayed.main_verdict or not self.replayed.game:
-            raise self.replayed.main_verdict.refusal()
-        return self.replayed.game
-
-    def with_buzzing(self, directive: str, moment: datetime) -> str:
-        """The text to `save` after a `@buzz` or `@ruling`, even where an illegal Play has stopped the record.
-
-        It is stamped with `moment` if the record keeps times. Raises `Refusal` if it cannot stand.
-        """
-        if not is_buzzing(directive):
-            raise unreadable("This is neither @buzz nor @ruling.")
-        return directed(self.audited(), directive, moment).record()
-
-    def audited(self) -> Game:
-        """The whole record, with each illegal Play skipped: the Game in which one may be Buzzed."""
-        if self.replayed.main_verdict:
-            return self.game()
-        game = replay(self.text, self.folder, keep_going=True).game
-        if not game or game.record() != self.text or not self.replayed.main_verdict.number:
-            raise self.replayed.main_verdict.refusal()
-        return game
 
     def save(self, text: str) -> None:
         """Put this text in the record's place, whole or not at all, and only if it would read back."""

@@ -17,8 +17,8 @@ from nomic.referees import referee_for
 
 def rulebook(game: Game | None = None, variants: Iterable[str] = ()) -> dict[str, Any]:
     """The `rules`, `actions` and amendable `keys` of a game, or of a set of Variants."""
-    referee = game._so_far.referee if game else referee_for(installed.variant_ids(variants))
-    state = game._so_far.state if game else referee.start()
+    referee = game.so_far.referee if game else referee_for(installed.variant_ids(variants))
+    state = game.so_far.state if game else referee.start()
     rules = referee.rules_in(state)
     figures = _amendable(rules)
     numbers = sorted({clause.number for clause in rules.clauses.values()}, key=_in_order)
@@ -39,7 +39,7 @@ class CitedRules:
         self._distinct: dict[str, dict[str, Any]] = {}
 
     def in_game(self, game: Game, numbers: Iterable[str]) -> dict[str, dict[str, Any]]:
-        referee, state = game._so_far.referee, game._so_far.state
+        referee, state = game.so_far.referee, game.so_far.state
         rules = referee.rules_in(state)
         return {n: self._one(rules, n, referee.status(state, n)) for n in numbers if n in rules.clauses}
 

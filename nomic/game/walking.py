@@ -12,7 +12,7 @@ Visit = tuple[tuple[int, ...], Step, Game, Game]
 def walk(steps: Sequence[Step], standings: Standings, end: Game) -> Iterator[Visit]:
     """`end` is where the main line stopped. An opening Note has the position that the set-up leads to."""
     first = next((step.verdict.line for step in steps if step.kind != "note"), 0)
-    start = standings[first][0] if first in standings else end._so_far
+    start = standings[first][0] if first in standings else end.so_far
     return _visits(steps, standings, (), Game(start.before_side_line(), None, (), end.is_fragment))
 
 

@@ -1,132 +1,153 @@
 """The referee as a mail robot: one message in, and at most one out."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from nomic.game.directing import counted_up
 from nomic.game.game import Game
-from nomic.game.posting import what_next
-from nomic.game.record_file import RecordFile, changing
-from nomic.mail.ledger import finder_for
+from nomic.mail.intake import Intake, writer_of
 from nomic.mail.mail import Mail
 from nomic.mail.messages import read_message
 from nomic.mail.questions import answer_to, as_text, questions_in
-from nomic.mail.replies import Desk, Reply, is_address, written
-from nomic.mail.robots import is_from_robot
-from nomic.mail.taking import Taken, motions_in, take
-from nomic.mail.writers import writers
+from nomic.mail.replies import Mailbox, Reply, is_address, written
+from nomic.mail.robots import looks_like_a_program
 from nomic.model.names import quoted
-from nomic.model.verdict import Refusal
-from nomic.records.corrections import contents
+from nomic.model.verdict import Refusal, Verdict
+from nomic.notation.records import directive_entry
+from nomic.records.corrections import Marked
 from nomic.records.so_far import refused
+from nomic.speaker.door import Door, door_to
+from nomic.speaker.news import Receipt, what_next
 from nomic.storage.files import StorageFailure
 from nomic.views.verdicts import verdict_lines
 
 _MORE = 'For what else the referee can do, send the one word "help".\n'
 _ASK_AGAIN = "This news took the place of the answer to a question. Please ask it again.\n"
+_AGAIN = "The message that brought this news was delivered twice, so it is sent again. Nothing was done twice.\n"
+_IN_PART = "Anything else in that message was not taken.\n"
+_NOT_TAKEN = "This message came before, and nothing from it stands. If you still mean it, send it as a new message.\n"
 _SUBJECTS = {
-    "@propose": "a proposal is made",
-    "@emergency": "an Emergency Proposal is made",
-    "@vote": "a vote is cast",
-    "@count": "the votes are counted",
-    "@buzz": "a Turn is Buzzed",
+    "propose": "a proposal is made",
+    "emergency": "an Emergency Proposal is made",
+    "vote": "a vote is cast",
+    "count": "the votes are counted",
+    "buzz": "a Turn is Buzzed",
 }
 
 
-def answer(path: Path, delivered: bytes, now: datetime, desk: Desk) -> bytes:
+def answer(path: Path, delivered: bytes, now: datetime, mailbox: Mailbox) -> bytes:
     """The reply to a message, or nothing. Raises `Refusal` if the record cannot be read or written just now."""
     mail = read_message(delivered, "the message")
-    if is_from_robot(mail, delivered, desk):
+    if mail.is_automatic or not is_address(mail.sender) or mail.sender == mailbox.own_address.lower():
         return b""
-    with changing(path) as record:
-        is_stopped = not record.replayed.main_verdict
-        game = record.audited()
-        is_repeat = mail.mark in contents(record.text, finder_for(game).continues).marks
-        questions = [] if is_repeat else questions_in(mail, game)
-        acts = not is_repeat and not any(question.word == "check" for question in questions)
-        if is_stopped:
-            return b"" if is_repeat else written(_buzz(record, game, mail, now, desk, acts), mail, desk, now)
-        taken = _act(record, game, mail if acts else None, now)
-    if taken.news:
-        reply = _news(taken, mail, desk, asked=any(question.word != "state" for question in questions))
-    elif questions and not _faults(taken):
-        answers = "\n".join(answer_to(question, game, now, mail) for question in questions)
-        reply = Reply([mail.sender], "the referee's answer", answers)
-    elif _faults(taken):
-        reply = _refusal(taken, mail)
-    else:
-        return b""
-    return written(reply, mail, desk, now)
-
-
-def _act(record: RecordFile, start: Game, mail: Mail | None, now: datetime) -> Taken:
-    """Count what is due, take the message, and count what its votes have made due.
-
-    What is refused is remembered too, or a later delivery of it might find it legal.
-    """
-    game, counts = counted_up(start, now)
-    taken = take(game.direct(f"@message {mail.mark}"), mail, now) if mail else Taken(game, [], [], [], [])
-    if taken.news or taken.refused:
-        game = taken.game
-    game, later = counted_up(game, now) if taken.news else (game, [])
-    return _saved(record, start, taken._replace(game=game, news=[*counts, *taken.news, *later]))
-
-
-def _buzz(record: RecordFile, game: Game, mail: Mail, now: datetime, desk: Desk, acts: bool) -> Reply:
-    """A record that an illegal Play has stopped takes a Buzz. Any other message must wait until it stands."""
-    if not acts or not any(each.text.lower().startswith("@buzz") for each in motions_in(mail.own or "", game)):
-        raise record.replayed.main_verdict.refusal()
-    taken = _saved(record, game, take(game.direct(f"@message {mail.mark}"), mail, now, is_stopped=True))
-    return _news(taken, mail, desk, with_gsd=False) if taken.news else _refusal(taken, mail)
-
-
-def _saved(record: RecordFile, start: Game, taken: Taken) -> Taken:
+    reply = None
     try:
-        if taken.game.record() != start.record():
-            record.save(taken.game.record())
-    except StorageFailure:
-        raise
+        with door_to(path, now) as door:
+            reply = _reply(door, mail, mailbox)
     except Refusal as refusal:
-        return Taken(start, [], [refused(refusal)], [], [])
-    return taken
+        if isinstance(refusal, StorageFailure) or not reply:
+            raise
+        # The record would be past a limit, which no later try can mend.
+        reply = Reply([mail.reply_to], "nothing was taken", as_text(verdict_lines(refused(refusal))))
+    return written(reply, mail, mailbox, now) if reply else b""
 
 
-def _faults(taken: Taken) -> str:
-    lines = [line for verdict in taken.refused for line in verdict_lines(verdict, numbered=False)]
-    lines += [[(f"Not taken: {quoted(each.text)}: {each.reason}.", "")] for each in taken.doubts]
+def _reply(door: Door, mail: Mail, mailbox: Mailbox) -> Reply | None:
+    writer = writer_of(mail, door.position, is_passed_on=False)
+    if not writer.names and (mail.is_forged or looks_like_a_program(mail.sender)):
+        return None
+    intake = Intake(door, passed_on=False)
+    questions = questions_in(mail, door.position)
+    if marked := door.record.contents.marks.get(mail.mark):
+        return _again(door, mail, marked, mailbox)
+    is_check = any(question.word == "check" for question in questions)
+    found = [] if is_check else intake.found_in(mail)
+    if door.fault is not None and not any(each.motion and each.motion.head == "@buzz" for each in found):
+        # The message must wait until the record stands.
+        raise door.fault.refusal()
+    has_business = any(posting.motion or posting.is_meant or not posting.skipped for posting in found)
+    place = len(door.record.added)
+    door.record.added.append("")
+    # A count is news for everyone, so it waits if the one reply is for the sender alone.
+    if (writer.names and has_business and not mail.is_forged) or not (questions or has_business):
+        door.tend()
+    counts = len(door.news)
+    intake.take(mail, found)
+    if len(door.news) > counts:
+        door.tend()
+    faults = _faults(intake)
+    if door.news or intake.refused:
+        # What is refused is remembered too, or a later delivery of it might find it legal.
+        fate = "" if not faults else " in part" if door.news else " refused"
+        door.record.added[place] = f"@message {mail.mark}{fate}\n"
+    if door.news:
+        has_played = any(receipt.kind == "play" for receipt in door.news)
+        is_unanswered = any(question.word != "state" for question in questions) and not has_played
+        return _news(door, door.news, mail, mailbox, [faults, _ASK_AGAIN if is_unanswered else ""])
+    if faults:
+        return _refusal(door, mail, intake)
+    if questions:
+        answers = "\n".join(answer_to(question, door, mail) for question in questions)
+        return Reply([_back_to(mail)], "the referee's answer", answers)
+    return None
+
+
+def _again(door: Door, mail: Mail, marked: Marked, mailbox: Mailbox) -> Reply | None:
+    """A mail system delivers a message again when the reply to it could not be sent. So the reply is made again."""
+    if marked.fate == "refused":
+        intake = Intake(door.trial(), passed_on=False)
+        intake.take(mail, intake.found_in(mail))
+        if intake.door.news or not _faults(intake):
+            return Reply([_back_to(mail)], "nothing was taken", _NOT_TAKEN)
+        return _refusal(door, mail, intake)
+    lines = [other.line for other in door.record.contents.marks.values() if other.line > marked.line]
+    end = min(lines, default=float("inf"))
+    news = [
+        Receipt(step.kind if step.kind == "play" else directive_entry(step.verdict.text).name, step.verdict)
+        for step in door.replayed.steps
+        if marked.line < step.verdict.line < end and step.kind in ("play", "directive")
+    ]
+    return _news(door, news, mail, mailbox, [_IN_PART if marked.fate else "", _AGAIN]) if news else None
+
+
+def _back_to(mail: Mail) -> str:
+    """Word of a forgery goes to the one whose address it bore, wherever it asked for replies to go."""
+    return mail.sender if mail.is_forged or not is_address(mail.reply_to) else mail.reply_to
+
+
+def _faults(intake: Intake) -> str:
+    lines = [line for verdict in intake.refused for line in verdict_lines(verdict, numbered=False)]
+    lines += [[(f"Not taken: {quoted(each.text)}: {each.reason}.", "")] for each in intake.skipped if each.is_meant]
     return as_text(lines)
 
 
-def _refusal(taken: Taken, mail: Mail) -> Reply:
-    said = [_faults(taken), as_text([[(f"Nothing was posted. {what_next(taken.game)}".strip(), "")]]), _MORE]
-    is_play = any(verdict.number for verdict in taken.refused) or not motions_in(mail.own or "", taken.game)
-    return Reply([mail.sender], "your Play was not posted" if is_play else "nothing was taken", "\n".join(said))
+def _refusal(door: Door, mail: Mail, intake: Intake) -> Reply:
+    said = [_faults(intake), as_text([[(f"Nothing was posted. {what_next(door.position)}".strip(), "")]]), _MORE]
+    has_motion = any(posting.motion for posting in intake.found_in(mail))
+    is_play = any(verdict.number for verdict in intake.refused) or not has_motion
+    return Reply([_back_to(mail)], "your Play was not posted" if is_play else "nothing was taken", "\n".join(said))
 
 
-def _news(taken: Taken, mail: Mail, desk: Desk, *, asked: bool = False, with_gsd: bool = True) -> Reply:
-    """A message may do no more than bring on a count. Then a stranger who sent it is neither told nor quoted."""
-    game = taken.game
-    is_party = bool(writers(game, mail)) or any(not each.text.startswith("@count") for each in taken.news)
-    said = [as_text(verdict_lines(verdict)) for verdict in taken.news]
-    said += [as_text([[(f"That replaces {quoted(play)}.", "")]]) for play in taken.replaced]
-    if is_party or taken.refused:
-        said += [_faults(taken), _ASK_AGAIN if asked and not taken.posted else ""]
-    said += [as_text([[(what_next(game), "")]]), game.gsd() if with_gsd else ""]
-    audience = _audience(game, desk)
-    if not desk.list_address and (is_party or taken.refused or not audience):
-        audience.append(mail.sender)
-    return Reply(audience, _subject(taken), "\n".join(part for part in said if part.strip()))
+def _news(door: Door, news: Sequence[Receipt], mail: Mail, mailbox: Mailbox, remarks: Sequence[str]) -> Reply | None:
+    """It goes to every Player, none of whom sees another's address, or to the list."""
+    game = door.game()
+    said = [as_text(verdict_lines(receipt.verdict)) for receipt in news]
+    said += [as_text([[(f"That replaces {quoted(each.replaced)}.", "")]]) for each in news if each.replaced]
+    said += [*remarks, as_text([[(what_next(game), "")]]), game.gsd() if door.fault is None else ""]
+    body, subject = "\n".join(part for part in said if part.strip()), _subject(game, news)
+    if not mailbox.list_address:
+        everyone = [address for known in game.addresses.values() for address in known]
+        return Reply([], subject, body, everyone) if everyone else None
+    # Whoever something was done for hears of it, although they may not be on the list.
+    concerned = [address for receipt in news for address in game.addresses.get(receipt.player, ())]
+    on_list = mail.sender if mail.list_address else ""
+    return Reply([mailbox.list_address], subject, body, [address for address in concerned if address != on_list])
 
 
-def _subject(taken: Taken) -> str:
-    if taken.game.is_over:
+def _subject(game: Game, news: Sequence[Receipt]) -> str:
+    if game.is_over:
         return "the game is over"
-    parts = [f"Turn {verdict.number} is played" for verdict in taken.posted[-1:]]
-    words = {verdict.text.partition(" ")[0] for verdict in taken.news}
-    return "; ".join([*parts, *(said for word, said in _SUBJECTS.items() if word in words)])
-
-
-def _audience(game: Game, desk: Desk) -> list[str]:
-    if desk.list_address:
-        return [desk.list_address]
-    return [address for known in game.addresses.values() for address in known if is_address(address)]
+    plays: list[Verdict] = [receipt.verdict for receipt in news if receipt.kind == "play"]
+    parts = [f"Turn {verdict.number} is played" for verdict in plays[-1:]]
+    parts += [said for kind, said in _SUBJECTS.items() if any(receipt.kind == kind for receipt in news)]
+    return "; ".join(parts) or "news of the game"

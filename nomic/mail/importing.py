@@ -1,11 +1,13 @@
 """Turn messages into a record: each Play once, in the order sent, with its `@posted` time."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import NamedTuple
+
+from attrs import evolve
 
 import nomic
 from nomic.discovery.installed import variant_ids
@@ -13,49 +15,56 @@ from nomic.engine.editions import LATEST_EDITION
 from nomic.game.authors import player_key
 from nomic.mail.archives import in_order
 from nomic.mail.finding import Finder, Posting
-from nomic.mail.ledger import Ledger, Skipped, finder_for
+from nomic.mail.intake import Intake, Skipped, finder_for
 from nomic.mail.mail import Mail
 from nomic.mail.overlap import Said, overlap
 from nomic.model.names import name_key
 from nomic.model.verdict import Refusal, unreadable
+from nomic.notation.margins import plain_line_ends
 from nomic.records.so_far import GameSoFar
 from nomic.referees import referee_for
+from nomic.speaker.door import Door
+from nomic.speaker.stamps import Sent
 
 _HOME = re.compile(r"(?i)\[\s*home\s*:")
 _EARLIEST = datetime(1980, 1, 2, tzinfo=UTC)
-# How far ahead a clock that is only in the wrong zone may be.
+# How far out a clock that is only in the wrong zone may be.
 _LEEWAY = timedelta(days=1)
 
 
 class Imported(NamedTuple):
-    record: str
+    """How many Plays were written, and what was left. The Door's `news` has the rest."""
+
     plays: int
     skipped: list[Skipped]
 
 
-def import_mail(
+def import_into(door: Door, mail: Iterable[Mail], finder: Finder | None = None) -> Imported:
+    intake = Intake(door, passed_on=True, finder=finder)
+    _Importer(intake, in_order(mail)).run()
+    return Imported(intake.plays, intake.skipped)
+
+
+def import_anew(
     mail: Iterable[Mail],
+    now: datetime,
     start: nomic.Game | None = None,
     variants: Sequence[str] = (),
-    *,
-    now: datetime | None = None,
-    live: bool = False,
-) -> Imported:
+    secrets: Collection[str] = (),
+) -> tuple[Door, Imported]:
     """`start` is the game that the mail continues. Without one, the Players are those who post Actions.
 
-    A Play that is not legal is kept, for `replay` to show, unless the record is `live`: then it is only listed.
+    A Play that is not legal is kept, for `replay` to show.
     """
     messages = in_order(mail)
     game, finder = (start, finder_for(start)) if start else _opening(messages, variant_ids(variants))
-    ledger = Ledger(game, finder, keeps_faults=not live)
-    if not live:
-        ledger.text = ledger.text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n") + "\n\n"
-    _Importer(ledger, messages, now).run()
-    if not ledger.plays and not start:
-        raise unreadable(
-            "No Plays were found in this mail.", "Name the Players with --player, or the Variants with --variant."
-        )
-    return Imported(ledger.record(), ledger.plays, ledger.skipped)
+    game = evolve(game, text=plain_line_ends(game.record()).rstrip("\n") + "\n\n")
+    door = Door(game.record(), game.so_far.folder, now, known=game, secrets=secrets, is_archive=True)
+    imported = import_into(door, messages, finder)
+    if not imported.plays and not start:
+        hint = "Name the Players with --player, or the Variants with --variant."
+        raise unreadable("No Plays were found in this mail.", hint)
+    return door, imported
 
 
 def _opening(mail: list[Mail], variants: tuple[str, ...]) -> tuple[nomic.Game, Finder]:
@@ -70,8 +79,9 @@ def _opening(mail: list[Mail], variants: tuple[str, ...]) -> tuple[nomic.Game, F
         name = check(play).player or play.partition(":")[0].strip()
         order.setdefault(player_key(name), name)
     order.pop(name_key("Drone"), None)
-    lines = [f"@edition {LATEST_EDITION}", *[f"@variants {', '.join(variants)}"] * bool(variants)]
-    header = "".join(f"{line}\n" for line in lines)
+    header = f"@edition {LATEST_EDITION}\n"
+    if variants:
+        header += f"@variants {', '.join(variants)}\n"
     names = [play.partition(":")[0].strip() for play in acting]
     with suppress(Refusal):
         game = nomic.loads(f"{header}@players {', '.join(order.values())}\n" if order else header)
@@ -82,67 +92,74 @@ def _opening(mail: list[Mail], variants: tuple[str, ...]) -> tuple[nomic.Game, F
 
 
 class _Importer:
-    def __init__(self, ledger: Ledger, mail: list[Mail], now: datetime | None) -> None:
-        self.ledger, self.now = ledger, now
+    def __init__(self, intake: Intake, mail: list[Mail]) -> None:
+        self.intake, self.door, self.record = intake, intake.door, intake.door.record
         self.mail: list[Mail] = []
         self.by_id: dict[str, Mail] = {}
         marks = set[str]()
         for message in mail:
             if message.mark in marks:
-                ledger.skip(message, "", "it is a second copy of a message")
+                intake.skip(message, "", "it is a second copy of a message")
             else:
                 self.mail.append(message)
                 self.by_id.setdefault(message.id, message)
             marks.add(message.mark)
-        self.last_posted = ledger.start.last_posted
-        self.older: set[str] = set()
+        # When each author last posted a Play.
+        self.posted: dict[str, datetime] = {}
+        for kept in self.record.contents.plays:
+            if kept.posted:
+                self.posted[player_key(kept.play.text.partition(":")[0])] = kept.posted
+        self.record_ends = self.last_sent = max(self.posted.values(), default=None)
         # A message whose Play was refused is tried again by the next import, until the game has moved on.
         self.unsettled: list[str] = []
 
     def run(self) -> None:
-        ledger = self.ledger
-        found = [list(ledger.finder.postings(message.own or "")) for message in self.mail]
+        intake = self.intake
+        found = [intake.found_in(message) for message in self.mail]
         said = [
             Said([each.text for each in postings if not each.skipped], message.sent)
             for message, postings in zip(self.mail, found, strict=True)
         ]
-        known = overlap(said, ledger.start.turns, ledger.contents.plays)
+        known = overlap(said, self.record.start.turns, self.record.contents.plays)
         for index, message in enumerate(self.mail):
             plays = said[index].plays
-            if message.mark in ledger.contents.marks:
-                ledger.remember(plays)
+            if message.mark in self.record.contents.marks:
+                intake.remember(plays)
             elif index < known:
-                ledger.remember(plays)
+                intake.remember(plays)
                 if plays:
-                    ledger.skip(message, plays[0], "the record has reached this message already")
-                    ledger.lines.append(f"@message {message.mark}\n")
-            elif dict(message.headers).get("auto-submitted", "no").strip().lower().startswith("auto-replied"):
-                ledger.skip(message, "", "it is a robot's reply")
-            elif self._is_older(message):
-                self.older.add(message.mark)
-                ledger.skip(message, "", "it is older than the record's last Play")
+                    intake.skip(message, plays[0], "the record has reached this message already")
+                    self.record.added.append(f"@message {message.mark}\n")
+            elif message.is_automatic:
+                intake.skip(message, "", "it was written by a program")
+            elif self._is_older(message, found[index]):
+                intake.skip(message, "", "it is older than the record's last Play")
             else:
                 self._take(index, found[index])
 
     def _parent(self, message: Mail) -> Mail | None:
         return self.by_id.get(message.parents[-1]) if message.parents else None
 
-    def _is_older(self, message: Mail) -> bool:
-        """A reply to something that the record has just dealt with is new, whatever its clock says."""
-        last, parent = self.ledger.start.last_posted, self._parent(message)
-        if not last or not message.sent or not _EARLIEST <= message.sent < last:
+    def _is_older(self, message: Mail, found: list[Posting]) -> bool:
+        """Whether its Plays belong to the record's past. A slow clock does not make them so, nor does a vote's wait."""
+        sent, parent = message.received or message.sent, self._parent(message)
+        plays = [posting for posting in found if not posting.skipped]
+        if not plays or not self.record_ends or not sent or not _EARLIEST <= sent < self.record_ends:
             return False
-        return not (parent and parent.sent and message.sent < parent.sent and parent.mark not in self.older)
+        if parent and parent.sent and sent < parent.sent and parent.sent >= self.record_ends:
+            return False
+        own_last = self.posted.get(player_key(plays[0].author))
+        return sent < self.record_ends - _LEEWAY or (own_last is not None and sent.replace(second=0) <= own_last)
 
     def _doubt_on_date(self, index: int) -> str:
-        sent, last = self.mail[index].sent, self.last_posted
+        sent, last = self.mail[index].sent, self.last_sent
         if not sent:
             return "it cannot be read"
         if sent < _EARLIEST:
             return f"{sent.year} is too long ago"
-        if self.now and sent > self.now + _LEEWAY:
+        if sent > self.door.now + _LEEWAY:
             return "it is in the future"
-        if last and sent < last:
+        if last and sent < last and self.door.is_archive:
             return "it is earlier than that of the Play before"
         later = [each.sent for each in self.mail[index + 1 : index + 3] if each.sent]
         if len(later) == 2 and all((last or _EARLIEST) <= moment < sent - _LEEWAY for moment in later):
@@ -152,33 +169,37 @@ class _Importer:
             return "it is earlier than that of the message it answers"
         return ""
 
+    def _sent(self, index: int) -> tuple[Sent | None, str]:
+        """When a message was sent, or else why its Date is not believed."""
+        message = self.mail[index]
+        if message.received:
+            return Sent(message.received, is_sure=True), ""
+        doubt = self._doubt_on_date(index)
+        return (Sent(message.sent) if message.sent and not doubt else None), doubt
+
     def _take(self, index: int, found: list[Posting]) -> None:
-        ledger, message, doubt = self.ledger, self.mail[index], self._doubt_on_date(index)
-        lines, listed, refused = len(ledger.lines), len(ledger.skipped), len(ledger.refused)
-        ledger.lines.append("")
-        # A Date is its writer's word, and one in the past must not shorten the vote in a game that is going on.
-        opened = self.now if doubt or not ledger.keeps_faults else None
-        sent = None if doubt else message.sent
-        if sent and self.now and any(posting.motion for posting in found):
-            # One in the future would make the others' votes look older than the record.
-            sent = min(sent, self.now)
-        ledger.add(message, found, sent, self._parent(message), opened)
-        for verdict in ledger.refused[refused:]:
+        intake, message, added = self.intake, self.mail[index], self.record.added
+        place, listed, refused = len(added), len(intake.skipped), len(intake.refused)
+        done = len(self.door.news), self.record.faults
+        sent, doubt = self._sent(index)
+        added.append("")
+        intake.take(message, found, sent, self._parent(message))
+        for verdict in intake.refused[refused:]:
             problem = verdict.problems[0]
             rule = f" under rule {problem.rule}" if problem.rule else ""
-            ledger.skip(message, verdict.text, f"it was refused{rule}: {problem.message.rstrip('.')}")
-        if len(ledger.lines) > lines + 1:
-            ledger.lines[lines] = "".join(f"@message {mark}\n" for mark in (*self.unsettled, message.mark))
+            intake.skip(message, verdict.text, f"it was refused{rule}: {problem.message.rstrip('.')}")
+        if done != (len(self.door.news), self.record.faults):
+            added[place] = "".join(f"@message {mark}\n" for mark in (*self.unsettled, message.mark))
             self.unsettled.clear()
-            if doubt:
-                ledger.skip(message, "Date:", f"{doubt}, so the Play has no @posted")
+            if sent:
+                self.last_sent = sent.at
             else:
-                self.last_posted = sent
+                instead = "has no @posted" if self.door.is_archive else "is taken as sent now"
+                intake.skip(message, "Date:", f"{doubt}, so the Play {instead}")
             return
-        ledger.lines.pop()
-        if len(ledger.refused) > refused:
+        if len(intake.refused) > refused:
             self.unsettled.append(message.mark)
         elif any(not posting.skipped for posting in found):
-            ledger.lines.append(f"@message {message.mark}\n")
-        if len(ledger.skipped) == listed:
-            ledger.skip(message, "", "it has no text that can be read" if message.own is None else "it holds no Play")
+            added[place] = f"@message {message.mark}\n"
+        if len(intake.skipped) == listed:
+            intake.skip(message, "", "it has no text that can be read" if message.own is None else "it holds no Play")

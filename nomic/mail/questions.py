@@ -2,23 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
 from nomic.game.game import Game
-from nomic.game.pointers import allowed_by, why_no_actions
-from nomic.game.posting import what_next
-from nomic.game.rule_search import narrowed
-from nomic.game.rulebook import rulebook
+from nomic.mail.finding import Finder
+from nomic.mail.intake import Intake, finder_for
 from nomic.mail.mail import Mail
-from nomic.mail.taking import motions_in, plays_in, take
 from nomic.model.verdict import Refusal
 from nomic.notation.plays import is_signed
 from nomic.records.so_far import refused
-from nomic.views.options import action_lines, option_lines
+from nomic.speaker.door import Door
+from nomic.speaker.news import what_next
+from nomic.speaker.questions import ask
+from nomic.speaker.stamps import Sent
+from nomic.speaker.writers import SPEAKER
 from nomic.views.plain import plain_document
-from nomic.views.rules import one_rule
 from nomic.views.text import Styled, shown
 from nomic.views.verdicts import verdict_lines
 
@@ -41,24 +40,26 @@ To ask something, put one of these on a line of its own. Asking changes nothing.
     check (a Play)        Would it be legal?
     check (a proposal)    Would it be taken, and what would it change?
     moves                 Where can the Player go?
-    moves to (a Station)  How can e get there?
-    actions               Which Actions are open to em?
+    moves to (a Station)  How can they get there?
+    actions               Which Actions are open to them?
     state                 The Game State Document
+    rules                 The rules and the Actions
     rule (a number)       What a rule says
     help                  This message
 """
 _ONLY_A_CHECK = "\nThis was only a check: nothing was posted.\n"
 _MOST_QUESTIONS = 5
-_MOST_RULES = 20
 _QUESTION = re.compile(
     r"""[^\S\n]*+ (?:please,?[ ])?
-        (?: (?P<word>help|state|moves|actions)
+        (?: (?P<word>help|state|moves|actions|rules)
           | (?P<lookup>moves[ ]to|rules?(?=[ ]+P?[0-9])) [ ]+ (?P<of>[^\n]{1,60}?)
         )
         (?:,?[ ]please)? [\s.?!]*+""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CHECK = re.compile(r"(?im)^[^\S\n]*+(?:please,? )?check\b(?:,? (?:this|it|please|my (?:play|move))\b)*+[:.,?!]*+")
+# What mail programs and lists put before a Subject.
+_SUBJECT_TAGS = re.compile(r"(?i)(?:\s*+(?:\[[^\]]*\]|(?:re|aw|sv|fwd?)\s*:))*+\s*+")
 _NOTES = re.compile(r"\{[^{}]*\}")
 
 
@@ -69,11 +70,11 @@ class Question(NamedTuple):
 
 def questions_in(mail: Mail, game: Game) -> list[Question]:
     """Each stands on a line of its own, or is the whole Subject of a message that asks nothing else."""
-    own = mail.own or ""
-    if mail.subject.strip().lower() == "check":
+    own, subject = mail.own or "", _SUBJECT_TAGS.sub("", mail.subject[:300], count=1)
+    if _CHECK.fullmatch(subject.strip()):
         own = f"check\n{own}"
     found = [*_checks(own, game), *islice(_asked(_NOTES.sub("{}", own).split("\n")), 100)]
-    return list(dict.fromkeys(found or _asked([mail.subject])))[:_MOST_QUESTIONS]
+    return list(dict.fromkeys(found or _asked([subject])))[:_MOST_QUESTIONS]
 
 
 def _asked(lines: Iterable[str]) -> Iterator[Question]:
@@ -84,6 +85,7 @@ def _asked(lines: Iterable[str]) -> Iterator[Question]:
 
 def _checks(own: str, game: Game) -> Iterator[Question]:
     """`check` stands before a Play, or on a line above it. Chat that only starts with the word asks nothing."""
+    finder = finder_for(game)
     notes = [note.span() for note in _NOTES.finditer(own)]
     for found in islice(_CHECK.finditer(own), 100):
         if any(start < found.start() < end for start, end in notes):
@@ -91,53 +93,52 @@ def _checks(own: str, game: Game) -> Iterator[Question]:
         rest = _CHECK.sub("\n", own[found.end() :]).lstrip(" ")
         line = rest.partition("\n")[0].strip()
         first = rest.strip().partition("\n")[0]
-        if motions_in(first, game) and (motions := motions_in(rest, game)):
-            yield Question("check", motions[0].text)
+        if _motions_in(first, finder) and (motions := _motions_in(rest, finder)):
+            yield Question("check", motions[0])
         elif line and not is_signed(line):
             play = f"{game.to_play} : {line}"
             if line.startswith("[") or game.check(play).outcome != "unreadable":
                 yield Question("check", play)
-        elif not line or plays_in(line, game) or "[" in line:
-            yield Question("check", next(iter(plays_in(rest, game)), line))
+        elif not line or _plays_in(line, finder) or "[" in line:
+            yield Question("check", next(iter(_plays_in(rest, finder)), line))
+
+
+def _motions_in(text: str, finder: Finder) -> list[str]:
+    return [posting.text for posting in finder.postings(text) if posting.motion]
+
+
+def _plays_in(text: str, finder: Finder) -> list[str]:
+    return [posting.text for posting in finder.postings(text) if not posting.skipped]
 
 
 def as_text(lines: Iterable[Styled]) -> str:
     return "".join(shown("".join(run for run, _ in line)) + "\n" for line in lines)
 
 
-def answer_to(question: Question, game: Game, now: datetime, mail: Mail | None = None) -> str:
+def answer_to(question: Question, door: Door, mail: Mail) -> str:
+    if question.word == "check" and question.about:
+        return _tried(door, mail._replace(own=question.about, older="")) + _ONLY_A_CHECK
+    if question.word in ("help", "check"):
+        return HELP
+    if question.word == "state":
+        return door.game().gsd()
+    word = {"moves to": "to", "rules": "rule"}.get(question.word, question.word)
     try:
-        if mail and question.word == "check" and motions_in(question.about, game):
-            return _tried(game, mail._replace(own=question.about, older=""), now) + _ONLY_A_CHECK
-        return _answer(question, game, now)
+        lines, sections = ask(door.ready(SPEAKER, sent=Sent(door.now)), word, question.about)
     except Refusal as refusal:
         return as_text(verdict_lines(refused(refusal)))
+    if word == "moves":
+        lines = [*lines, [(what_next(door.position), "")]]
+    return plain_document(sections) if sections else as_text(lines)
 
 
-def _tried(game: Game, mail: Mail, now: datetime) -> str:
-    """What would come of a message's proposal, vote or Buzz."""
-    taken = take(game, mail, now)
-    lines = [line for verdict in (*taken.news, *taken.refused) for line in verdict_lines(verdict, numbered=False)]
-    return as_text([*lines, *([(f"It would not be taken: {each.reason}.", "")] for each in taken.skipped)])
-
-
-def _answer(question: Question, game: Game, now: datetime) -> str:
-    match question.word:
-        case "check" if question.about:
-            verdict = game.posted(now).check(question.about)
-            return as_text(verdict_lines(verdict, numbered=False)) + _ONLY_A_CHECK
-        case "moves":
-            ready = game.posted(now)
-            moves = ready.every_move()
-            lines = option_lines(moves, allowed_by(ready, moves), ready.winning_play())
-            return as_text([*lines, [(what_next(game), "")]])
-        case "actions":
-            actions = game.posted(now).actions()
-            return as_text(action_lines(actions) if actions else [[(why_no_actions(game), "")]])
-        case "moves to":
-            return as_text(option_lines([game.posted(now).way_to(question.about)]))
-        case "rule" | "rules":
-            return plain_document(map(one_rule, narrowed(rulebook(game), question.about)["rules"][:_MOST_RULES]))
-        case "state":
-            return game.gsd()
-    return HELP
+def _tried(door: Door, mail: Mail) -> str:
+    """What would come of a proposal, a vote or a Buzz. A Play is judged whoever asks."""
+    trial, text = door.trial(), mail.own or ""
+    intake = Intake(trial, passed_on=False)
+    if not _motions_in(text, intake.finder):
+        return as_text(verdict_lines(trial.ready(SPEAKER, sent=Sent(door.now)).check(text), numbered=False))
+    intake.take(mail, intake.found_in(mail))
+    verdicts = [*(receipt.verdict for receipt in trial.news), *intake.refused]
+    lines = [line for verdict in verdicts for line in verdict_lines(verdict, numbered=False)]
+    return as_text([*lines, *([(f"It would not be taken: {each.reason}.", "")] for each in intake.skipped)])

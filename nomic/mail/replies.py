@@ -13,13 +13,14 @@ from nomic.mail.mail import Mail
 LOOP = "mornington-nomic"
 OWN_ID = re.compile(rf"<[0-9.]+\.{LOOP}@")
 # "=?" would start an encoded word, which a reader decodes to anything at all.
-_ADDRESS = re.compile(r"(?!.*=\?)[A-Za-z0-9_][A-Za-z0-9_.'+=#$&*~^-]{0,63}@[A-Za-z0-9][A-Za-z0-9.-]{0,189}")
+_ADDRESS = re.compile(r"(?!.*=\?)\w[\w!#$%&'*+/=?^`{|}~.-]{0,63}@[^\W_][\w.-]{0,189}")
 _ID = re.compile(r"(?!.*=\?)<[A-Za-z0-9!#$%&'*+/=?^_`{|}~.@-]{1,250}>")
 _MOST_REFERENCES = 10
-_POLICY = default.clone(max_line_length=998)
+# An address in other than ASCII can be written only as it is (RFC 6532).
+_POLICY = default.clone(max_line_length=998, utf8=True)
 
 
-class Desk(NamedTuple):
+class Mailbox(NamedTuple):
     """The referee's own address, and that of the game's list. Either may be empty."""
 
     own_address: str = ""
@@ -27,26 +28,29 @@ class Desk(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """`subject` is in the referee's words alone."""
+    """`subject` is in the referee's words alone. No reader learns the `unseen` addresses."""
 
     to: Iterable[str]
     subject: str
     body: str
+    unseen: Iterable[str] = ()
 
 
 def is_address(text: str) -> bool:
     return bool(_ADDRESS.fullmatch(text))
 
 
-def written(reply: Reply, to_mail: Mail, desk: Desk, now: datetime) -> bytes:
+def written(reply: Reply, to_mail: Mail, mailbox: Mailbox, now: datetime) -> bytes:
     """A whole message, ready for `sendmail -t`. With no address of its own it leaves From to the mail system."""
     message = EmailMessage(_POLICY)
-    if desk.own_address:
-        message["From"] = desk.own_address
-    message["To"] = ", ".join(dict.fromkeys(filter(is_address, reply.to)))
+    if mailbox.own_address:
+        message["From"] = mailbox.own_address
+    message["To"] = ", ".join(dict.fromkeys(filter(is_address, reply.to))) or "undisclosed-recipients:;"
+    if unseen := ", ".join(dict.fromkeys(filter(is_address, reply.unseen))):
+        message["Bcc"] = unseen
     message["Subject"] = f"Auto: {reply.subject}"
     message["Date"] = format_datetime(now)
-    message["Message-ID"] = make_msgid(LOOP, desk.own_address.partition("@")[2] or "referee.invalid")
+    message["Message-ID"] = make_msgid(LOOP, mailbox.own_address.partition("@")[2] or "referee.invalid")
     if _ID.fullmatch(to_mail.id):
         message["In-Reply-To"] = to_mail.id
         message["References"] = " ".join([*filter(_ID.fullmatch, to_mail.parents), to_mail.id][-_MOST_REFERENCES:])

@@ -1,4 +1,4 @@
-"""When a directive of Section 0 was given."""
+"""When a directive was given."""
 
 from datetime import datetime
 
@@ -6,12 +6,17 @@ from attrs import frozen
 
 from nomic.model.verdict import Envelope
 
-DATED = ("propose", "emergency", "count")
-
 
 @frozen
 class Dated(Envelope):
-    """`latest` is the record's latest `@posted` time. It `is_own` if no Play or other directive has used it."""
+    """A directive's Envelope. `latest` is the record's latest `@posted`, which `is_own` if nothing else has used it."""
 
     latest: datetime | None = None
     is_own: bool = False
+
+
+def time_of(envelope: Envelope) -> tuple[datetime | None, bool]:
+    """A directive's time, and whether it is its own."""
+    if isinstance(envelope, Dated):
+        return envelope.latest, envelope.is_own
+    return envelope.posted, False

@@ -2,11 +2,13 @@
 
 import re
 
-NAMES = ("propose", "emergency", "enact", "buzz")
+from nomic.directives import KINDS
+
+_NAMES = [name for name, kind in KINDS.items() if kind.is_prose]
 QUOTES = '"\u201c\u201d\u201e'
 
 _RESTORING = r"set(?=\s++proposal\s++E?[0-9]++\s++(?:open|passed|failed)\s++by\s)"
-START = re.compile(rf"@\s*+(?i:{'|'.join(NAMES)}|{_RESTORING})(?![\w-])")
+START = re.compile(rf"@\s*+(?i:{'|'.join(_NAMES)}|{_RESTORING})(?![\w-])")
 # A quotation that takes several lines holds no blank one, and is not closed by a mark that starts a word.
 QUOTED = (
     rf"[{QUOTES}][^{QUOTES}\n]*+"

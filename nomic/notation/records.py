@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from attrs import evolve
 
+from nomic.directives import Kind, kind_of
 from nomic.model import limits
 from nomic.model.names import fold_space, name_key, plain_marks
 from nomic.model.verdict import Problem, Refusal, Span, unreadable
@@ -57,6 +58,11 @@ class Entry(NamedTuple):
         """A directive's first word."""
         found = re.match(r"@\s*([\w-]*)", self.text) if self.kind == "directive" else None
         return found[1].lower() if found else ""
+
+    @property
+    def declared(self) -> Kind:
+        """What sort of directive this is. Anything else is of no sort that is declared."""
+        return kind_of(self.name)
 
     @property
     def value(self) -> str:
@@ -243,6 +249,11 @@ def laid_out(play: str) -> str:
         hint = "Start it with the name, and use plain text."
         raise unreadable("This could not be kept in a record as one Play.", hint)
     return stored
+
+
+def directive_entry(text: str) -> Entry:
+    """One directive, with or without its `@`, outside any record."""
+    return Entry("directive", "@" + text.strip().removeprefix("@"), 1, 0)
 
 
 def on_one_line(directive: str) -> str:

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from attrs import evolve
 
 from nomic.crescent.referee import Crescent
+from nomic.directives import for_example
 from nomic.model.buzz import Buzz
 from nomic.model.clock import write_moment
 from nomic.model.names import counted, fold_space, plain_marks, quoted
 from nomic.model.verdict import Envelope, Event, Outcome, Refusal, Verdict, unreadable
-from nomic.notation.records import Entry, Record
-from nomic.records.so_far import ENVELOPE, GameSoFar, check_size
+from nomic.notation.records import Entry, Record, directive_entry
+from nomic.records.so_far import GameSoFar, check_size
 
-BUZZING = ("buzz", "ruling")
 _MENTION = re.compile(r"@\s*+(?i:buzz|ruling)")
 _BUZZ = re.compile(r"(?i)([^:]{1,200}?),? (?:Turn )?#?([0-9]{1,9}) ?(?::(.*))?")
 
@@ -53,7 +53,6 @@ class Buzzes:
         self.wanted, self.rulings, self.rejudge = wanted, rulings, rejudge
         self.struck: set[int] = set()
         self.allowed: set[int] = set()
-        self.last_line = 0
         self._log: list[Taken] = []
         self._before: dict[int, tuple[GameSoFar, int]] = {}
 
@@ -61,7 +60,7 @@ class Buzzes:
         """Note a Play, whether or not it stood, or a directive that stood."""
         if index is not None and before.played + 1 in self.wanted:
             self._before[before.played + 1] = before, len(self._log)
-        if self._before and entry.name not in (*ENVELOPE, "message", "last-posted"):
+        if self._before and entry.declared.room != "envelope" and entry.name not in ("message", "last-posted"):
             times = before.last_posted, before.posted_is_old
             self._log.append(Taken(entry, before.envelope, index, before.buzz is not None, *times))
 
@@ -81,14 +80,13 @@ class Buzzes:
             self.keep(entry, so_far)
             return judged
         if entry.name == "buzz":
-            buzz = _read_buzz(entry.value)
+            buzz = read_buzz(entry.value)
             after, verdict = (so_far, Verdict()) if is_fragment else self._buzz(referee, so_far, buzz)
         else:
             word = entry.value.lower().removesuffix(".")
             if word not in ("legal", "illegal"):
                 raise unreadable(f"{quoted(word)} is not a ruling.", "Write @ruling legal or @ruling illegal.")
             after, verdict = (so_far, Verdict()) if is_fragment else self._rule(referee, so_far, word == "legal")
-        self.last_line = entry.line
         return evolve(after, posted_is_old=True), verdict
 
     def _buzz(self, referee: Crescent, so_far: GameSoFar, buzz: Buzz) -> tuple[GameSoFar, Verdict]:
@@ -127,7 +125,7 @@ class Buzzes:
     def _rule(self, referee: Crescent, so_far: GameSoFar, legal: bool) -> tuple[GameSoFar, Verdict]:
         table, buzz = referee.table(so_far.state), so_far.buzz
         if not buzz:
-            raise table.illegal("1.16.1", "There is no Buzz to rule on.", "For example: @buzz Garden 12: the reason")
+            raise table.illegal("1.16.1", "There is no Buzz to rule on.", for_example("buzz"))
         turn, known = buzz.turn, buzz.turn in self._before
         remarks: list[str] = []
         if legal and (not known or self._ruling_on(turn)):
@@ -141,9 +139,7 @@ class Buzzes:
             message = f"Turn {turn} was played before this record or side line starts, so it cannot be struck here."
             raise table.illegal("1.16.2/start", message, "Give the ruling in the record that holds that Turn.")
         if so_far.last_posted and referee.deadline(after.state):
-            after = after.after_directive(
-                Entry("directive", f"@set last play {write_moment(so_far.last_posted)}", 1, 0)
-            )
+            after = after.after_directive(directive_entry(f"@set last play {write_moment(so_far.last_posted)}"))
         after = evolve(after, envelope=so_far.envelope, last_posted=so_far.last_posted, begun=True)
         return after, Verdict(events=(Event(said, "1.16.1"),), remarks=tuple(remarks))
 
@@ -203,8 +199,8 @@ class Buzzes:
         return after
 
 
-def _read_buzz(value: str) -> Buzz:
+def read_buzz(value: str) -> Buzz:
     found = _BUZZ.fullmatch(value)
     if not found:
-        raise unreadable("A Buzz needs a Player and a Turn's number.", "For example: @buzz Garden 12: the reason")
-    return Buzz(found[1], int(found[2]), (found[3] or "").strip())
+        raise unreadable("A Buzz needs a Player and a Turn's number.", for_example("buzz"))
+    return Buzz(found[1], int(found[2]), (found[3] or "").replace(" \\#", " #").strip())

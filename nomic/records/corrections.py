@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nomic.notation.dates import read_moment
 from nomic.notation.records import Entry, Record
-from nomic.records.so_far import ENVELOPE
+from nomic.records.bookkeeping import Fate, read_mark
 
 _STRUCK = "# Corrected: "
 _LINES = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
@@ -33,18 +33,25 @@ class Kept(NamedTuple):
         return next((entry.value for entry in self.envelope if entry.name == "by"), "")
 
 
+class Marked(NamedTuple):
+    """Where a record has a message's `@message`, and what came of the message."""
+
+    line: int
+    fate: Fate
+
+
 class Contents(NamedTuple):
-    """`is_open` is true if the last Play was not a ruling's, and no directive but `@message` has followed it."""
+    """`is_open` is true if the last Play was not a ruling's, and nothing but `@message` or `@clock` has followed it."""
 
     plays: list[Kept]
-    marks: set[str]
+    marks: dict[str, Marked]
     is_open: bool
     corrected: list[str]
 
 
 def contents(text: str, continues: Callable[[str], bool]) -> Contents:
     plays: list[Kept] = []
-    marks: set[str] = set()
+    marks: dict[str, Marked] = {}
     envelope: list[Entry] = []
     is_open = is_marked = False
     record = Record(text)
@@ -55,10 +62,11 @@ def contents(text: str, continues: Callable[[str], bool]) -> Contents:
         elif entry.kind == "side line" and plays:
             plays[-1].side_lines.append(entry)
         elif entry.name == "message":
-            marks.add(entry.value)
+            mark, fate = read_mark(entry.value)
+            marks[mark] = Marked(entry.line, fate)
             is_marked = True
-        elif entry.kind != "note":
-            is_open, envelope = False, [*envelope, entry] if entry.name in ENVELOPE else []
+        elif entry.kind != "note" and entry.name != "clock":
+            is_open, envelope = False, [*envelope, entry] if entry.declared.room == "envelope" else []
     return Contents(plays, marks, is_open, re.findall(rf"(?m)^{_STRUCK}([^@\s].*)", record.text))
 
 

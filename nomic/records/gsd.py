@@ -55,7 +55,7 @@ def short_text(so_far: GameSoFar, turns: Sequence[Verdict]) -> str:
 def _about(so_far: GameSoFar) -> list[str]:
     headings = so_far.referee.rules.headings
     names = [heading.name for heading in headings if heading.id in so_far.variants]
-    about = [f"Game: {so_far.title}"] * bool(so_far.title)
+    about = [f"Game: {so_far.title}"] if so_far.title else []
     return [*about, f"Rules: {listed(names, most=99) or headings[0].name}", f"Turns played: {so_far.played}"]
 
 
@@ -70,7 +70,10 @@ def _news(so_far: GameSoFar, last: Verdict) -> list[str]:
         changes.insert(0, f"from {last.route[0]} to {last.route[-1]}")
     if last.minutes:
         changes.append(f"{last.minutes} minutes passed")
-    return [f"Last Turn: {next(_turn_lines(so_far, last))}", *[f"Changes: {'; '.join(changes)}."] * bool(changes)]
+    news = [f"Last Turn: {next(_turn_lines(so_far, last))}"]
+    if changes:
+        news.append(f"Changes: {'; '.join(changes)}.")
+    return news
 
 
 def _earlier_turns(record: str) -> list[str]:
@@ -96,16 +99,18 @@ def _pending_buzz(so_far: GameSoFar) -> list[str]:
 
 def position(so_far: GameSoFar) -> list[str]:
     """A record that starts where this game stands."""
-    envelope = so_far.envelope
-    return [
-        f"@edition {so_far.edition}",
-        *[f"@game {so_far.title}"] * bool(so_far.title),
-        *[f"@variants {', '.join(so_far.variants)}"] * bool(so_far.variants),
-        *so_far.referee.position(so_far.state),
-        f"@turns {so_far.played}",
-        *_pending_buzz(so_far),
-        *([f"@last-posted {write_moment(so_far.last_posted)}"] if so_far.last_posted else []),
-        *([f"@posted {write_moment(envelope.posted)}"] if envelope.posted else []),
-        *[f"@by {envelope.by}"] * bool(envelope.by),
-        *["@allow"] * envelope.allowed,
-    ]
+    envelope, lines = so_far.envelope, [f"@edition {so_far.edition}"]
+    if so_far.title:
+        lines.append(f"@game {so_far.title}")
+    if so_far.variants:
+        lines.append(f"@variants {', '.join(so_far.variants)}")
+    lines += [*so_far.referee.position(so_far.state), f"@turns {so_far.played}", *_pending_buzz(so_far)]
+    if so_far.last_posted:
+        lines.append(f"@last-posted {write_moment(so_far.last_posted)}")
+    if envelope.posted:
+        lines.append(f"@posted {write_moment(envelope.posted)}")
+    if envelope.by:
+        lines.append(f"@by {envelope.by}")
+    if envelope.allowed:
+        lines.append("@allow")
+    return lines

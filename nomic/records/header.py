@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nomic.discovery.installed import variant_ids
-from nomic.engine.editions import LATEST_EDITION
-from nomic.model.names import quoted
 from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.records import Entry, Record
+from nomic.records.bookkeeping import read_edition
 from nomic.records.so_far import GameSoFar
 from nomic.records.titles import title_above
 
@@ -30,7 +29,7 @@ def read_header(record: Record, folder: Path | None) -> Header:
     for entry in sorted(_leading(record, skip), key=lambda entry: entry.name != "edition"):
         try:
             if entry.name == "edition":
-                edition = _edition(entry.value, edition)
+                edition = edition or read_edition(entry.value, 1)
             elif entry.name == "variants":
                 variants, ids = entry, variant_ids([*ids, *re.split("[,;]", entry.value)])
         except Refusal as refusal:
@@ -59,14 +58,3 @@ def _leading(record: Record, skip: int) -> Iterator[Entry]:
             if entry.kind == "play" or entry.name == "set":
                 return
             yield entry
-
-
-def _edition(value: str, named_above: int | None) -> int:
-    if not re.fullmatch("[1-9][0-9]{0,8}", value):
-        raise unreadable(f"{quoted(value)} is not an edition.", f"Write @edition {LATEST_EDITION}.")
-    if int(value) > LATEST_EDITION:
-        message = f"This record is of edition {value}, and this referee reads up to edition {LATEST_EDITION}."
-        raise unreadable(message, "Upgrade mornington-nomic.")
-    if named_above not in (None, int(value)):
-        raise unreadable(f"This record is already of edition {named_above}.", "Keep one @edition line.")
-    return int(value)

@@ -10,15 +10,14 @@ from typing import NamedTuple
 from attrs import Factory, evolve, frozen
 
 from nomic.model import limits
-from nomic.model.copies import copied
 from nomic.model.names import fold_space, name_key
 from nomic.model.verdict import Envelope, Outcome, Refusal, Span, Step, Verdict, unreadable
 from nomic.notation.annotations import notes_in, without_mark
 from nomic.notation.parsing import Misshapen
 from nomic.notation.records import Entry, Record
-from nomic.records.buzzing import BUZZING, Buzzes, buzzed_turns
+from nomic.records.buzzing import Buzzes, buzzed_turns
 from nomic.records.header import Header, read_header
-from nomic.records.so_far import ENVELOPE, HEADER, MAIL, GameSoFar, check_size, refused
+from nomic.records.so_far import GameSoFar, check_size, refused
 from nomic.records.steps import Asides, is_step
 from nomic.referees import with_one_more
 
@@ -41,8 +40,6 @@ class Run:
     text: str = ""
     fragment: bool = False
     asides: Asides = Factory(Asides)
-    # The line of the last Buzz or ruling.
-    last_buzzing: int = 0
 
     @property
     def turns(self) -> tuple[Verdict, ...]:
@@ -124,9 +121,9 @@ def _unmarked_form_verdict(so_far: GameSoFar, text: str, assume: bool) -> Verdic
     except Misshapen:
         raise
     except Refusal as refusal:
-        for plugin, other in (
-            with_one_more((), so_far.edition) if assume and refusal.outcome is not Outcome.REFEREE else ()
-        ):
+        if not assume or refusal.outcome is Outcome.REFEREE:
+            raise
+        for plugin, other in with_one_more((), so_far.edition):
             try:
                 return evolve(other.check_form(other.start(), text), assumed_variants=(plugin.id,))
             except Refusal:
@@ -182,7 +179,7 @@ class _Replayer:
                 break
             if entry.kind == "play":
                 envelope.clear()
-            elif entry.name in ENVELOPE:
+            elif entry.declared.room == "envelope":
                 envelope.append(entry)
             if progress and not len(self.rulings) % 256:
                 progress(entry.start / len(record.text))
@@ -190,8 +187,7 @@ class _Replayer:
             self._imply(Entry("stray", "", 1, 0))
         text = original if end is None else self._up_to(end, envelope)
         asides, rulings = self._standing(self._buzzed())
-        last_buzzing = self.buzzes.last_line if self.buzzes else 0
-        return Run(self.so_far, rulings, text, self.header.implied is None, asides, last_buzzing)
+        return Run(self.so_far, rulings, text, self.header.implied is None, asides)
 
     def _standing(self, rulings: Sequence[Verdict]) -> tuple[Asides, tuple[Verdict, ...]]:
         varied = self.asides.with_variations(rulings)
@@ -247,8 +243,7 @@ class _Replayer:
         return True
 
     def _take(self, entry: Entry) -> bool:
-        early = ("edition", "game", "variants", "time", "amend", "ruleset", "message")
-        if self.implied and entry.name not in early and entry.kind != "note" and not self._imply(entry):
+        if self.implied and not entry.declared.is_early and entry.kind != "note" and not self._imply(entry):
             return False
         if self.buzzes and entry.kind == "play":
             if entry.line in self.allowed:
@@ -281,7 +276,7 @@ class _Replayer:
 
     def _refuse(self, refusal: Refusal, entry: Entry) -> None:
         so_far, number = self.so_far, self.so_far.played + 1 if entry.kind == "play" else 0
-        text = f"@{entry.name}" if entry.name in MAIL else entry.text
+        text = f"@{entry.name}" if entry.declared.is_private else entry.text
         self.rulings.append(refused(self.record.locate(refusal, entry), text, entry.line, number))
         self.refusals += 1
         self.wants_remedy = False
@@ -292,11 +287,11 @@ class _Replayer:
         self.asides.above.setdefault(len(self.rulings), []).append(step)
 
     def _directive(self, entry: Entry) -> None:
-        name = entry.name
-        if self.depth and name in HEADER:
+        name, kind = entry.name, entry.declared
+        if self.depth and kind.is_header:
             raise unreadable(f"@{name} does not belong in a side line.")
         before = self.so_far
-        if self.buzzes and name in BUZZING:
+        if self.buzzes and kind.room == "buzzing":
             struck = len(self.buzzes.struck) + len(self.buzzes.allowed)
             self.so_far, verdict = self.buzzes.judge(before, entry, self.header.implied is None)
             if struck != len(self.buzzes.struck) + len(self.buzzes.allowed):
@@ -306,7 +301,7 @@ class _Replayer:
             self.so_far, verdict = before.judge_directive(entry)
             if self.buzzes:
                 self.buzzes.keep(entry, before)
-        if is_step(name, verdict, self.under_way or self.so_far.played > 0):
+        if is_step(kind, verdict, self.under_way or self.so_far.played > 0):
             reading = verdict.reading or fold_space(f"@{name} {entry.value}")
             self._add(Step("directive", evolve(verdict, reading=reading, line=entry.line, text=entry.text)))
             self.under_way = True
@@ -383,4 +378,4 @@ class _Replayer:
 
 def numbered(verdict: Verdict, before: GameSoFar, entry: Entry) -> Verdict:
     """A Referee's Verdict, with what the record knows of the Play."""
-    return copied(verdict, allowed=before.envelope.allowed, number=before.played + 1, line=entry.line, text=entry.text)
+    return evolve(verdict, allowed=before.envelope.allowed, number=before.played + 1, line=entry.line, text=entry.text)

@@ -4,12 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from attrs import Factory, define, evolve
 
+from nomic.directives import Kind
 from nomic.model.names import fold_space
 from nomic.model.verdict import Step, Verdict
-from nomic.records.so_far import OWN
-
-_RULINGS = ("amend", "ruleset")
-_SET_UP = ("players", "time", "set", *_RULINGS)
 
 
 @define
@@ -72,10 +69,10 @@ def _refusals(line: Sequence[Step]) -> Iterator[Verdict]:
             yield from _refusals(side_line)
 
 
-def is_step(name: str, verdict: Verdict, under_way: bool) -> bool:
+def is_step(kind: Kind, verdict: Verdict, under_way: bool) -> bool:
     """Whether a directive is something that happened, rather than set-up or a record's book-keeping."""
-    if name in OWN and name not in _RULINGS:
+    if kind.shown == "never":
         return False
-    if under_way or name in ("join", "resign"):
+    if under_way or kind.shown == "always":
         return True
-    return name not in _SET_UP and bool(verdict.events or verdict.remarks)
+    return kind.shown == "if eventful" and bool(verdict.events or verdict.remarks)

@@ -6,7 +6,6 @@ from itertools import islice, takewhile
 from nomic.model.names import fold_space, name_key
 from nomic.model.verdict import unreadable
 from nomic.notation.records import Entry, Record
-from nomic.records.so_far import HEADER
 
 _MOST_ENTRIES = 20
 _NEARLY_A_DIRECTIVE = re.compile(
@@ -22,7 +21,7 @@ def title_above(record: Record) -> tuple[int, str]:
         if "[" not in entry.text and _NEARLY_A_DIRECTIVE.search(entry.text[:1000].partition("{")[0]):
             hint = 'A directive starts its line with "@". Put a "#" before any other remark.'
             raise record.locate(unreadable("This looks like a directive, but is not written as one.", hint), entry)
-    header = [entry for entry in entries[len(above) :] if entry.name in (*HEADER, "game")]
+    header = [entry for entry in entries[len(above) :] if entry.declared.is_header or entry.name == "game"]
     if not header or header[0] is not entries[len(above)]:
         above = list(takewhile(lambda entry: entry.kind == "stray", above))
     players = [

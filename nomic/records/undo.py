@@ -1,4 +1,4 @@
-"""Take the last Play out of a record, and lose no other line."""
+"""Take the last thing done out of a record, and lose no other line."""
 
 import re
 from pathlib import Path
@@ -9,54 +9,72 @@ from nomic.notation.records import Entry, Record
 from nomic.records.corrections import as_comments
 from nomic.records.header import read_header
 from nomic.records.replay import run_record
-from nomic.records.so_far import ENVELOPE, unclosed_side_line
+from nomic.records.so_far import unclosed_side_line
 
 
 class Undone(NamedTuple):
-    """The record that is left, the lines taken out, and the directives that followed them and still stand."""
+    """The record that is left, the `entry` that was taken back, and all the lines that went with it.
+
+    `standing` has the directives that followed it and are still there.
+    """
 
     rest: str
+    entry: Entry
     taken: str
     standing: list[str]
 
 
-def without_last_play(text: str, folder: Path) -> Undone:
-    """The record without its last Play or the `@posted`, `@by` and `@allow` just above it.
+def _is_deed(entry: Entry, under_way: bool) -> bool:
+    """Whether a directive is something that was done, rather than set-up or book-keeping."""
+    return entry.declared.shown != "never" and (under_way or entry.declared.shown != "in play")
 
-    The Play's side lines become comments.
+
+def without_last(text: str, folder: Path | None, only_plays: bool = False) -> Undone:
+    """The record without its last Play or directive, the envelope above that, or a `@clock` below it.
+
+    A Play's side lines become comments.
     """
     record = Record(text)
     header = read_header(record, folder)
+    last: Entry | None = None
     envelope: list[Entry] = []
     taken: list[Entry] = []
-    later: list[str] = []
+    later: list[Entry] = []
     side_lines: list[Entry] = []
+    under_way = False
     for entry in record.main_line(header.so_far.referee.continues):
-        if entry.kind == "play" and entry.start >= header.skip:
-            taken, later, side_lines = [*envelope, entry], [], []
-        elif entry.kind == "note":
+        if entry.kind == "note" or entry.start < header.skip:
             continue
+        if entry.name == "instead":
+            raise record.locate(unclosed_side_line(), entry)
+        if entry.kind == "play":
+            last, taken, later, side_lines, under_way = entry, [*envelope, entry], [], [], True
         elif entry.kind == "side line":
             side_lines.append(entry)
-        elif entry.name == "instead":
-            raise record.locate(unclosed_side_line(), entry)
+        elif entry.kind == "directive" and not only_plays and _is_deed(entry, under_way):
+            stamp = [each for each in envelope[-1:] if each.name == "posted"]
+            last, taken, later, side_lines, under_way = entry, [*stamp, entry], [], [], True
+        elif entry.name == "clock":
+            taken.append(entry)
+            under_way = under_way or not last
         elif entry.kind == "directive":
-            later.append(entry.text)
-        envelope = [*envelope[-9:], entry] if entry.name in ENVELOPE else []
-    if not taken:
-        raise unreadable("This record has no Play to take back.")
-    rest = as_comments(text, side_lines) if side_lines else text
+            later.append(entry)
+        envelope = [*envelope[-9:], entry] if entry.declared.room == "envelope" else []
+    if not last:
+        raise unreadable(f"This record has {'no Play' if only_plays else 'nothing'} to take back.")
+    if any(entry.declared.room == "buzzing" for entry in later):
+        hint = "Rule the Turn illegal to strike it, or take those back first."
+        raise unreadable("A Buzz or a ruling follows the last Play, so it cannot be taken back.", hint)
+    rest = as_comments(text, side_lines) if side_lines and last.kind == "play" else text
     for entry in reversed(taken):
         start = _after_lines(rest, entry.line - 1, 0)
         rest = rest[:start] + rest[_after_lines(rest, entry.text.count("\n") + 1, start) :]
-    before, after = run_record(text, folder), run_record(rest, folder)
-    if before.last_buzzing > taken[-1].line:
-        hint = "Rule the Turn illegal to strike it, or edit the record."
-        raise unreadable("A Buzz or a ruling follows the last Play, so it cannot be taken back.", hint)
-    if all(before.rulings) and not all(after.rulings):
-        why = next(ruling for ruling in after.rulings if not ruling).problems[0].message
-        raise unreadable(f"Without its last Play the record would not stand: {why}", "Edit the record instead.")
-    return Undone(rest, "\n".join(entry.text for entry in taken), later)
+    faults = [ruling for ruling in run_record(rest, folder).rulings if not ruling]
+    if faults and last.name != "ruling" and all(run_record(text, folder).rulings):
+        message = f"Without that the record would not stand: {faults[0].problems[0].message}"
+        raise unreadable(message, "Edit the record instead.")
+    lines = "\n".join(entry.text for entry in taken if entry.name != "clock")
+    return Undone(rest, last, lines, [entry.text for entry in later if not entry.declared.is_private])
 
 
 def _after_lines(text: str, count: int, start: int) -> int:

@@ -19,7 +19,7 @@ from nomic.vanilla.rounds import Effect, begin, effects, lapse
 from nomic.vanilla.shunting import check_shunter, finish_shunt, victims_here
 from nomic.vanilla.spoon import in_spoon
 from nomic.vanilla.stacks import restack, spelt, stack_spent, token_stacks
-from nomic.vanilla.timeouts import last_posted
+from nomic.vanilla.timeouts import last_posted, waiting_since
 from nomic.vanilla.velocity import speed_limit
 from nomic.vanilla.winning import MC, mc_is_open, win
 
@@ -69,5 +69,6 @@ __all__ = [
     "take",
     "token_stacks",
     "victims_here",
+    "waiting_since",
     "win",
 ]

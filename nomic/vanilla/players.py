@@ -20,6 +20,7 @@ from nomic.plugin import (
 from nomic.vanilla.drone import DRONE, has_drone, people
 from nomic.vanilla.names import new_name
 from nomic.vanilla.order import next_seat
+from nomic.vanilla.proposals import settle_kudos
 from nomic.vanilla.rounds import bequeath
 from nomic.vanilla.winning import check_not_over, win
 
@@ -33,7 +34,9 @@ def _entrant(text: str) -> tuple[str, str]:
 def _seat(table: Table, name: str, label: str, players: int) -> None:
     pieces = table.hooks.first(hookspecs.pieces_for, table, name, players)
     pieces = [Piece(name, name)] if pieces is None else pieces
-    taken = {name_key(other): other for other in (*table.players, *table.pieces, *([DRONE] * (name != DRONE)))}
+    taken = {name_key(other): other for other in (*table.players, *table.pieces)}
+    if name != DRONE:
+        taken[name_key(DRONE)] = DRONE
     for new in (name, *(piece.name for piece in pieces)):
         if name_key(new) in taken:
             raise unreadable(f"The name {quoted(new)} is taken, by {taken[name_key(new)]}.")
@@ -52,8 +55,10 @@ def seat_everyone(table: Table, text: str) -> None:
     entrants = [_entrant(part) for part in re.split(r"[,;](?![^()]*\))", text) if part.strip()]
     entrants = [(name, label) for name, label in entrants if name != DRONE]
     _check_room(len(entrants))
-    for name, label in [*entrants, *[(DRONE, "")] * has_drone(table)]:
+    for name, label in entrants:
         _seat(table, name, label, len(entrants))
+    if has_drone(table):
+        _seat(table, DRONE, "", len(entrants))
 
 
 def _check_room(players: int) -> None:
@@ -85,6 +90,7 @@ def join(table: Table, text: str) -> None:
     _check_room(len(people(table)) + 1)
     _seat(table, name, label, len(people(table)) + 1)
     table.hooks.check(hookspecs.check_players, table, name)
+    settle_kudos(table)
 
 
 @directive("resign {player}")
@@ -101,6 +107,7 @@ def resign(table: Table, player: str) -> None:
         for name, piece in table.pieces.items()
         if piece.owner != player
     }
+    settle_kudos(table)
     if len(people(table)) == 1:
         win(table, people(table)[0])
     elif not people(table):

@@ -12,6 +12,12 @@ class LastPlay(NamedTuple):
     posted: datetime | None = None
 
 
+class Clock(NamedTuple):
+    """When the hours of this Turn began to run, if that was not at the last Play."""
+
+    started: datetime | None = None
+
+
 class Timeouts(NamedTuple):
     in_a_row: int = 0
 
@@ -19,6 +25,22 @@ class Timeouts(NamedTuple):
 def last_posted(table: Table) -> datetime | None:
     """When the last Play was sent, if the record says."""
     return table.get(LastPlay).posted
+
+
+def waiting_since(table: Table) -> datetime | None:
+    """From when the next Play has been awaited, if the record says."""
+    return max(filter(None, (last_posted(table), table.get(Clock).started)), default=None)
+
+
+def keep_time(table: Table, was_to_play: str | None, now: datetime | None, is_own: bool) -> None:
+    """After a directive: a Turn that it has brought about has its full hours, and so has one that had no clock."""
+    if not now or not table.to_play or not table.applies("1.3.5/start"):
+        return
+    since = waiting_since(table)
+    if since is None and is_own:
+        table.put(Clock(now))
+    elif since is not None and since < now and table.to_play != was_to_play:
+        table.put(Clock(now))
 
 
 def _is_timeout(turn: Turn) -> bool:
@@ -35,7 +57,7 @@ def check_form(turn: Turn) -> None:
 def check_move(turn: Turn) -> None:
     if not _is_timeout(turn):
         return
-    last, allowed = turn.get(LastPlay).posted, turn.figure("timeout.hours", int)
+    last, allowed = waiting_since(turn), turn.figure("timeout.hours", int)
     if not last or not turn.envelope.posted:
         lacking = "the last Play" if turn.envelope.posted else "this Play"
         turn.remark(f"With no @posted time for {lacking}, the {counted(allowed, 'hour')} were not checked (1.3.5).")
@@ -60,11 +82,13 @@ def end_turn(turn: Turn) -> None:
 def pass_turn(table: Table, player: str, before: Table) -> None:
     if table.envelope.posted != table.get(LastPlay).posted:
         table.put(LastPlay(table.envelope.posted))
+    if Clock in table.slices:
+        table.put(Clock())
 
 
 @hookimpl
 def deadline(table: Table) -> datetime | None:
-    if (last := last_posted(table)) and table.to_play and table.applies("1.3.5"):
+    if (last := waiting_since(table)) and table.to_play and table.applies("1.3.5"):
         return hours_after(last, table.figure("timeout.hours", int))
     return None
 
@@ -77,6 +101,11 @@ def set_timeouts(table: Table, player: str, number: int) -> None:
 @directive("set last play {moment}")
 def set_last_play(table: Table, moment: datetime) -> None:
     table.put(LastPlay(moment))
+
+
+@directive("clock {moment}")
+def start_clock(table: Table, moment: datetime) -> None:
+    table.put(Clock(moment))
 
 
 @hookimpl
@@ -93,3 +122,5 @@ def position(table: Table) -> Iterator[str]:
             yield f"@set {name} timeouts {count}"
     if posted := table.get(LastPlay).posted:
         yield f"@set last play {write_moment(posted)}"
+    if started := table.get(Clock).started:
+        yield f"@clock {write_moment(started)}"

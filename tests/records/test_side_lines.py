@@ -210,6 +210,6 @@ def test_a_replay_can_be_pickled():
 )
 def test_in_edition_1_a_play_stands_as_it_did_when_its_mark_was_punctuation(lines, play):
     before = game(lines)
-    so_far, after = before._so_far, before.play(play)
+    so_far, after = before.so_far, before.play(play)
     state, verdict = so_far.referee.judge(so_far.state, play, so_far.envelope)
     assert (after.state, after.turns[0].reading, after.turns[0].mark) == (state, verdict.reading, play[-1])

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from nomic.plugin import Player, Subject, Table, Turn, directive, hookimpl, hours_after, weekday_hours, write_moment
-from nomic.vanilla import DRONE, last_posted, stick_holder
+from nomic.vanilla import DRONE, stick_holder, waiting_since
 
 from .waiting import LastTurn
 
@@ -20,7 +20,7 @@ class Forcing(NamedTuple):
     since: datetime = _LONG_AGO
 
 
-def _waiting_since(player: Player) -> tuple[bool, datetime]:
+def _last_turn(player: Player) -> tuple[bool, datetime]:
     played, posted = player.get(LastTurn)
     return played, posted or _LONG_AGO
 
@@ -33,14 +33,14 @@ def force(table: Table, player: str) -> None:
         table.forbid("2.12.2", "The game is being Forced already.")
     if not table.players[player].active:
         table.forbid("2.12.2", f"{player} is Inactive, and only an Active Player may Force the game.")
-    if not (last := last_posted(table)):
+    if not (last := waiting_since(table)):
         raise table.rules.undecided("2.12.1/posted", "The record does not say when the last Turn was posted.")
     now, idle = table.envelope.posted or last, table.figure("forcing.idle", int)
     if weekday_hours(last, now) < idle:
-        message = f"The last Turn was at {write_moment(last)}, less than {idle} weekday hours before."
+        message = f"The game has waited since {write_moment(last)}, which is less than {idle} weekday hours."
         table.forbid("forcing.idle", message, f"It may be Forced from {write_moment(hours_after(last, idle))}.")
     slowest = min(
-        (other for other in table.players.values() if other.active), key=_waiting_since, default=table.players[player]
+        (other for other in table.players.values() if other.active), key=_last_turn, default=table.players[player]
     )
     table.put(Forcing(player, slowest.name, now))
 
@@ -79,7 +79,7 @@ def is_played_for(table: Table, player: str) -> bool | None:
 
 def _check_proxy(turn: Turn, forcing: Forcing, by: str) -> None:
     if not forcing.forced:
-        turn.forbid("2.12.2", f"{by} may play for {turn.mover} only when e is being Forced.")
+        turn.forbid("2.12.2", f"{by} may play for {turn.mover} only when they are being Forced.")
         return
     if not turn.envelope.posted:
         raise turn.rules.undecided("2.12.1/posted", "This Play has no posting time.", span=turn.span)
@@ -129,7 +129,7 @@ def deadline(table: Table) -> datetime | None:
     if forced:
         writers = ("forcer", "anyone") if forcer else ("anyone",)
         return hours_after(since, min(table.figure(f"forcing.{who}", int) for who in writers))
-    if (last := last_posted(table)) and table.applies("2.12.2"):
+    if (last := waiting_since(table)) and table.applies("2.12.2"):
         return hours_after(last, table.figure("forcing.idle", int))
     return None
 
@@ -142,10 +142,12 @@ def states_of_play(table: Table) -> Iterator[str]:
     first, then = (
         write_moment(hours_after(since, table.figure(f"forcing.{who}", int))) for who in ("forcer", "anyone")
     )
+    # A stored GSD must agree with itself word for word.
+    them = "them" if table.rules.edition >= 3 else "er"
     if forcer:
-        yield f"{forced} is Forced. {forcer} may play for er from {first}, and anyone from {then}."
+        yield f"{forced} is Forced. {forcer} may play for {them} from {first}, and anyone from {then}."
     else:
-        yield f"{forced} is Forced. Anyone may play for er from {then}."
+        yield f"{forced} is Forced. Anyone may play for {them} from {then}."
 
 
 @hookimpl

@@ -3,31 +3,30 @@
 from collections import Counter
 from datetime import datetime
 
-from nomic.crescent.section_zero.effect import figures_changed, with_changes
-from nomic.crescent.section_zero.timing import awaited, has_votes_enough, standing_votes
-from nomic.crescent.section_zero.wording import Change
+from nomic.assembly.differences import figures_changed
+from nomic.assembly.meeting import Change, Meeting
+from nomic.assembly.proposals import VOTES, Assembly, Proposal
+from nomic.assembly.timing import has_votes_enough
 from nomic.engine.faults import BrokenPlugin
 from nomic.engine.table import Table
 from nomic.model.clock import write_moment
 from nomic.model.names import counted, listed
 from nomic.model.verdict import Refusal
-from nomic.reading.language import Language
-from nomic.vanilla.proposals import VOTES, Kudos, Proposal, keep, voters
 
 
-def count(table: Table, language: Language, proposal: Proposal, now: datetime | None) -> Table:
+def count(meeting: Meeting, proposal: Proposal, now: datetime | None) -> Table:
     """The Table after the count. All of it goes by the rules as they stood before."""
-    _check_time(table, proposal, now)
-    votes = standing_votes(table, proposal)
+    _check_time(meeting, proposal, now)
+    table, votes = meeting.table, meeting.standing_votes(proposal)
     tally = Counter(votes.values())
     table.log(f"{proposal} is counted: {', '.join(f'{tally[vote]} {vote}' for vote in VOTES)}", "0.5.4")
-    failure = _why_it_fails(table, proposal, tally)
+    failure = _why_it_fails(meeting, proposal, tally)
     after = table
     if not failure:
         passing = table.fork()
         passing.log(f'{proposal}, "{proposal.title}", passes', "0.5.4")
         try:
-            after = with_changes(passing, language, [Change(text, 0) for text in proposal.changes])
+            after = meeting.with_changes(passing, map(Change, proposal.changes))
         except BrokenPlugin:
             raise
         except Refusal as refusal:
@@ -37,14 +36,15 @@ def count(table: Table, language: Language, proposal: Proposal, now: datetime | 
         after.log(f'{proposal}, "{proposal.title}", fails: {failure}', "0.5.4")
     for figure in figures_changed(table.rules, after.rules):
         after.log(f"The rules change: {figure}", "0.4.5")
-    keep(after, proposal._replace(status="failed" if failure else "passed"))
-    _award(after, proposal.author, _kudos(table, proposal, votes, passed=not failure))
+    after.put(meeting.assembly.with_proposal(proposal._replace(status="failed" if failure else "passed")))
+    if proposal.author in meeting.members or table.applies("0.9.1/name"):
+        _award(after, proposal.author, _kudos(table, proposal, votes, passed=not failure))
     return after
 
 
-def _check_time(table: Table, proposal: Proposal, now: datetime | None) -> None:
-    waiting = awaited(table, proposal)
-    if not waiting or has_votes_enough(table, proposal):
+def _check_time(meeting: Meeting, proposal: Proposal, now: datetime | None) -> None:
+    table, waiting = meeting.table, meeting.awaited(proposal)
+    if not waiting or has_votes_enough(meeting, proposal, passes_count=not table.applies("0.7.2/passes")):
         return
     if not proposal.closes or not now:
         what = "its hours were not checked (0.7.2)" if proposal.is_emergency else "the week was not checked (0.6.a)"
@@ -55,16 +55,15 @@ def _check_time(table: Table, proposal: Proposal, now: datetime | None) -> None:
         if proposal.is_emergency:
             enough = counted(table.figure("proposals.emergency-votes", int), "vote")
             figures = ["proposals.emergency-hours", "proposals.emergency-votes"]
-            table.forbid("0.7.2/count", message, f"{hint}, or it has {enough}.", figures=figures)
+            table.forbid("0.7.2/count", message, f"{hint}, or it has {enough} FOR or AGAINST.", figures=figures)
         else:
             table.forbid("0.6.a", message, f"{hint}.", figures=["proposals.weeks"])
 
 
-def _why_it_fails(table: Table, proposal: Proposal, tally: Counter[str]) -> str:
-    present, everyone = tally.total(), len(voters(table))
-    if not proposal.is_emergency and 100 * present < table.figure("proposals.quorum-percent", int) * everyone:
-        return f"there is no Quorum, as {present} of {counted(everyone, 'Voter')} voted"
-    majority = table.figure("proposals.majority-percent", int)
+def _why_it_fails(meeting: Meeting, proposal: Proposal, tally: Counter[str]) -> str:
+    if not proposal.is_emergency and not meeting.has_quorum(proposal):
+        return f"there is no Quorum, as {tally.total()} of {counted(len(meeting.voters), 'Voter')} voted"
+    majority = meeting.table.figure("proposals.majority-percent", int)
     if 100 * tally["FOR"] > majority * (tally["FOR"] + tally["AGAINST"]):
         return ""
     return "it needs more FOR than AGAINST" if majority == 50 else f"it needs more than {majority}% FOR"
@@ -80,6 +79,7 @@ def _kudos(table: Table, proposal: Proposal, votes: dict[str, str], passed: bool
 
 
 def _award(table: Table, author: str, kudos: int) -> None:
-    if kudos and author in table.players:
-        table.put_on_player(author, Kudos(table.players[author].get(Kudos).amount + kudos))
+    if kudos:
+        assembly = table.get(Assembly)
+        table.put(assembly.with_kudos(author, assembly.kudos_of(author) + kudos))
         table.log(f"{author} {'gains' if kudos > 0 else 'loses'} {abs(kudos)} Kudos", "0.9.1")

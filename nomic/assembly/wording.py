@@ -1,17 +1,18 @@
-"""Read a proposal: its author, its title, its changes and its comment."""
+"""Read a proposal, with its author, title, changes and comment, or a vote."""
 
 import re
 from typing import NamedTuple
 
-from nomic.crescent.changes import CHANGES
+from nomic.assembly.meeting import Change
+from nomic.assembly.proposals import VOTES, Proposal
+from nomic.directives import KINDS, for_example
+from nomic.engine.referee import Directive
 from nomic.model import limits
 from nomic.model.names import fold_space
 from nomic.model.verdict import Span, unreadable
 from nomic.notation.prose import BRACED, QUOTED, QUOTES, left_open
-from nomic.vanilla.proposals import Proposal
 
-_EXAMPLE = 'For example: @propose Cryer "Cheaper opening": amend opening-mc.cost = 2 Go'
-_CHANGE = rf"\s*+@?(?i:{'|'.join(CHANGES)})(?![\w-])"
+_CHANGE = rf"\s*+@?(?i:{'|'.join(name for name, kind in KINDS.items() if kind.is_change)})(?![\w-])"
 _HEAD = re.compile(rf":?\s*+([^:]{{1,200}}?)[{QUOTES}]([^{QUOTES}]*+)[{QUOTES}]\s*+(?::|(?={_CHANGE}))")
 # A semicolon before `set` or `ruleset` also parts changes, so that those are refused as what they are.
 _PART = re.compile(
@@ -19,15 +20,15 @@ _PART = re.compile(
 )
 
 
-class Change(NamedTuple):
-    """`offset` is how far into its directive it starts."""
-
-    text: str
-    offset: int
+class Ballot(NamedTuple):
+    number: str
+    voter: str
+    vote: str
 
 
 class Wording(NamedTuple):
     author: str
+    author_span: Span
     title: str
     text: str
     changes: list[Change]
@@ -38,10 +39,31 @@ class Wording(NamedTuple):
         return Proposal(number, self.title, author, self.text, changes, self.comment)
 
 
-def read_wording(text: str, offset: int) -> Wording:
+def read_ballot(directive: Directive) -> Ballot:
+    text = fold_space(_after_name(directive)[0].removeprefix(":"))
+    found = re.fullmatch(rf"(?i)(\S+?)[:,]? (.+?)[\s:,]+({'|'.join(VOTES)})\.?", text[:300])
+    if not found:
+        raise unreadable("A vote needs a proposal's number, a Voter, and FOR, AGAINST or PASS.", for_example("vote"))
+    return Ballot(found[1].upper().removeprefix("#"), found[2], found[3].upper())
+
+
+def read_wording(directive: Directive) -> Wording:
+    return wording_in(*_after_name(directive))
+
+
+def _after_name(directive: Directive) -> tuple[str, int]:
+    """What follows a directive's name, and how far into its text that starts."""
+    start = directive.words.lower().index(directive.name) + len(directive.name)
+    return directive.words[start:], start + 1
+
+
+def wording_in(text: str, offset: int) -> Wording:
     head = _HEAD.match(text)
     if not head or not head[2].strip():
-        raise unreadable("A proposal needs its author, a title in quotes, a colon and a change.", _EXAMPLE)
+        raise unreadable(
+            "A proposal needs its author, a title in quotes, a colon and a change.", for_example("propose")
+        )
+    author, start = fold_space(head[1]), offset + head.start(1)
     title, body, offset = fold_space(head[2]), text[head.end() :], offset + head.end()
     if len(title) > limits.PROPOSAL_TITLE or len(fold_space(body)) > limits.PROPOSAL_LENGTH:
         most = f"{limits.PROPOSAL_LENGTH:,} characters, and its title {limits.PROPOSAL_TITLE}"
@@ -52,10 +74,10 @@ def read_wording(text: str, offset: int) -> Wording:
         raise unreadable(f"This {body[at]} is never closed.", span=Span(offset + at, offset + at + 1))
     changes, comment = _parted(body, offset)
     if not changes:
-        raise unreadable("A proposal needs at least one change.", _EXAMPLE)
+        raise unreadable("A proposal needs at least one change.", for_example("propose"))
     if len(changes) > limits.PROPOSAL_CHANGES:
         raise unreadable(f"A proposal may make {limits.PROPOSAL_CHANGES} changes.")
-    return Wording(fold_space(head[1]), title, fold_space(body), changes, comment)
+    return Wording(author, Span(start, start + len(author)), title, fold_space(body), changes, comment)
 
 
 def _is_enactment(text: str) -> bool:

@@ -1,22 +1,8 @@
-"""Rule 0.4.5: make a proposal's changes, all together or not at all."""
+"""How one ruleset differs from another, in words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from nomic.crescent.changes import apply_change
-from nomic.crescent.section_zero.wording import Change
-from nomic.engine import hookspecs
-from nomic.engine.table import Table
 from nomic.model.rules import Ruleset
-from nomic.reading.language import Language
-
-
-def with_changes(table: Table, language: Language, changes: Iterable[Change]) -> Table:
-    """A fork, so that a refusal leaves the Table as it was."""
-    after = table.fork()
-    for change in changes:
-        apply_change(after, language, change.text, change.offset)
-    after.hooks.run(hookspecs.settle, after)
-    return after
 
 
 def figures_changed(old: Ruleset, new: Ruleset) -> Iterator[str]:

@@ -1,0 +1,90 @@
+"""`@propose`, `@emergency`, `@vote` and `@count`."""
+
+from datetime import datetime
+
+from nomic.assembly.counting import count
+from nomic.assembly.differences import differences
+from nomic.assembly.meeting import Meeting
+from nomic.assembly.proposals import Proposal
+from nomic.assembly.timing import closing_time
+from nomic.assembly.wording import Ballot, Wording, read_ballot, read_wording
+from nomic.engine.referee import Directive
+from nomic.engine.table import Table
+from nomic.model import limits
+from nomic.model.clock import write_moment
+from nomic.model.names import listed, quoted
+from nomic.model.verdict import Refusal, unreadable
+
+
+def carry_out(meeting: Meeting, directive: Directive, now: datetime | None, is_checked: bool) -> Table:
+    """The Table after one of these. The time `is_checked` if it is surely the directive's own."""
+    if directive.name == "count":
+        return count(meeting, _still_open(meeting, directive.value), now)
+    if directive.name == "vote":
+        _vote(meeting, read_ballot(directive), now)
+    else:
+        _propose(meeting, read_wording(directive), "E" if directive.name == "emergency" else "", now, is_checked)
+    return meeting.table
+
+
+def numbered(meeting: Meeting, text: str) -> Proposal:
+    number, assembly = text.upper().removeprefix("#"), meeting.assembly
+    if number not in assembly.proposals:
+        numbers = [proposal.number for proposal in assembly.open_proposals]
+        hint = f"Those open are: {listed(numbers)}." if numbers else "None is open."
+        raise unreadable(f"No proposal has the number {quoted(text)}.", hint)
+    return assembly.proposals[number]
+
+
+def check_room(meeting: Meeting, is_open: bool) -> None:
+    if len(meeting.assembly.proposals) >= limits.PROPOSALS:
+        raise unreadable(f"A game may have {limits.PROPOSALS:,} proposals.")
+    if is_open and len(meeting.assembly.open_proposals) >= limits.OPEN_PROPOSALS:
+        raise unreadable(f"A game may have {limits.OPEN_PROPOSALS} proposals open at once.", "Count one first.")
+
+
+def _voter(meeting: Meeting, text: str) -> str:
+    name = meeting.named(text)
+    if name not in meeting.voters:
+        why = f"{name} is Inactive, and so is not" if name in meeting.members else f"The {name} is never"
+        meeting.table.forbid("0.3.a", f"{why} a Voter. Only a Voter may propose or vote.")
+    return name
+
+
+def _still_open(meeting: Meeting, text: str) -> Proposal:
+    proposal = numbered(meeting, text)
+    if proposal.status != "open":
+        raise meeting.table.illegal("0.5.1/counted", f"{proposal} has been counted, and {proposal.status}.")
+    return proposal
+
+
+def _propose(meeting: Meeting, wording: Wording, series: str, now: datetime | None, is_checked: bool) -> None:
+    table = meeting.table
+    try:
+        author = _voter(meeting, wording.author)
+    except Refusal as refusal:
+        raise refusal.at(wording.author_span) from None
+    check_room(meeting, is_open=True)
+    after = meeting.with_changes(table, wording.changes)
+    earlier = [int(each.lstrip("E")) for each in meeting.assembly.proposals if each.startswith("E") == bool(series)]
+    proposal = wording.as_proposal(f"{series}{max(earlier, default=0) + 1}", author)
+    table.log(f'{author} makes {proposal}, "{proposal.title}"', "0.4.a")
+    for difference in list(differences(table.rules, after.rules)) or ["leave the rules as they are"]:
+        table.remark(f"It would {difference}.")
+    if now:
+        closes = closing_time(table, proposal, now)
+        proposal = proposal._replace(closes=closes, is_unchecked=not is_checked)
+        table.remark(f"Voting closes at {write_moment(closes)}.")
+    meeting.keep(proposal)
+
+
+def _vote(meeting: Meeting, ballot: Ballot, now: datetime | None) -> None:
+    table, proposal, name = meeting.table, _still_open(meeting, ballot.number), _voter(meeting, ballot.voter)
+    if proposal.is_emergency and name == proposal.author:
+        table.forbid("0.7.2", f"{name} is the author of {proposal}, and may not vote on it.")
+    if now and proposal.closes and proposal.has_closed(now):
+        table.forbid("0.6.a/late", f"Voting on {proposal} closed at {write_moment(proposal.closes)}.")
+    was = proposal.votes.get(name, ballot.vote)
+    meeting.keep(proposal._replace(votes=proposal.votes.set(name, ballot.vote)))
+    instead = f", in place of {was}" if was != ballot.vote else ""
+    table.log(f'{name} votes {ballot.vote} on {proposal}, "{proposal.title}"{instead}', "0.5.1")
