@@ -1,23 +1,21 @@
-"""Get the text out of a message's MIME parts, however their charsets and encodings are damaged."""
+"""Get the text out of a message's MIME parts, each read by its label."""
 
 import binascii
 import codecs
 import re
 from contextlib import suppress
-from email.errors import HeaderParseError
-from email.header import decode_header
+from email.headerregistry import HeaderRegistry
 from email.message import Message
 from typing import NamedTuple
 
 from nomic.model.names import fold_space
-from nomic.model.verdict import Refusal
 from nomic.notation.margins import plain_line_ends
-from nomic.storage.files import decode
+from nomic.storage.files import as_text
 
-# Mail that says it is ASCII or Latin-1 is very often Windows-1252 or UTF-8. The others are no charsets at all.
-_UNTRUSTED = ("ascii", "iso8859-1", "cp1252", "utf-8", "idna", "punycode", "unicode-escape", "raw-unicode-escape")
 # Senders name these charsets, and use their supersets.
-_WIDER = {"gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949", "shift_jis": "cp932", "big5": "cp950"}
+_WIDER = {"iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949", "shift_jis": "cp932"}
+# ASCII is what a part with no label is said to be. The others are codecs of Python's, and no charsets.
+_NO_LABEL = ("ascii", "idna", "punycode", "unicode-escape", "raw-unicode-escape")
 _BASE64 = re.compile(rb"\s*+(?:[A-Za-z0-9+/]++=*+[^\S\n]*+(?:\n\s*+|\Z))*+")
 _PGP_START = re.compile(r"(?m)^-----BEGIN PGP SIGNED MESSAGE-----[^\S\n]*\n(?:[\w-]+: .*\n)*+")
 _PGP_SIGNATURE = re.compile(r"(?ms)^-----BEGIN PGP SIGNATURE-----.*?(?:^-----END PGP SIGNATURE-----|\Z)")
@@ -29,47 +27,37 @@ class Piece(NamedTuple):
 
     text: str
     attached: bool = False
+    has_struck_words: bool = False
 
 
 def as_sent(data: bytes) -> bytes:
     """Undo what an editor may do in saving mail: UTF-16, a byte-order mark, blank lines above, and its line ends."""
-    if 0 in data[:8]:
-        with suppress(Refusal):
-            data = decode(data, "The mail").text.encode()
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = decoded(data).encode()
     data = data.removeprefix(codecs.BOM_UTF8)
     data = re.sub(rb"\r++\n", b"\n", data) if b"\n" in data else data.replace(b"\r", b"\n")
     return re.sub(rb"\A(?:[ \t]*+\n)++", b"", data)
 
 
 def decoded(data: bytes, charset: str | None = None) -> str:
-    """A byte that is not of the charset is taken for Windows-1252, so that a footer cannot spoil a Play."""
+    """By its label, or like any file if it has none. A stray byte, as in a list's footer, spoils only itself."""
     with suppress(LookupError, ValueError):
         name = codecs.lookup((charset or "ascii").removeprefix("x-")).name
-        if name not in _UNTRUSTED:
+        if name not in _NO_LABEL:
             return data.decode(_WIDER.get(name, name), "replace").encode(errors="replace").decode()
-    text = data.decode(errors="surrogateescape")
-    return re.sub("[\udc80-\udcff]+", lambda bad: _as_bytes(bad[0]).decode("cp1252", "replace"), text)
-
-
-def _as_bytes(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
+    return as_text(data) or data.decode(errors="replace")
 
 
 def raw_header(value: str) -> str:
     """A header on one line, with any 8-bit bytes read."""
-    return fold_space(decoded(_as_bytes(value)))
+    return fold_space(decoded(value.encode(errors="surrogateescape")))
 
 
 def header_words(value: str) -> str:
     """With RFC 2047's encoded words read."""
-
-    def words(found: re.Match[str]) -> str:
-        with suppress(HeaderParseError, ValueError):
-            parts = decode_header(found[0])
-            return "".join(decoded(part, charset) if isinstance(part, bytes) else part for part, charset in parts)
-        return found[0]
-
-    return fold_space(re.sub(r"(?:=\?[^?\s]++\?[BbQq]\?[^?]*+\?=(?:\s++(?==\?))?)++", words, value[:2000]))
+    with suppress(ValueError):
+        return fold_space(str(HeaderRegistry()("subject", value[:2000])))
+    return value
 
 
 def parts_of(message: Message) -> list[Message]:
@@ -77,7 +65,7 @@ def parts_of(message: Message) -> list[Message]:
 
 
 def pieces(message: Message) -> list[Piece]:
-    """Of alternatives the plain one is taken, unless it is blank or the other marks a quotation that it does not."""
+    """Of alternatives the plain one is taken, unless the other shows better which words are the writer's."""
     parts = parts_of(message)
     if message.get_content_type() == "multipart/alternative" and parts:
         parts.sort(key=lambda part: part.get_content_type() != "text/plain")
@@ -97,7 +85,8 @@ def _best(alternatives: list[list[Piece]]) -> list[Piece]:
     ours, theirs = (re.sub(r"\W", "", each.own) for each in (plain, rich))
     unmarked = rich.older.strip() and not plain.older.strip() and ours != theirs
     placeholder = len(ours) < 200 and "html" in ours.lower() and "html" not in theirs.lower()
-    return alternatives[-1] if unmarked or placeholder else alternatives[0]
+    is_struck = any(piece.has_struck_words for piece in alternatives[-1])
+    return alternatives[-1] if unmarked or placeholder or is_struck else alternatives[0]
 
 
 def _leaf(message: Message) -> list[Piece]:
@@ -105,19 +94,16 @@ def _leaf(message: Message) -> list[Piece]:
     if kind not in ("text/plain", "text/html") and not kind.startswith("multipart/") and not file.endswith(_FILES):
         return []
     data, footer = _transferred(message)
-    charset = message.get_content_charset()
-    if not (charset or "").startswith(("utf-16", "utf-32")):
-        data = as_sent(data)
-    text = plain_line_ends(decoded(data, charset))
+    text, has_struck_words = plain_line_ends(decoded(data, message.get_content_charset())), False
     if text.count("\0") > 2:
         return []
     if kind == "text/html" or re.match(r"(?i)\s*+<(?:!doctype html|html[\s>])", text):
         from nomic.mail.html_text import html_text
 
-        text = html_text(text)
+        text, has_struck_words = html_text(text)
     elif str(message.get_param("format")).lower() == "flowed":
         text = _unflowed(text, str(message.get_param("delsp")).lower() == "yes")
-    body = Piece(unsigned(text.replace("\0", "")), bool(file))
+    body = Piece(unsigned(text.replace("\0", "")), bool(file), has_struck_words)
     return [body, Piece(decoded(footer), True)] if footer else [body]
 
 
@@ -158,4 +144,4 @@ def _unflowed(text: str, delete_space: bool) -> str:
             paragraphs.append((depth, []))
         flowing = words.endswith(" ") and words != "-- "
         paragraphs[-1][1].append(words[:-1] if flowing and delete_space else words)
-    return "\n".join(">" * depth + " " * bool(depth) + "".join(parts) for depth, parts in paragraphs)
+    return "\n".join((">" * depth + " " if depth else "") + "".join(parts) for depth, parts in paragraphs)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from lxml import etree
 
 _BLOCK = re.compile(r"p|div|h[1-6]|li|[uod]l|d[dt]|t(?:r|able)|pre|blockquote|hr|center|address|section|header|footer")
 _UNSEEN = ("style", "script", "title", "xml", "template")
+_STRUCK = ("s", "del", "strike")
 # The classes and ids of elements that hold a quotation, and of those that only stand above one.
 _HOLDS = re.compile(
     r"(?i)(?:\b|_)(?:yahoo_quoted|protonmail_quote|zmail_extra|OLK_SRC_BODY_SECTION|moz-forward-container"
@@ -17,16 +19,16 @@ _SIGNATURE = re.compile(r"(?i)(?:\b|_)(?:moz-signature|protonmail_signature_bloc
 _DEEPEST = 20
 
 
-def html_text(html: str) -> str:
+def html_text(html: str) -> tuple[str, bool]:
+    """The text, less any words that are struck out, and whether there were such words."""
     reader = _Reader()
     parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
     # Clients and lists add text after the document's end.
     html = re.sub(r"(?i)</(?:html|body)\s*>", "", html)
-    try:
+    with suppress(etree.LxmlError):
         parser.feed(html.encode(errors="replace"))
-        return str(parser.close())
-    except etree.LxmlError:
-        return reader.close()
+        parser.close()
+    return reader.close(), reader.has_struck_words
 
 
 class _Reader:
@@ -36,8 +38,8 @@ class _Reader:
         self.lines: list[str] = []
         self.line: list[str] = []
         self.open: list[list[str]] = []
-        self.within = dict.fromkeys(("quote", "pre", "unseen"), 0)
-        self.below = False
+        self.within = dict.fromkeys(("quote", "pre", "unseen", "struck"), 0)
+        self.below = self.has_struck_words = False
         # Where Gmail's container starts, until a blockquote in it shows that the rest may be an answer.
         self.container: int | None = None
 
@@ -54,6 +56,7 @@ class _Reader:
             "quote": holds or (tag == "blockquote" and not indent) or (tag == "div" and _SIGNATURE.search(names)),
             "pre": tag in ("pre", "textarea") or re.search(r"white-space:(?:pre|break)", style),
             "unseen": tag in _UNSEEN or "display:none" in style,
+            "struck": tag in _STRUCK or "line-through" in style,
             "spaced": re.fullmatch("p|h[1-6]", tag) and not re.search("(?i)Mso|margin(?:-bottom)?:0", names + style),
             "block": _BLOCK.fullmatch(tag) or holds,
             "container": tag == "div" and "gmail_quote" in names and self.container is None,
@@ -87,16 +90,21 @@ class _Reader:
     def data(self, text: str) -> None:
         if self.within["unseen"]:
             return
+        if self.within["struck"] and text.strip():
+            self.has_struck_words = True
+            return
         if self.within["pre"]:
             for index, part in enumerate(text.split("\n")):
                 if index:
                     self._end_line(even_blank=True)
-                self.line += [part] * bool(part)
+                if part:
+                    self.line.append(part)
             return
         text = re.sub(r"[ \t\r\n]+", " ", text)
         if not self.line or self.line[-1].endswith(" "):
             text = text.lstrip(" ")
-        self.line += [text] * bool(text)
+        if text:
+            self.line.append(text)
 
     def _end_line(self, even_blank: bool = False) -> None:
         if self.line or even_blank:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 # No client writes a longer line of these kinds, and no pattern here is tried on one.
 LONGEST = 300
@@ -15,7 +14,8 @@ _WHEN = re.compile(
 )
 _WROTE = (
     r"wrote|writes|said|a écrit|schrieb|escribió|escreveu|escriure|ha scritto|schreef|geschreven|verzond|skrev"
-    r"|kirjoitti|kirjutas|napisał\S*|pisze|nap[ií]sal\S*|írta|a scris|yazdı|έγραψε|написа\S*|пишет|пише|đã viết|menulis"
+    r"|kirjoitti|kirjutas|napisał\S*|pisze|nadesłał|nap[ií]sal\S*|írta|a scris|yazdı|έγραψε"
+    r"|написа\S*|пишет|пише|đã viết|menulis"
 )
 _VERB = re.compile(
     rf"(?i)\b(?:{_WROTE})\b|写道|寫道|書きました|のメッセージ|작성|เขียนว่า|כתב|كتب|^(?:quoting|zitat von|citando) "
@@ -69,24 +69,14 @@ _FOOTER = re.compile(
     r"|this (?:e-?mail|message) (?:and any|is confidential|may contain)"
 )
 _ABOUT_A_LIST = re.compile(r"(?i)mailing[ -]?list|unsubscribe|listinfo|liste de diffusion|yahoo!|hotmail|e?groups\b")
-_SENT_FROM = (
-    r"(?:sent (?:from|with|via|using|on)|get outlook for|envoyé (?:de|depuis|à partir|avec)|enviad[oa] (?:desde|d[eo])"
+_SENT_FROM = re.compile(
+    r"(?i)(?:sent (?:from|with|via|using|on)|get outlook for|hent outlook til"
+    r"|envoyé (?:de|depuis|à partir|avec)|enviad[oa] (?:desde|d[eo])"
     r"|inviato da|verstuurd (?:vanaf|met)|verzonden (?:vanaf|met|vanuit)|skickat från|sendt fra|wysłan[eo] z"
     r"|odesláno z|lähetetty|gesendet (?:von|mit)|trimis de pe|отправлено (?:с|из)|надіслано з|στάλθηκε από"
     r"|dikirim dari|được gửi từ) .{1,80}|(?:von meine[mr]|diese nachricht wurde) .{1,80} gesendet\.?"
     r"|(?:发自|發自|来自|從我的|从我的).{1,30}|.{1,30}(?:から送信|에서 보냄|gönderildi|küldve)"
 )
-
-
-@cache
-def _library() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """The attributions and the phones' signatures that mail-parser-reply knows, in all its languages."""
-    from mailparser_reply import EmailMessage
-    from mailparser_reply.constants import MAIL_LANGUAGES
-
-    sent_from = "|".join(filter(None, (language.get("sent_from") for language in MAIL_LANGUAGES.values())))
-    attribution = EmailMessage(text="", languages=list(MAIL_LANGUAGES)).HEADER_REGEX
-    return attribution, re.compile(rf"(?i)(?:{sent_from}).{{0,80}}|{_SENT_FROM}")
 
 
 def looks_like_play(line: str) -> bool:
@@ -95,7 +85,7 @@ def looks_like_play(line: str) -> bool:
 
 def is_sent_from(line: str) -> bool:
     """`Sent from my iPhone`, and the like."""
-    return not looks_like_play(line) and bool(_library()[1].fullmatch(line))
+    return not looks_like_play(line) and bool(_SENT_FROM.fullmatch(line))
 
 
 def is_title(line: str) -> bool:
@@ -130,9 +120,7 @@ def attribution(lines: Sequence[str]) -> int:
             break
         when, address, verb = _WHEN.search(text), _ADDRESS.search(text), _VERB.search(text)
         if text.endswith((":", "\uff1a")):
-            if (when and _ENDS_IN_ADDRESS.search(text)) or (
-                (when or address) and (verb or _library()[0].fullmatch(text))
-            ):
+            if (when and _ENDS_IN_ADDRESS.search(text)) or (verb and (when or address)):
                 return count
         elif (when and address and text.endswith(">")) or (verb and (when or address) and verb.end() == len(text)):
             found = count

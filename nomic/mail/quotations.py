@@ -94,7 +94,8 @@ class _Reply:
             elif layouts.is_title(line):
                 start = None
             elif start is not None and END in line:
-                yield from range(start, index + 1) if not self.cut[index] else ()
+                if not self.cut[index]:
+                    yield from range(start, index + 1)
                 start = None
 
     def older(self) -> list[bool]:

@@ -1,6 +1,6 @@
 """Read users' files however they were saved, and change them without ever leaving one half written."""
 
-import codecs
+import math
 import os
 import re
 import stat
@@ -17,14 +17,7 @@ from nomic.model import limits
 from nomic.model.names import quoted
 from nomic.model.verdict import Outcome, Problem, Refusal, unreadable
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _LOCK_SECONDS = 60
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 _DRAFT_SECONDS = 3600
@@ -44,55 +37,36 @@ def _failure(message: str, hint: str = "") -> StorageFailure:
 
 
 class Saved(NamedTuple):
-    """A file's text, with its own line ends, and how to write it back the same way."""
+    """A file's text, with its own line ends."""
 
     text: str
-    encoding: str = "utf-8"
-    mark: bytes = b""
-
-    @property
-    def newline(self) -> str:
-        found = re.search(r"\r\n|\r|\n", self.text)
-        return found[0] if found else "\n"
 
     def encoded(self, text: str) -> bytes:
-        """Raises `Refusal` unless the bytes would be read back as this very text."""
-        try:
-            data = self.mark + text.encode(self.encoding)
-        except UnicodeEncodeError as error:
-            letter = ascii(error.object[error.start])
-            message = f"The record is saved as {self.encoding}, which has no {letter}."
-            raise unreadable(message, "Leave that character out, or save the record as UTF-8.") from None
-        with suppress(Refusal):
-            if decode(data, "").text.removeprefix("\ufeff") == text.removeprefix("\ufeff"):
-                return data
-        hint = "Use plain text." if "\0" in text else "Save the record as UTF-8, and try again."
-        raise unreadable(f"Saved as {self.encoding}, this would not read back as it was written.", hint)
+        """What to write in its place, which is always UTF-8."""
+        if odd := re.search("[\0\ud800-\udfff]", text):
+            raise unreadable(f"{odd[0]!a} is not a character that a record can hold.", "Use plain text.")
+        return text.encode()
+
+
+def as_text(data: bytes) -> str | None:
+    """What these bytes say, or None if they are not text. Plain ASCII is spared the library's start-up time."""
+    if data.isascii():
+        return data.decode()
+    from charset_normalizer import from_bytes
+
+    # Tokens, boxes and arrows look like a mess to the library, so its order of preference gives way to ours.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    return next((str(each) for encoding in _ENCODINGS for each in readings if each.encoding == encoding), None)
 
 
 def decode(data: bytes, name: str) -> Saved:
-    """UTF-8, UTF-16 or UTF-32, by the mark or the zero bytes; failing those, Windows-1252."""
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    sample = data[:400]
-    if mark:
-        encodings = [_MARKS[mark]]
-    elif sample.count(0) > len(sample) // 3:
-        encodings = ["utf-16-le" if sample[1::2].count(0) > sample[::2].count(0) else "utf-16-be"]
-    else:
-        encodings = ["utf-8", "cp1252"]
-    for encoding in encodings:
-        with suppress(UnicodeDecodeError):
-            if encoding == "cp1252" and re.search(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]", data):
-                raise unreadable(f"{name} is partly UTF-8 and partly not.", "Save all of it as UTF-8.")
-            text = data[len(mark) :].decode(encoding)
-            if "\0" not in text:
-                return Saved(text, encoding, mark)
-            if encoding == "utf-8":
-                line = text.count("\n", 0, text.index("\0")) + 1
-                raise unreadable(
-                    f"{name} is not text: line {line} holds a zero byte.", "Save it as plain text, in UTF-8."
-                )
-    raise unreadable(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as plain text, in UTF-8.")
+    text, hint = as_text(data), "Save it as plain text, in UTF-8."
+    if text is None:
+        raise unreadable(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.", hint)
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise unreadable(f"{name} is not text in UTF-8: line {line} holds a zero byte.", hint)
+    return Saved(text)
 
 
 def failed(doing: str, path: Path | str, error: Exception) -> StorageFailure:

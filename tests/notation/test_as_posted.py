@@ -91,14 +91,14 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize(("encoding", "mark"), [*SAVED.items(), ("utf-16-le", b""), ("utf-16-be", b"")])
+@pytest.mark.parametrize(("encoding", "mark"), SAVED.items())
 def test_as_saved(tmp_path, encoding, mark):
     (tmp_path / "game.mn").write_bytes(mark + f"{CLEAN}@ruleset house.toml".replace("\n", "\r\n").encode(encoding))
     (tmp_path / "house.toml").write_bytes(mark + '# Zoë\u2019s\r[knip]\rcost = "1 Gr"'.encode(encoding))
     assert nomic.load(tmp_path / "game.mn").state == nomic.loads(f"{CLEAN}@amend knip.cost = 1 Gr").state
 
 
-@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0", "Zoë ".encode() + "Zoë".encode("cp1252"), b"\xff\xfeabc"])
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0", "A : Pass".encode("utf-16-le"), b"\x81\x8d"])
 def test_what_is_not_text_is_said_to_be_so(run, data):
     Path("game.mn").write_bytes(data)
     assert "UTF-8" in run("replay", "game.mn", "--json").json["problems"][0]["message"]

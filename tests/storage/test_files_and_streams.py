@@ -43,16 +43,17 @@ def test_a_pipe_gets_utf_8_and_a_terminal_the_nearest_letter(monkeypatch, encodi
         assert stream.buffer.getvalue() == expected
 
 
-@pytest.mark.parametrize("note", ["“AMANHÃ”", "Â£", "â€™"])
-def test_what_would_not_read_back_is_not_posted(run, file, note):
-    file.write_bytes(saved := TEXT.encode("cp1252"))
-    done = run("post", file, f"Rushton : Pass {{ Note: {note} }}")
-    assert (done.status, "would not read back" in done.out, file.read_bytes()) == (2, True, saved)
+@pytest.mark.parametrize("note", ["“AMANHÃ”", "Â£", "â€™", "田", "→", "✓", "🎉", "╔══╗"])
+def test_any_note_reads_back_as_it_was_posted(run, file, note):
+    file.write_bytes(record(BALHAM).encode())
+    assert run("post", file, f"Rushton : Pass {{ Note: {note} }}").status == 0
+    assert nomic.load(file).turns[-1].text == f"Rushton : Pass {{ Note: {note} }}"
 
 
-def test_undo_does_not_leave_what_would_be_misread(run, file):
-    file.write_bytes(saved := f"# CAFÉ”\n{record(BALHAM)}Rushton : Pass {{ é }}\n".encode("cp1252"))
-    assert (run("undo", file).status, file.read_bytes()) == (2, saved)
+def test_ascii_needs_no_detector_of_encodings():
+    script = "import sys; from nomic.storage.files import decode; decode(b'A : Pass', ''); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "charset_normalizer" not in modules
 
 
 def test_no_writer_passes_the_limits(run, file, monkeypatch):

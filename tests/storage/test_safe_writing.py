@@ -25,20 +25,14 @@ def file(run):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_post_and_undo_keep_the_encoding_and_line_ends(run, file, encoding, newline):
-    file.write_bytes(saved := TEXT.replace("\n", newline).encode(encoding))
+def test_post_and_undo_write_utf_8_and_keep_the_line_ends(run, file, encoding, newline):
+    file.write_bytes(TEXT.replace("\n", newline).encode(encoding))
     assert run("post", file, "rushton:pass\n{ Note: café }", "--posted", "1999-09-14").status == 0
     added = "@posted 1999-09-14\nrushton:pass\n    { Note: café }\n"
-    assert file.read_bytes() == (TEXT + added).replace("\n", newline).encode(encoding)
+    assert file.read_bytes() == (TEXT + added).replace("\n", newline).encode()
     assert run("undo", file).out == added
-    assert file.read_bytes() == saved
+    assert file.read_bytes() == TEXT.replace("\n", newline).encode()
     assert "no Play" in run("undo", file).out
-
-
-def test_a_letter_that_the_encoding_lacks_is_refused(run, file):
-    file.write_bytes(saved := TEXT.encode("cp1252"))
-    assert "cp1252" in run("post", file, "Rushton : Pass { 田 }").out
-    assert file.read_bytes() == saved
 
 
 def test_undo_keeps_comments_and_takes_back_an_illegal_play(run, file):
