@@ -15,15 +15,27 @@ from nomic.records.gsd_reading import documents_in
 from nomic.records.so_far import check_size
 
 QUOTED = "it is quoted from another message, or in a signature"
-_NO_PLAY = "it is a proposal, a vote or a Buzz"
-_NO_COLON = "a Play needs a colon after the name"
-_NO_NAME = "a Play starts with the Player's name and a colon"
-_CUT_OFF = "a blank line or other text cuts it off from any Play"
-_STRANGER = "it is not from a known Player, and holds no Action that can be read"
-_LED_IN = "other words come before it: put a Play on a line of its own"
-# The reasons for leaving something that its writer very likely meant as a Play.
-NEAR_MISSES = _NO_COLON, _NO_NAME, _CUT_OFF, _STRANGER, _LED_IN
 
+
+class _Reason(NamedTuple):
+    """Why some text is left, and whether its writer very likely meant it as a Play or as business."""
+
+    words: str = ""
+    is_meant: bool = False
+
+
+_NO_PLAY = "it is a proposal, a vote or a Buzz"
+_NO_COLON = _Reason("a Play needs a colon after the name", True)
+_NO_NAME = _Reason("a Play starts with the Player's name and a colon", True)
+_CUT_OFF = _Reason("a blank line or other text cuts it off from any Play", True)
+_STRANGER = _Reason("it is not from a known Player, and holds no Action that can be read", True)
+_LED_IN = _Reason("other words come before it: put a Play on a line of its own", True)
+NEAR_MISSES = tuple(reason.words for reason in (_NO_COLON, _NO_NAME, _CUT_OFF, _STRANGER, _LED_IN))
+
+_EVERYONE = ("all", "everyone", "everybody", "here", "channel", "players", "speaker", "referee")
+_RESIGNING = re.compile(
+    r"(?i)I(?: hereby| must| (?:would like|want|wish|have) to|'d like to)? resign(?:\W*$| from\b|[,.!])"
+)
 _NAME = re.compile(r"([^\s\[\]{}:@#>][^\[\]{}:]{0,100}+):")
 # Square brackets that mail has for its own ends: a footnote, a list's tag, an address or a link.
 _ASIDE = r"(?:[0-9]+|(?!LV)[A-Z]{2,10}|[^\[\]@]{0,200}(?:@|://)[^\[\]]{0,500})\]"
@@ -33,7 +45,7 @@ _PICTURE = re.compile(r"(?i)\[(?:(?:inline )?image|cid|attachment|bild|imagen?|p
 _EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,2}|`)(?=[^\s*_`])([^*_`]{1,2000})(?<=\S)\1(?!\w)")
 _QUESTION = re.compile(r"(?i)check\b")
 _NUMBERED = re.compile(r"[0-9]+\.\s")
-# What comes before a Play on its line, where the writer means to make it, and where e may only be speaking of it.
+# What comes before a Play on its line, where the writer means to make it, and where they may only be speaking of it.
 _LEAD_IN = re.compile(r"(?i)(?:[:,.!;*\u2022-]|\bmy (?:move|play|turn|go)(?: is)?|\bi(?:'ll| will| shall)? play)\s*$")
 _HEARSAY = re.compile(
     r"(?i)[?>|\"\u201c]|n't\b|\be\.g\.|\b(?:if|not|wrote|writes|said|says|was|were|had|played|[cw]ould|should|might|maybe"
@@ -51,7 +63,8 @@ class Posting(NamedTuple):
     """Text that looks like a Play or a directive. `skipped` is why it is not to be taken as one, if it is not.
 
     It `is_joined` if only blank lines part it from the Play above, and `is_under_heading` if a line above it may be
-    the start of a quotation. One with a `motion` is no Play, and so is always `skipped` as one.
+    the start of a quotation. One with a `motion` is no Play, and so is always `skipped` as one. What is skipped
+    `is_meant` if it was probably meant as a Play or as business, so that its writer should be told.
     """
 
     text: str
@@ -59,6 +72,7 @@ class Posting(NamedTuple):
     is_joined: bool = False
     is_under_heading: bool = False
     motion: Motion | None = None
+    is_meant: bool = False
 
     @property
     def author(self) -> str:
@@ -104,10 +118,11 @@ class Finder:
             if not line:
                 continue
             motions, end = ([], at) if self.continues(line) else motions_at(lines, start, self.is_player)
-            if motions and (motions[0].head or not self._split(line)[1]):
+            if motions and (motions[0].head or motions[0].named or self._is_no_play(line, motions[0])):
                 at, joined = end, False
-                for motion in [Motion(doubt=QUOTED)] if signed or in_gsd or cited else motions:
-                    yield Posting("\n".join(lines[start:end]).strip(), _NO_PLAY, motion=motion)
+                if signed or in_gsd or cited:
+                    motions = [Motion(doubt=QUOTED, is_talk=not line.startswith("@"))]
+                yield from _moved("\n".join(lines[start:end]).strip(), motions)
                 continue
             cited = cited or bool(line.endswith((":", "--", "__", "==")) and _ATTRIBUTION.search(line[:300]))
             lead, rest = self._split(line)
@@ -115,16 +130,18 @@ class Finder:
                 signed, in_gsd = signed or line == "--", in_gsd or line == HEADING
                 headed, joined = headed or bool(_ATTRIBUTION.search(line[:300])), False
                 if not in_gsd and (reason := self._why_stray(line)):
-                    yield Posting(line, reason)
+                    yield Posting(line, reason.words, is_meant=reason.is_meant)
                 continue
             at = self._end(lines, start, rest)
             text = "\n".join([rest, *(below.rstrip() for below in lines[start + 1 : at])])
             play, chat = self._without_chat(re.sub(r"\A([^\n:]*:)\n+", "\\1\n", text))
             if not _QUESTION.match(lead):
-                reason = QUOTED if signed else self._why_not(lead, play)
-                yield Posting(play if reason else laid_out(play), reason, joined and not lead, headed)
+                words, is_meant = (_Reason(QUOTED) if signed else self._why_not(lead, play)) or _Reason()
+                yield Posting(play if words else laid_out(play), words, joined and not lead, headed, is_meant=is_meant)
             if chat:
                 yield Posting(chat, "it was taken for a remark under the Play")
+                for remark in chat.split("\n"):
+                    yield from _moved(remark, motions_at([remark], 0, self.is_player)[0])
             joined, headed = not chat, headed or bool(_ATTRIBUTION.search(chat[:300]))
 
     def quotations(self, older: str) -> Iterator[str]:
@@ -133,6 +150,11 @@ class Finder:
             name = _NAME.match(line := line.strip())
             if name and player_key(name[1]) in self.names and line[name.end() :].strip():
                 yield line
+
+    def _is_no_play(self, line: str, motion: Motion) -> bool:
+        """`Proposal: [Buffers] is an Action` only looks like a stranger's Play."""
+        play = self._split(line)[1]
+        return not play or not (motion.is_talk or self._is_near_a_name(author_of(play)))
 
     def _is_near_a_name(self, author: str) -> bool:
         from rapidfuzz import fuzz
@@ -201,28 +223,28 @@ class Finder:
                     return play, chat.strip()
         return text, ""
 
-    def _why_not(self, lead: str, play: str) -> str:
+    def _why_not(self, lead: str, play: str) -> _Reason | None:
         try:
             check_size(play)
             laid_out(play)
         except Refusal as refusal:
-            return refusal.problems[0].message.rstrip(".")
+            return _Reason(refusal.problems[0].message.rstrip("."), True)
         if _NUMBERED.match(lead):
-            return "it is numbered like a Turn in a GSD"
+            return _Reason("it is numbered like a Turn in a GSD")
         if re.search(r"[>|]\s*$", lead):
-            return QUOTED
+            return _Reason(QUOTED)
         if _HEARSAY.search(plain_marks(lead)):
-            return "it is inside a sentence that may only speak of it"
+            return _Reason("it is inside a sentence that may only speak of it")
         if lead and not _LEAD_IN.search(plain_marks(lead)):
             return _LED_IN
         is_known = self._is_near_a_name(author_of(play)) if self.names else self.check(play)
         if not is_known and not self.holds_action(play):
             return _STRANGER
         if re.sub(r"\{[^{}]*\}", "", play).rstrip().endswith("?"):
-            return "it is a question"
+            return _Reason("it is a question")
         if not _NOTATION.search(play) and self._is_chat(play):
-            return "it starts with a Player's name, but has nothing like a Move"
-        return ""
+            return _Reason("it starts with a Player's name, but has nothing like a Move")
+        return None
 
     def _is_chat(self, play: str) -> bool:
         """`Garden: nice move!` has a Player's name, but nothing like a Move."""
@@ -238,11 +260,14 @@ class Finder:
     def _is_prose(words: str) -> bool:
         return sum(word.islower() for word in words.split()) > 1 or not words.strip()
 
-    def _why_stray(self, line: str) -> str:
-        if re.match(r"@[a-z-]+(?:\s|$)", line):
-            return "mail cannot give directives: add it to the record if the Referee agrees"
+    def _why_stray(self, line: str) -> _Reason | None:
+        directive = re.match(r"@([a-z-]+)(?:\s|$)", line)
+        if directive and (directive[1] in _EVERYONE or self.is_player(directive[1])):
+            return None
+        if directive or _RESIGNING.match(plain_marks(line)):
+            return _Reason("mail cannot give directives: add it to the record if the Referee agrees", True)
         if line[0] in ">|" or _QUESTION.match(line):
-            return ""
+            return None
         parts = re.match(r"(.{1,60}?)(?:\s*[-;=]\s|\s+(?=\[))(.+)", plain_marks(line))
         name, rest = parts.groups() if parts else ("", "")
         if player_key(name) in self.names and (_NOTATION.search(rest) or self.can_read(f"{name} : {rest}")):
@@ -251,7 +276,11 @@ class Finder:
             return _CUT_OFF
         if len(line) < 100 and re.search(r"(?i)\([a-z]{2}\)$|^pass\W*$", line) and self._is_strangers(f"A : {line}"):
             return _NO_NAME
-        return ""
+        return None
+
+
+def _moved(text: str, motions: list[Motion]) -> list[Posting]:
+    return [Posting(text, _NO_PLAY, motion=motion, is_meant=not motion.is_talk) for motion in motions]
 
 
 def _plain(text: str) -> str:

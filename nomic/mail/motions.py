@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from nomic.mail.votes import IN_DOUBT, is_hedged, mentions_vote, votes_in
-from nomic.model.names import fold_space, plain_marks
+from nomic.mail.votes import IN_DOUBT, is_hedged, is_unnumbered_vote, mentions_vote, votes_in
+from nomic.model.names import fold_space, plain_marks, quoted
+from nomic.records.gsd import HEADING
 
 _DIRECTIVE = re.compile(r"(?i)@(propose|emergency|vote|buzz)\b:?\s*")
 _PROPOSAL = re.compile(r"(?s)([^\"\u201c\u201d:{]{0,100})([\"\u201c\u201d].*)")
@@ -14,6 +15,22 @@ _VOTE = re.compile(r"(?i)(E?[0-9]{1,6}):? (?:(.{1,100}?) )??(for|against|pass)[.
 _SIGNED = re.compile(r"([^:]{1,60}?) ?: ?(.+)")
 _SIGN_OFF = re.compile(r"(?i)--|(?:cheers|thanks|(?:best |kind )?regards|best(?: wishes)?|yours)(?:[,.!].{0,40})?")
 _GOES_ON = re.compile(r"[;{]|(?:then|it needs)\b")
+# What a rule or a change might say, and a remark on one seldom does.
+_RULE_LIKE = re.compile(
+    r"[a-z(\[\"*-]|[0-9]+[.)] |(?:It|Its|Then|And|Also|But|Or|If|When|Whenever|Otherwise|Each|Every|Nobody|No)\b"
+    r"|.*(?:[=\[;]|\b[0-9]+ [A-Z]|\b(?i:amend|enact|repeal|adopt|set|needs?|requires?|costs?|costing|must|may|cannot"
+    r"|shall|gains?|loses?|pays?|becomes?|unless|only|except|once|applies|at (?:most|least))\b)"
+)
+# Business in a writer's own words, at the start of a sentence.
+_I_WISH = r"I(?: hereby| also| now| (?:would like|want|wish) to|'d like to| will|'ll| must)?"
+_LOOSELY = {
+    "buzz": rf"buzz+(?:ed|ing)?(?:\W*$| ?[-!,.:]| (?:on |to )?(?:turn|that|#?[0-9]))|(?:{_I_WISH}|I'm|I am) buzz"
+    rf"|{_I_WISH} challenge (?:turn|that|\w+'s)",
+    "emergency": rf"(?:{_I_WISH} (?:make|propose) an )?emergency(?: proposal\b(?: ?[-:\"]|\W*$)| ?[:\"])",
+    "propose": rf"{_I_WISH} (?:propose|move that)\b|(?:(?:my|new|a) )?propos(?:al|e|ed)(?: \w+)? ?(?::(?! ?$)|\")"
+    r"|(?:my|new|a) proposal(?: is\b(?: that| to)| ?:)",
+}
+_SENTENCE_START = r"(?i)(?:^|[.!?] )(?:(?:ok|okay|well|right|also|and|so|sorry|but),? )*+"
 _AFTERTHOUGHT = re.compile(r"(?i)\W*(?:(?:but |only )*(?:if|unless|provided|assuming|when|as long as)\b|not\W*$|\?)")
 _FORMS = {
     "propose": '@propose (your name) "(a title)": (the change)',
@@ -28,13 +45,15 @@ _LONGEST_VOTE = 500
 class Motion(NamedTuple):
     """A directive in two parts, between which its Player's name goes. `named` is the name as written, if one was.
 
-    `doubt` is why it is not to be taken, if it is not.
+    `doubt` is why it is not to be taken, if it is not. One that `is_talk` may be mere talk of voting, which is worth an
+    answer only to a known Player while a vote is open.
     """
 
     head: str = ""
     named: str = ""
     tail: str = ""
     doubt: str = ""
+    is_talk: bool = False
 
     @property
     def is_proposal(self) -> bool:
@@ -57,14 +76,31 @@ def motions_at(lines: list[str], start: int, is_player: Callable[[str], bool]) -
             end = _end(lines, start, is_player)
         text = "\n".join([line[found.end() :], *(below.rstrip() for below in lines[start + 1 : end] if below.strip())])
         motions = [_directive(word, text.strip())]
+        if motions[0].is_proposal and (more := _left_over(lines[end : end + _MOST_LINES], is_player)):
+            advice = "if so, leave no blank line before it, and if not, put it above the proposal"
+            motions = [motions[0]._replace(doubt=f"{quoted(more)} may be part of it: {advice}")]
     else:
-        named, words = _unsigned(line, is_player)
-        motions = [Motion(f"@vote {number}", named, way) for number, way in votes_in(words)]
-        if not motions and not named and mentions_vote(words):
-            motions = [Motion(doubt=IN_DOUBT)]
-    if motions and _is_hedged_around(lines, start, end, is_player):
-        return [Motion(doubt="the words around it may only speak of it, or make a condition of it")], end
+        motions = _in_own_words(line, is_player)
+    if any(not motion.doubt for motion in motions) and _is_hedged_around(lines, start, end, is_player):
+        doubt = "the words around it may only speak of it, or make a condition of it"
+        return [Motion(doubt=doubt, is_talk=not found)], end
     return motions, end
+
+
+def _in_own_words(line: str, is_player: Callable[[str], bool]) -> list[Motion]:
+    """Clear votes, or else business that is in doubt because it is not in its form."""
+    named, words = _unsigned(line, is_player)
+    if votes := votes_in(words):
+        return [Motion(f"@vote {number}", named, way) for number, way in votes]
+    # After a name comes a Play, whose Note may say anything.
+    if is_player(line) or (named and re.search(r"[\[{(]", words)):
+        return []
+    for word, pattern in _LOOSELY.items():
+        if re.search(f"{_SENTENCE_START}(?:{pattern})", words or plain_marks(line[:_LONGEST_VOTE])):
+            return [Motion(named=named, doubt=f"to make it count, start a line like this: {_FORMS[word]}")]
+    if is_unnumbered_vote(words) or (not named and mentions_vote(words)):
+        return [Motion(named=named, doubt=IN_DOUBT, is_talk=True)]
+    return []
 
 
 def _unsigned(line: str, is_player: Callable[[str], bool]) -> tuple[str, str]:
@@ -94,13 +130,28 @@ def _end(lines: list[str], start: int, is_player: Callable[[str], bool]) -> int:
         if is_open and (closed := next((index + 1 for index in range(at, limit) if "}" in lines[index]), 0)):
             end = closed
             continue
-        name, colon, _ = line.partition(":")
-        if line[0] == "@" or (colon and is_player(name)) or is_player(line) or _SIGN_OFF.fullmatch(line):
+        if _ends_business(line, is_player) or starts_motion(line, is_player):
             break
-        if starts_motion(line, is_player) or (at > end and text[-1] not in ";:," and not _GOES_ON.match(line)):
+        if at > end and text[-1] not in ";:," and not _GOES_ON.match(line):
             break
         end = at + 1
     return end
+
+
+def _left_over(below: list[str], is_player: Callable[[str], bool]) -> str:
+    """The first line under a proposal that may have been meant as part of it, if one may."""
+    for line in filter(None, (line.strip()[:_LONGEST_VOTE] for line in below)):
+        if _ends_business(line, is_player) or line == HEADING:
+            break
+        if _RULE_LIKE.match(line) and not line.endswith("?") and not mentions_vote(line):
+            return line
+    return ""
+
+
+def _ends_business(line: str, is_player: Callable[[str], bool]) -> bool:
+    """Whether this is a directive, a Play, or the writer's signing off."""
+    name, colon, _ = line.partition(":")
+    return bool(line[0] == "@" or (colon and is_player(name)) or is_player(line) or _SIGN_OFF.fullmatch(line))
 
 
 def _is_hedged_around(lines: list[str], start: int, end: int, is_player: Callable[[str], bool]) -> bool:
