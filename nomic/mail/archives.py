@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from email.message import Message
+from itertools import product
 from pathlib import Path
 
 from nomic.mail.decoding import as_sent, parts_of, pieces
@@ -20,6 +21,8 @@ from nomic.storage.files import failed, read_bytes
 
 # A body's line may start with "From " too, but it has no time of day in it and no header under it.
 _ENVELOPE = re.compile(rb"(?m)^From (?=[^\n]{0,300}\n[!-9;-~]++:)([^\n]*+)\n")
+# A Maildir's flags for a draft and for a message in the trash. Windows allows no colon in a file's name.
+_DRAFT_OR_TRASHED = re.compile(r"[:;!]2,[A-Z]*[DT][A-Za-z]*$")
 _DIGEST_RULE = re.compile(r"(?m)^(?:-{30}|-{70})[^\S\n]*+\n\s*+")
 _DIGEST_END = re.compile(r"(?i)End of .{0,100}Digest|Subject: Digest Footer")
 
@@ -44,7 +47,7 @@ def _in_folder(top: Path) -> Iterator[Mail]:
         undelivered = file.parent.name == "tmp" and (file.parent.parent / "cur").is_dir()
         if undelivered or any(part.startswith(".") or part == "__MACOSX" for part in name.parts):
             continue
-        if _starts_as_mail(file):
+        if not _DRAFT_OR_TRASHED.search(file.name) and _starts_as_mail(file):
             yield from _in_file(_contents(file), name.as_posix())
 
 
@@ -100,6 +103,8 @@ def _in_message(data: bytes, label: str) -> list[Mail]:
     try:
         message = parsed(data)
         if parts := _digested(message):
+            for part, header in product(parts, ("List-Id", "List-Post")):
+                part[header] = str(message[header] or "")
             return [mail_of(part, f"{label}, part {number}") for number, part in enumerate(parts, 1)]
         return [mail_of(message, label)]
     except DAMAGED:

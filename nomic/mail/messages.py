@@ -6,11 +6,14 @@ import re
 from contextlib import suppress
 from datetime import datetime
 from email.message import Message
-from email.utils import parseaddr, parsedate_to_datetime
+from email.utils import parsedate_to_datetime
 
+from nomic.mail.authentication import server_findings
 from nomic.mail.decoding import as_sent, header_words, parts_of, pieces, raw_header
-from nomic.mail.mail import Mail
+from nomic.mail.mail import Headers, Mail
 from nomic.mail.quotations import split, unquoted
+from nomic.mail.robots import has_null_envelope, is_automatic
+from nomic.mail.senders import origin_of
 from nomic.model.verdict import Refusal
 from nomic.notation.dates import read_moment
 
@@ -23,9 +26,10 @@ _KNOWN = re.compile(rb"(?im)^(?:from|to|date|subject|message-id|received|content
 def read_message(data: bytes, label: str) -> Mail:
     """One message, with or without headers or an envelope line. It never raises."""
     try:
-        return mail_of(parsed(data), label)
+        mail = mail_of(parsed(data), label)
     except DAMAGED:
         return damaged(data, label)
+    return mail._replace(is_automatic=True) if has_null_envelope(data) else mail
 
 
 def damaged(data: bytes, label: str) -> Mail:
@@ -57,7 +61,8 @@ def wrapped(message: Message) -> Message | None:
 
 
 def mail_of(message: Message, label: str) -> Mail:
-    headers = _headers(message)
+    # Only the outermost headers can be the receiving server's.
+    headers = outer = _headers(message)
     while inner := wrapped(message):
         message, headers = inner, _headers(inner) + headers
     first = dict(reversed(headers))
@@ -65,22 +70,41 @@ def mail_of(message: Message, label: str) -> Mail:
     inline = [piece.text for piece in found if not piece.attached]
     words = split("\n\n".join(inline))
     older = "\n\n".join(filter(None, [words.older, *(unquoted(piece.text) for piece in found if piece.attached)]))
-    name, sender = _sender(first.get("from", ""))
-    sent = _sent(first.get("date", ""))
+    origin = origin_of(_headers(message), outer)
+    findings = server_findings(outer)
+    # A list that adds a footer and leaves From alone fails the writer's DMARC, but passes the checks as itself.
+    is_lists_doing = findings.fails and not origin.relayed_by and findings.vouches_for(origin.list_address)
+    sender, sent = origin.sender, _moment(first.get("date", ""))
     if "date" not in first:
-        sent = _sent(" ".join((message.get_unixfrom() or "").split()[-5:]))
+        sent = _moment(" ".join((message.get_unixfrom() or "").split()[-5:]))
     id_ = next(iter(_ids(first.get("message-id", ""))), "")
     answered = _ids(first.get("in-reply-to", ""))[:1]
     parents = [each for each in dict.fromkeys(_ids(first.get("references", ""))) if each not in answered] + answered
     # A list's footer is no part of what was sent, so the text that counts is the writer's own.
     identity = [id_, sender] if id_ else [sender, str(sent or first.get("date", "")), *words.own.split()]
     mark = hashlib.sha256("\n".join(identity).encode(errors="replace")).hexdigest()[:16]
-    subject = header_words(first.get("subject", ""))
-    own = words.own if found else None
-    return Mail(label, mark, own, older, sent, sender, name, subject, id_, tuple(parents), headers)
+    return Mail(
+        label,
+        mark,
+        own=words.own if found else None,
+        older=older,
+        sent=sent,
+        sender=sender,
+        name=origin.name,
+        subject=header_words(first.get("subject", "")),
+        id=id_,
+        parents=tuple(parents),
+        headers=headers,
+        list_address=origin.list_address,
+        reply_to=origin.reply_to,
+        relayed_by=origin.list_address if is_lists_doing else origin.relayed_by,
+        is_forged=findings.fails and not is_lists_doing,
+        is_automatic=is_automatic(message, headers, words.own),
+        received=_moment(dict(reversed(outer)).get("received", "").rpartition(";")[2].strip()),
+    )
 
 
-def _headers(message: Message) -> tuple[tuple[str, str], ...]:
+def _headers(message: Message) -> Headers:
     return tuple((name.lower(), raw_header(str(value))) for name, value in message.raw_items())
 
 
@@ -89,24 +113,13 @@ def _ids(value: str) -> list[str]:
     return re.findall(r"<[^\s<>]++>", value) or bare
 
 
-def _sender(value: str) -> tuple[str, str]:
-    """List archives write `a at b (Name)`."""
-    value = re.sub(r"(^|<)([^\s<>@]++) at ([^\s<>@]++)(?=>|$| \()", r"\1\2@\3", value[:1000])
-    if found := re.fullmatch(r'([^<>"()]*)<([^\s<>]+)>', value):
-        name, address = found.groups()
-    else:
-        name, address = parseaddr(value)
-    if "@" not in address:
-        return header_words(name or value), ""
-    return header_words(name), address.lower()
-
-
-def _sent(date: str) -> datetime | None:
+def _moment(date: str) -> datetime | None:
     """The standard library takes any zone that it does not know, BST among them, for UTC. It comes second."""
     date = re.sub(r"^(\w{3}) (\w{3}) (\d\d?) ([\d:]+)( [\w+-]+)? (\d{4})$", r"\1, \3 \2 \6 \4\5", date[:200])
     with suppress(Refusal):
         return read_moment(date)
     with suppress(ValueError, TypeError, OverflowError, Refusal):
-        if (moment := parsedate_to_datetime(date)).tzinfo:
+        # It gives no zone for -0000, which is UTC (RFC 5322).
+        if (moment := parsedate_to_datetime(date)).tzinfo or "-0000" in date:
             return read_moment(moment.isoformat())
     return None

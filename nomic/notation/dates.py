@@ -28,6 +28,9 @@ def read_moment(text: str) -> datetime:
 
 
 def _parse(text: str) -> datetime:
+    # After an offset, a comment or a zone's name only repeats it. With no offset before it, (GMT+01:00) is the zone.
+    text = re.sub(r"(:[0-9]{2} ?[A-Z]{0,3}[-+][0-9]{2}:?[0-9]{2}) ?(?:\(.*\)|[A-Z]{1,5})$", r"\1", text)
+    text = re.sub(r"(?<=[0-9M]) ?(?:GMT |UTC )?\(((?:GMT|UTC)[-+][0-9:]+)\)$", r" \1", text)
     text = re.sub(r" ?\([A-Z ]+\)$", "", text).replace(" AT ", " ")
     named_day = re.match(r"(MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*[.,]? ", text)
     rest = text[named_day.end() :] if named_day else text
@@ -65,4 +68,5 @@ def _clock(text: str) -> str:
     if not found or (found[4] and found[4] not in _ZONES) or (found[3] and not 1 <= int(found[1]) <= 12):
         raise ValueError(text)
     hour = int(found[1]) % 12 + 12 * (found[3] == "PM") if found[3] else int(found[1])
-    return f"{hour:02}{found[2]}{found[5] or format(_ZONES.get(found[4], 0), '+03')}"
+    offset = found[5] or format(_ZONES.get(found[4], 0), "+")
+    return f"{hour:02}{found[2]}" + re.sub(r"(?<=[-+])(?=[0-9](?::|$))", "0", offset)

@@ -31,7 +31,17 @@ def is_document(text: str) -> bool:
     is_smiley = above.endswith((":-", ";-"), 0, max(opened, 0))
     if opened > above.rfind("}") and closed > 0 and text.find("{", found.start, closed) < 0 and not is_smiley:
         return False
-    return f"\n{END}" in above or not re.search(r"(?im)^@(?:players|variants|edition)\b", above)
+    return f"\n{END}" in above or not _starts_a_record(above, text[found.start :])
+
+
+def _starts_a_record(above: str, document: str) -> bool:
+    """`@players Rushton, Garden` does, and `@players please check this` is chat."""
+    if re.search(r"(?m)^@(?i:edition):? *[0-9]|^@(?i:players):? +[A-Z]\w*(?:, *[A-Z]\w*)+ *$", above):
+        return True
+    firsts = re.findall(r"(?im)^@(?:players|variants):? +(\w[^,;#\n]*)", above)
+    return any(
+        re.search(rf"(?i)(?:players|variants):? +{re.escape(first.strip())}(?!\w)", document) for first in firsts
+    )
 
 
 def run_document(text: str) -> Run:

@@ -206,7 +206,6 @@ def test_a_quoted_line_that_was_wrapped_without_its_mark():
     [
         (base64.encodebytes("Łoś é".encode()) + b"\n_____\nA list", "text/plain", "Content-Transfer-Encoding: Base64 \n"),
         (quopri.encodestring("Łoś é".encode("iso-8859-2")), "text/plain; charset=latin2", "Content-Transfer-Encoding: quoted-printable\n"),
-        ("Łoś ".encode() + b"\xe9", "text/plain; charset=utf-8", ""),
         ("Łoś é", "text/plain; charset=unknown-8bit", ""),
         ("Łoś \né", "text/plain; format=flowed", ""),
         ("Łoś é", "multipart/mixed; boundary=lost", ""),
@@ -326,3 +325,30 @@ def test_the_writers_document_is_refused_if_a_newer_is_quoted(documents, given):
     old, new = documents
     status, said = given(message(f"{old}\n\n{marked(new)}"), "state", "-")
     assert (status, "newer one, of Turn 3" in said) == (2, True)
+
+
+def test_drafts_and_trash_in_a_maildir_are_not_read(tmp_path):
+    (tmp_path / "cur").mkdir()
+    for name in ("1.host;2,DS", "2.host;2,ST", "3.HOSTD,S=9;2,RSd", "4.host!2,T"):
+        (tmp_path / "cur" / name).write_bytes(message(name))
+    assert [mail.own[0] for mail in read_mail(tmp_path)] == ["3"]
+
+
+@pytest.mark.parametrize("struck", ["<s>X</s>", "<del><b>X</b></del>", "<strike>X</strike>", '<span style="text-decoration: Line-Through">X</span>'])  # fmt: skip
+def test_what_is_struck_out_is_not_the_writers_words(struck):
+    html = f"Rushton : {struck.replace('X', 'Oval')} Pass"
+    both = f"--b\n\nRushton : Oval Pass\n--b\nContent-Type: text/html\n\n{html}\n--b--"
+    for data in message(html, "text/html"), message(both, "multipart/alternative; boundary=b"):
+        assert read_message(data, "").own == "Rushton : Pass"
+
+
+def test_a_stray_byte_spoils_only_itself():
+    assert read_message(message("Łoś ".encode() + b"\xe9"), "").own == "Łoś \ufffd"
+
+
+@pytest.mark.parametrize(
+    ("above", "status"),
+    [("@players please check this", 0), ("@Players Rushton is next, I think", 0), ("@variants anyone?", 0), ("@players Rushton, Garden", 2), ("@edition 2", 2)],
+)  # fmt: skip
+def test_a_mention_above_a_document_is_not_a_directive(documents, given, above, status):
+    assert given(f"{above}\n\n{documents[0]}", "state", "-")[0] == status
