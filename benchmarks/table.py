@@ -46,7 +46,7 @@ class Client:
 
     def ask(self, name: str, route: str, **sent: str) -> Any:
         """Ask as whoever is to play in a game."""
-        secret = self.links.tables[name].seats[self.player(name)].secret
+        secret = self.links.games[name].seats[self.player(name)].secret
         began, headers = time.perf_counter(), {"Content-Type": "application/json"}
         method, body = ("POST", json.dumps(sent)) if sent else ("GET", None)
         self.connection.request(method, f"/at/{secret}/{route}", body, headers)
@@ -107,7 +107,7 @@ def lay_out(folder: Path, records: dict[str, str]) -> Links:
     links = Links(folder)
     for name, text in records.items():
         (folder / name).write_text(text, encoding="utf-8")
-        links.table(name, PLAYERS)
+        links.of_game(name, PLAYERS)
     return links
 
 

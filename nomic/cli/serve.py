@@ -1,7 +1,9 @@
 """nomic serve"""
 
 import logging
+import re
 import socket
+import sys
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -12,17 +14,60 @@ from nomic.cli import output
 from nomic.model.verdict import unreadable
 from nomic.storage.files import failed
 
-_EVERYWHERE = ("0.0.0.0", "::")
+# Each address that stands for all of the computer's, and the loopback address that is sure to reach it.
+_EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_USUAL_PORTS = {"http": 80, "https": 443}
 _THREADS = 12
 _CONNECTIONS = 500
+_IDLE_SECONDS = 20
+# Open files that are kept back for records, locks and templates.
+_SPARE_FILES = 64
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
 
 
 def _public_url(_context: click.Context, _option: click.Parameter, url: str | None) -> str:
+    """The URL as a browser writes it in an Origin header."""
+    if not url:
+        return ""
     with suppress(ValueError):
-        parts = urlsplit(url or "")
-        if not url or (parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/")):
-            return url or ""
+        parts = urlsplit(url.strip())
+        host = (parts.hostname or "").encode("idna").decode()
+        has_more = parts.path.strip("/") or parts.query or parts.fragment or "@" in parts.netloc
+        if parts.scheme in _USUAL_PORTS and re.fullmatch(r"[\w.:-]+", host) and not has_more:
+            port = "" if parts.port in (None, _USUAL_PORTS[parts.scheme]) else f":{parts.port}"
+            return f"{parts.scheme}://{_in_url(host)}{port}"
     raise click.BadParameter("give a scheme and a host with no path, such as https://nomic.example.org")
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    takes_both = host == "::" and socket.has_dualstack_ipv6()
+    try:
+        return socket.create_server((host, port), family=family, dualstack_ipv6=takes_both)
+    except (OSError, ValueError, TypeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise unreadable(f"Cannot listen on {host}, port {port}: {reason}.", "Give another --host or --port.") from None
+
+
+def _room_for_connections() -> int:
+    """Raise the limit on open files, and say how many connections fit. Each takes a socket and a file to send."""
+    if sys.platform == "win32":
+        return _CONNECTIONS
+    import resource
+
+    wanted = 2 * _CONNECTIONS + _SPARE_FILES
+    allowed, most = (
+        wanted if limit == resource.RLIM_INFINITY else min(limit, wanted)
+        for limit in resource.getrlimit(resource.RLIMIT_NOFILE)
+    )
+    if allowed < most:
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+            allowed = most
+    return max(_THREADS, (allowed - _SPARE_FILES) // 2)
 
 
 @click.command("serve", epilog="Example: nomic serve games")
@@ -35,40 +80,43 @@ def command(folder: Path, host: str, port: int, url: str) -> None:
     from waitress.server import create_server
 
     from nomic.web.app import create_app
+    from nomic.web.background import Background
     from nomic.web.guards import ANY_ADDRESS, LOOPBACK, REQUEST_BYTES
-    from nomic.web.house import House
-    from nomic.web.steward import Steward
+    from nomic.web.logs import WithoutSecrets
+    from nomic.web.server import Server
 
     try:
         folder.mkdir(exist_ok=True)
     except (OSError, ValueError) as error:
         raise failed("make the folder", folder, error) from None
-    house = House(folder, url=url)
-    hosts = {*LOOPBACK, host.lower(), *filter(None, [urlsplit(url).hostname])}
-    if host in _EVERYWHERE:
+    server, host = Server(folder, url=url), host.strip("[]").lower()
+    listener = _listener(host, port)
+    address, port = listener.getsockname()[:2]
+    hosts = {*LOOPBACK, host, *filter(None, [urlsplit(url).hostname])}
+    if address in _EVERYWHERE:
         hosts |= {ANY_ADDRESS, socket.gethostname().lower(), f"{socket.gethostname().lower()}.local"}
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, ValueError, TypeError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise unreadable(f"Cannot listen on {host}, port {port}: {reason}.", "Give another --host or --port.") from None
+    log = logging.StreamHandler()
+    log.setFormatter(WithoutSecrets(server.links))
+    logging.basicConfig(handlers=[log], force=True)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = create_server(
-        create_app(house, hosts),
+    waitress = create_server(
+        create_app(server, hosts),
         sockets=[listener],
         threads=_THREADS,
-        connection_limit=_CONNECTIONS,
+        connection_limit=_room_for_connections(),
+        channel_timeout=_IDLE_SECONDS,
+        cleanup_interval=_IDLE_SECONDS // 4,
         max_request_body_size=2 * REQUEST_BYTES,
         max_request_header_size=16 * 1024,
         asyncore_use_poll=True,
         ident="nomic",
     )
-    name = "127.0.0.1" if host in _EVERYWHERE else f"[{host}]" if ":" in host else host
-    click.echo(f"{house.url or f'http://{name}:{listener.getsockname()[1]}'}/speaker/{house.links.speaker}/")
+    root = url or f"http://{_in_url(_EVERYWHERE.get(address, host))}:{port}"
+    click.echo(f"{root}/speaker/{server.links.speaker}/")
     output.tell("That is the Speaker's link: keep it to yourself. Ctrl-C stops the server.")
-    steward = Steward(house)
-    steward.start()
+    background = Background(server)
+    background.start()
     try:
-        server.run()
+        waitress.run()
     finally:
-        steward.stop()
+        background.stop()

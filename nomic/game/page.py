@@ -16,6 +16,7 @@ from nomic.model.section import Section
 from nomic.model.verdict import Refusal, Step, Verdict
 from nomic.notation.annotations import notes_in, without_mark
 from nomic.records.gsd import HEADING, TURNS
+from nomic.views.addresses import public_step
 from nomic.views.explain import cited_by
 from nomic.views.page import About, Shown, page_of
 
@@ -24,7 +25,8 @@ def replay_page(replay: Replay, title: str = "A game", summary: str = "") -> str
     """The HTML of a page that needs nothing else. `title` serves if the game has none, and `summary` goes under it."""
     game = replay.game
     if not game:
-        steps = [Shown((index,), "directive", ruling) for index, ruling in enumerate(replay.rulings)]
+        rulings = [public_step(Step("directive", ruling)).verdict for ruling in replay.rulings]
+        steps = [Shown((index,), "directive", ruling) for index, ruling in enumerate(rulings)]
         return page_of(About(title, summary), steps)
     rules = game._so_far.referee.rules
     walk = list(replay.walk())
@@ -46,7 +48,8 @@ def _is_plain_note(step: Step) -> bool:
 def _steps(walk: list[Visit]) -> Iterator[Shown]:
     cited = CitedRules()
     results = _results(walk)
-    for path, step, before, after in walk:
+    for path, private, before, after in walk:
+        step = public_step(private)
         shown = Shown(path, step.kind, _annotated(step), rules=cited.in_game(after, cited_by(step.verdict)))
         if not after.is_fragment:
             scene = _scene(after if step.verdict else before)

@@ -32,8 +32,11 @@ def _standing(part: Mapping[str, Any]) -> str:
 
 def explained(rule: Mapping[str, Any]) -> dict[str, Any]:
     """One of the rulebook's rules: its title, any remarks, and each clause and figure with its provenance."""
-    remarks = [f"This rule is {rule['status']}."] * (rule["status"] != "in force")
-    remarks += [f"Changed by {listed(rule['changed_by'])}."] * bool(rule["changed_by"])
+    remarks = []
+    if rule["status"] != "in force":
+        remarks.append(f"This rule is {rule['status']}.")
+    if rule["changed_by"]:
+        remarks.append(f"Changed by {listed(rule['changed_by'])}.")
     clauses = []
     for clause in rule["clauses"]:
         lifted = f" Suspended by {clause['suspended_by']}." if clause["suspended_by"] else ""

@@ -21,11 +21,12 @@ def key_to(scenes: Sequence[Scene], owners: Mapping[str, Owner]) -> list[list[En
     """The entries for Players, for Marks and Trails, and for the network. An empty group is left out."""
     last = scenes[-1]
     players = [Entry(glyph("piece", owner), name) for name, owner in owners.items()]
-    kinds = {(mark.kind, mark.meaning, mark.owner * (mark.kind == "shade")): 0 for s in scenes for mark in s.marks}
-    pointing = any(mark.towards for scene in scenes for mark in scene.marks)
+    marks = [mark for scene in scenes for mark in scene.marks]
+    kinds = {(mark.kind, mark.meaning, mark.owner if mark.kind == "shade" else ""): 0 for mark in marks}
+    pointing = any(mark.towards for mark in marks)
     signs = [
         Entry(
-            glyph(kind, owners.get(owner, NOBODY), [1] * pointing),
+            glyph(kind, owners.get(owner, NOBODY), [1] if pointing else []),
             _whose(meaning or kind.title(), owner),
         )
         for kind, meaning, owner in kinds

@@ -190,7 +190,8 @@ class Network:
         breaks = [found.start() for found in re.finditer(" ", words)]
         cut = min(breaks, key=lambda at: abs(2 * at - len(words)), default=0)
         choices = []
-        for lines in [[words], [words[:cut], words[cut + 1 :]]][: 1 + bool(cut)]:
+        layouts = [[words], [words[:cut], words[cut + 1 :]]] if cut else [[words]]
+        for lines in layouts:
             wide = max(text_width(line, NAME_SIZE) for line in lines + onward) + 2
             high = (NAME_SIZE + 0.5) * len(lines + onward)
             for gap in (4, 7, 12) if onward else (4, 7):

@@ -24,10 +24,12 @@ def option_lines(
     for option in options:
         wins, allowed = bool(win and win.play == option.play), listed(allows.get(option.play, ()))
         facts = ("costs", option.cost), ("gains", option.gain), ("allows", allowed)
-        terms = [f"{verb} {what}" for verb, what in facts if what] + ["WINS"] * wins
+        terms = [f"{verb} {what}" for verb, what in facts if what]
+        if wins:
+            terms.append("WINS")
         gap = " " * max(1, column + 2 - width(option.play))
         comment = f"{gap}{{ {', '.join(terms)} }}", "strong" if wins or allowed else "quiet"
-        yield [(option.play, ""), *[comment] * bool(terms)]
+        yield [(option.play, ""), comment] if terms else [(option.play, "")]
 
 
 def _forms(action: ListedAction) -> str:

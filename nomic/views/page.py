@@ -73,7 +73,7 @@ def page_of(about: About, steps: Sequence[Shown]) -> str:
     main_line = lines.get((), {}).get((), [])
     # The main line's Scenes come together, and its last comes again at the end, where a page without scripts stays.
     asides = [step for step in steps if len(step.path) > 1]
-    drawn = [*main_line, *asides, *main_line[-1:] * bool(asides)]
+    drawn = [*main_line, *asides, *main_line[-1:]] if asides else main_line
     scenes = [step.scene for step in drawn if step.scene]
     animation = animation_of(scenes) if scenes and len(scenes) == len(drawn) else None
     frames = {step.path: number for number, step in enumerate([*main_line, *asides])}

@@ -17,9 +17,14 @@ def standing(item: Data) -> str:
 
 def _remarks(rule: Data) -> str:
     others = sorted({part["provenance"] for part in (*rule["clauses"], *rule["figures"])} - {rule["provenance"]})
-    remarks = [rule["status"]] * (rule["status"] not in ("in force", "lost"))
-    remarks += [f"changed by {listed(rule['changed_by'])}"] * bool(rule["changed_by"])
-    return "; ".join(remarks + [f"in part {listed(others)}"] * bool(others))
+    remarks = []
+    if rule["status"] not in ("in force", "lost"):
+        remarks.append(rule["status"])
+    if rule["changed_by"]:
+        remarks.append(f"changed by {listed(rule['changed_by'])}")
+    if others:
+        remarks.append(f"in part {listed(others)}")
+    return "; ".join(remarks)
 
 
 def rule_list(rules: Iterable[Data]) -> Section:
@@ -39,8 +44,10 @@ def clause_text(clause: Data) -> str:
 
 def one_rule(rule: Data) -> Section:
     lines = [*map(clause_text, rule["clauses"]), *(f"  {figure_text(figure)}" for figure in rule["figures"])]
-    lines += [f"Changed by {listed(rule['changed_by'])}."] * bool(rule["changed_by"])
-    lines += [f"This rule is {rule['status']}."] * (rule["status"] != "in force")
+    if rule["changed_by"]:
+        lines.append(f"Changed by {listed(rule['changed_by'])}.")
+    if rule["status"] != "in force":
+        lines.append(f"This rule is {rule['status']}.")
     return Section(f"{rule['rule']} {rule['title']}", [(line,) for line in lines])
 
 

@@ -30,7 +30,9 @@ def surroundings(scene: Scene, sites: Sequence[str]) -> Iterator[Styled]:
     for site in sites:
         yield [(f"From {site}:", "strong")]
         for line, next_to in lines.items():
-            for arm in dict.fromkeys(_arms(next_to, (site,))) if site in next_to else ():
+            if site not in next_to:
+                continue
+            for arm in dict.fromkeys(_arms(next_to, (site,))):
                 yield [(f"  {line}: {' > '.join(arm)}", "")]
     yield [("On the Map:", "strong")]
     yield from ([(f"  {site}: {', '.join(labels)}", "")] for site, labels in standing.items())

@@ -21,7 +21,7 @@ def svg_document(scene: Scene, title: str = "", caption: str = "") -> str:
     owners = owners_in(scene)
     picture = Picture(scene, owners)
     heading = " \u00b7 ".join(filter(None, (clipped(title, 50), caption)))
-    top = 44 * bool(heading)
+    top = 44 if heading else 0
     key, key_height = _key(key_to([scene], owners), picture.width)
     width, height = picture.width, top + picture.height + key_height
     parts = [

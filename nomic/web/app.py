@@ -2,10 +2,10 @@
 
 import logging
 from collections.abc import Collection
-from hashlib import sha256
+from contextlib import suppress
 
-from flask import Flask, Response, abort, jsonify, make_response, request
-from werkzeug.exceptions import HTTPException
+from flask import Flask, Response, abort, jsonify, make_response, request, send_from_directory
+from werkzeug.exceptions import HTTPException, NotFound
 
 from nomic import Refusal
 from nomic.game.ways import NoWay
@@ -13,18 +13,18 @@ from nomic.records.so_far import refused
 from nomic.storage.files import StorageFailure
 from nomic.web import seat, speaker
 from nomic.web.guards import LOOPBACK, guard
-from nomic.web.house import House
-from nomic.web.rendering import card, render, source
+from nomic.web.rendering import FOLDERS, card, render
+from nomic.web.server import Server
 
 _TYPES = {"js": "text/javascript", "css": "text/css"}
 _NO_LINK = "There is nothing at this link. If it once worked, it has been replaced: ask the Speaker for yours."
 _log = logging.getLogger(__name__)
 
 
-def create_app(house: House, hosts: Collection[str] = LOOPBACK) -> Flask:
+def create_app(server: Server, hosts: Collection[str] = LOOPBACK) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.extensions["house"] = house
-    guard(app, house, hosts)
+    app.extensions["server"] = server
+    guard(app, server, hosts)
     app.register_blueprint(seat.routes)
     app.register_blueprint(speaker.routes)
     app.add_url_rule("/static/<name>", "static", _static)
@@ -33,33 +33,34 @@ def create_app(house: House, hosts: Collection[str] = LOOPBACK) -> Flask:
 
 
 def _static(name: str) -> Response:
-    type, text = _TYPES.get(name.rpartition(".")[2]), source(name)
-    if not type or text is None:
-        abort(404)
-    response = Response(text, mimetype=type, headers={"Cache-Control": "no-cache"})
-    response.set_etag(sha256(text.encode()).hexdigest()[:16])
-    response.make_conditional(request)
-    return response
+    """The type is given because Windows may guess it wrongly, and a browser would then not run the script."""
+    mimetype = _TYPES.get(name.rpartition(".")[2])
+    for folder in FOLDERS:
+        with suppress(NotFound):
+            if mimetype:
+                return send_from_directory(folder, name, mimetype=mimetype)
+    abort(404)
+
+
+def _wants_page() -> bool:
+    return request.accept_mimetypes.best_match(["application/json", "text/html"]) == "text/html"
 
 
 def _said(message: str, status: int) -> Response:
-    wants_page = request.accept_mimetypes.best == "text/html"
-    return make_response(
-        render("message.html.jinja", message=message) if wants_page else jsonify(message=message), status
-    )
+    body = render("message.html.jinja", message=message) if _wants_page() else jsonify(message=message)
+    return make_response(body, status)
 
 
 def _failed(error: Exception) -> Response:
-    """Nothing is logged with its path, since a path holds a secret."""
     if isinstance(error, HTTPException):
         response = _said(_NO_LINK if error.code == 404 else error.description or error.name, error.code or 500)
         response.headers.extend(header for header in error.get_headers() if header[0] in ("Retry-After", "Allow"))
         return response
-    if isinstance(error, StorageFailure):
+    if isinstance(error, StorageFailure | OSError):
         _log.error("%s", error)
-        return _said("That could not be saved just now, and nothing has changed. Try again.", 503)
+        return _said("That could not be done just now, and nothing has changed. Try again.", 503)
     if isinstance(error, Refusal):
-        if request.accept_mimetypes.best == "text/html":
+        if _wants_page():
             return _said(str(error), 422)
         verdict = refused(error)
         # A browser logs every 4xx as an error, and to the table's page a refusal is an ordinary answer.

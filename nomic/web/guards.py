@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, g, request
 from werkzeug.exceptions import TooManyRequests
 
-from nomic.web.house import House
+from nomic.web.server import Server
 
 REQUEST_BYTES = 96 * 1024
 # A link, or else an address, may make so many requests a second, and so many at once after a pause.
@@ -24,6 +24,8 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 ANY_ADDRESS = "*"
 
 _MOST_BUCKETS = 10_000
+# A cookie that holds nothing. A browser sends it back only from this site's own pages.
+_SAME_SITE = "nomic-same-site"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -70,14 +72,17 @@ def _is_ours(host: str, hosts: Collection[str]) -> bool:
         return False
 
 
-def _is_cross_site(house: House) -> bool:
-    origin = request.headers.get("Origin")
-    if origin is not None and origin.partition("://")[2] != request.host and origin != house.url:
+def _is_cross_site(server: Server) -> bool:
+    origin, site = request.headers.get("Origin"), request.headers.get("Sec-Fetch-Site")
+    if site not in (None, "same-origin", "none"):
         return True
-    return request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")
+    if origin == "null":
+        # A browser that withholds referrers hides its own origin, and without TLS it sends no Sec-Fetch-Site either.
+        return site is None and _SAME_SITE not in request.cookies
+    return origin is not None and origin.partition("://")[2] != request.host and not (origin and origin == server.url)
 
 
-def guard(app: Flask, house: House, hosts: Collection[str]) -> None:
+def guard(app: Flask, server: Server, hosts: Collection[str]) -> None:
     """Wrong links are counted by their address, so they can use up nothing of a right one's.
 
     Static files are not counted: behind a proxy, every Player has the same address as a stranger.
@@ -88,8 +93,8 @@ def guard(app: Flask, house: House, hosts: Collection[str]) -> None:
     @app.before_request
     def admit() -> None:
         secret = (request.view_args or {}).get("secret", "")
-        found = house.links.find(secret)
-        key = secret if found or house.links.is_speaker(secret) else f"from {request.remote_addr}"
+        found = server.links.find(secret)
+        key = secret if found or server.links.is_speaker(secret) else f"from {request.remote_addr}"
         is_busy = False
         if found and found.player:
             g.under_way, is_busy = key, under_way.add(key, 1) > AT_ONCE
@@ -99,7 +104,7 @@ def guard(app: Flask, house: House, hosts: Collection[str]) -> None:
             abort(400, "This server does not go by that name. Start it with --url to give it one.")
         if (request.content_length or 0) > REQUEST_BYTES:
             abort(413, f"A request may be {REQUEST_BYTES // 1024} KB long.")
-        if request.method not in ("GET", "HEAD") and _is_cross_site(house):
+        if request.method not in ("GET", "HEAD") and _is_cross_site(server):
             abort(403, "That was sent from another site.")
 
     @app.teardown_request
@@ -111,4 +116,9 @@ def guard(app: Flask, house: House, hosts: Collection[str]) -> None:
     def protect(response: Response) -> Response:
         response.headers.update(_HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
+        if response.mimetype == "text/html":
+            response.set_cookie(_SAME_SITE, "1", samesite="Strict", httponly=True)
+        if response.location:
+            # Behind a proxy the request has lost its https, so a redirect leaves the scheme and host to the browser.
+            response.location = urlsplit(response.location)._replace(scheme="", netloc="").geturl()
         return response

@@ -14,7 +14,7 @@ from nomic.model.names import fold_space
 from nomic.model.verdict import unreadable
 from nomic.notation.records import Entry
 from nomic.records.undo import without_last_play
-from nomic.web.shelf import Hosted
+from nomic.web.record_folder import Hosted
 
 # Where bots have made so many Plays running, they are playing among themselves.
 LONGEST_UNDO = 20

@@ -1,28 +1,25 @@
-"""The table's templates, scripts and style sheets, which may use those of the replay page."""
+"""The table's templates, which may use those of the replay page."""
 
-import re
-from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FunctionLoader
+from flask import url_for
+from jinja2 import Environment, FileSystemLoader
 
-from nomic import Game, Verdict
-from nomic.model.bundled import bundled
+from nomic import Game, Verdict, views
 from nomic.views.explain import cited_by
 from nomic.views.templates import templates
 
-
-def source(name: str) -> str | None:
-    for package in ("nomic.web", "nomic.views") if re.fullmatch(r"[a-z_-]{1,40}\.(?:js|css|html\.jinja)", name) else ():
-        with suppress(FileNotFoundError):
-            return bundled(package, name)
-    return None
+# Where the templates, scripts and style sheets are.
+FOLDERS = Path(__file__).parent, Path(views.__file__).parent
 
 
 @cache
 def _templates() -> Environment:
-    return templates().overlay(loader=FunctionLoader(source))
+    environment = templates().overlay(loader=FileSystemLoader(FOLDERS), auto_reload=False)
+    environment.globals = environment.globals | {"url_for": url_for}
+    return environment
 
 
 def render(name: str, /, **values: Any) -> str:

@@ -20,12 +20,13 @@ from nomic.model.names import fold_space
 from nomic.model.verdict import unreadable
 from nomic.notation.plays import is_signed
 from nomic.records.so_far import refused
+from nomic.views.addresses import public_refusal
 from nomic.views.explain import explained
 from nomic.web import showing
-from nomic.web.house import the_house
 from nomic.web.offers import offers
+from nomic.web.record_folder import Hosted
 from nomic.web.rendering import card, render
-from nomic.web.shelf import Hosted
+from nomic.web.server import the_server
 
 routes = Blueprint("seat", __name__, url_prefix="/at/<secret>")
 
@@ -35,9 +36,13 @@ _CHANGED = "The game has changed since you last saw it. Look again, and confirm.
 
 @routes.before_request
 def _admit() -> None:
-    house = the_house()
+    server = the_server()
     secret = (request.view_args or {}).pop("secret", "")
-    if not (found := house.links.find(secret)) or not house.shelf.stamp(found.name):
+    if not (found := server.links.find(secret)) or not server.records.stamp(found.name):
+        abort(404)
+    # Opening the record ends the link, if another game has taken the file's name.
+    server.records.open(found.name)
+    if not server.links.find(secret):
         abort(404)
     g.name, g.player = found
     if request.method not in ("GET", "HEAD") and not g.player:
@@ -45,7 +50,7 @@ def _admit() -> None:
 
 
 def _hosted() -> Hosted:
-    return the_house().shelf.open(g.name)
+    return the_server().records.open(g.name)
 
 
 def _sent() -> dict[str, Any]:
@@ -75,8 +80,8 @@ def _seated(hosted: Hosted) -> Game:
 
 
 def _ready(author: str) -> tuple[Game, str, str]:
-    """The game, ready for a Play by one of this seat's authors; that author; and eir Player."""
-    game, moment = _seated(_hosted()), the_house().clock()
+    """The game, ready for a Play by one of this seat's authors; that author; and their Player."""
+    game, moment = _seated(_hosted()), the_server().clock()
     authors = authors_for(game, g.player, moment)
     author = author or next(iter(authors), "")
     player = authors.get(author) or player_of(game, f"{author} :")
@@ -101,11 +106,11 @@ def page() -> str:
 
 @routes.get("/state")
 def state() -> Answer:
-    house, hosted = the_house(), _hosted()
-    moment = house.clock()
+    server, hosted = the_server(), _hosted()
+    moment = server.clock()
     if request.args.get("since") == (version := showing.version(hosted, moment)):
         return {"version": version, "same": True}
-    return showing.state(hosted, g.player, house.links.table(g.name).coach, moment)
+    return showing.state(hosted, g.player, server.links.of_game(g.name).coach, moment)
 
 
 @routes.get("/turn/<int:number>")
@@ -190,7 +195,7 @@ def _play(game: Game, moment: datetime) -> str:
 
 @routes.post("/check")
 def check() -> Answer:
-    hosted, moment = _hosted(), the_house().clock()
+    hosted, moment = _hosted(), the_server().clock()
     game = _seated(hosted)
     ready, verdict = judged_for(game, g.player, play := _play(game, moment), moment)
     drawn = showing.drawing(ready.play(play)) if verdict else None
@@ -224,24 +229,24 @@ def _posted(game: Game, play: str, moment: datetime) -> Game:
 
 @routes.post("/post")
 def post() -> Answer:
-    house, seat, sent = the_house(), (g.name, g.player), (_text("version"), f"{_text('text')}\n{_text('note')}")
+    server, seat, sent = the_server(), (g.name, g.player), (_text("version"), f"{_text('text')}\n{_text('note')}")
     number = 0
 
     def edit(hosted: Hosted, _: RecordFile) -> Game | str:
         nonlocal number
-        last = house.last_posts.get(seat)
+        last = server.last_posts.get(seat)
         if last and last[:2] == sent and sent[0].partition("-")[0] != hosted.version:
             number = last[2]
             if hosted.game and any((turn.number, turn.text) == last[2:] for turn in hosted.game.turns[-100:]):
                 return hosted.text
         _check_unchanged(hosted)
-        game, moment = _seated(hosted), house.clock()
+        game, moment = _seated(hosted), server.clock()
         after = _posted(game, _play(game, moment), moment)
         number = after.turns[-1].number
-        house.last_posts[seat] = (*sent, number, after.turns[-1].text)
+        server.last_posts[seat] = (*sent, number, after.turns[-1].text)
         return after
 
-    house.shelf.change(g.name, edit)
+    server.records.change(g.name, edit)
     return {"posted": number}
 
 
@@ -251,10 +256,10 @@ def _act(act: Callable[[Game, datetime], Game], is_guarded: bool = False) -> Ans
     def edit(hosted: Hosted, _: RecordFile) -> Game:
         if is_guarded:
             _check_unchanged(hosted)
-        moment = the_house().clock()
+        moment = the_server().clock()
         return with_counts(act(with_counts(_seated(hosted), moment), moment), moment)
 
-    the_house().shelf.change(g.name, edit)
+    the_server().records.change(g.name, edit)
     return {}
 
 
@@ -307,7 +312,7 @@ def propose() -> Answer:
     game = _seated(_hosted())
     try:
         verdict = Verdict(
-            remarks=tuple(game.posted(the_house().clock()).preview(directive)), reading=fold_space(directive)
+            remarks=tuple(game.posted(the_server().clock()).preview(directive)), reading=fold_space(directive)
         )
     except Refusal as refusal:
         verdict = refused(refusal)
@@ -318,13 +323,16 @@ def propose() -> Answer:
 def buzz() -> Answer:
     if not re.fullmatch("[0-9]{1,9}", number := _text("turn")):
         abort(400, "A Buzz names a Turn by its number.")
-    house, directive = the_house(), f"@buzz {g.player} {number}: {_text('reason')}"
+    server, directive = the_server(), f"@buzz {g.player} {number}: {_text('reason')}"
 
     def edit(hosted: Hosted, record: RecordFile) -> Game | str:
         # Only a refused Play can be Buzzed past. Any other fault may quote an address, and is for the Speaker to see.
         if hosted.fault is None or not hosted.fault.number:
-            return _seated(hosted).posted(house.clock()).direct(directive)
-        return record.with_buzzing(directive, house.clock())
+            return _seated(hosted).posted(server.clock()).direct(directive)
+        try:
+            return record.with_buzzing(directive, server.clock())
+        except Refusal as refusal:
+            raise public_refusal(refused(refusal)).refusal() from None
 
-    house.shelf.change(g.name, edit)
+    server.records.change(g.name, edit)
     return {}

@@ -10,10 +10,11 @@ from nomic.game.authors import authors_for, buzzable_by, judged_for
 from nomic.game.page import sections_of
 from nomic.game.posting import what_next
 from nomic.model.clock import write_moment
+from nomic.views.addresses import public_step
 from nomic.views.drawing import Drawing, drawing_of
 from nomic.views.markup import visible
+from nomic.web.record_folder import Hosted
 from nomic.web.rendering import card, render
-from nomic.web.shelf import Hosted
 
 _LOG = 30
 # A Play that has just been checked is drawn again, the same, once it is posted.
@@ -44,7 +45,7 @@ def position(game: Game) -> dict[str, Any]:
 
 
 def _logged(step: Step, game: Game) -> dict[str, Any]:
-    verdict = step.verdict
+    verdict = public_step(step).verdict
     title = f"Turn {verdict.number}" if step.kind == "play" else step.kind.title()
     if step.kind == "directive":
         title = verdict.reading.partition(" ")[0].removeprefix("@").title()

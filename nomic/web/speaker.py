@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import NamedTuple
-from urllib.parse import quote
+from typing import Any, NamedTuple
 
-from flask import Blueprint, abort, redirect, request
+from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 import nomic
@@ -18,18 +17,19 @@ from nomic.model.names import quoted
 from nomic.model.verdict import Refusal, Verdict, unreadable
 from nomic.records.so_far import refused
 from nomic.web import refereeing, seating
-from nomic.web.house import the_house
+from nomic.web.record_folder import Hosted
 from nomic.web.rendering import render
-from nomic.web.shelf import Hosted
+from nomic.web.server import the_server
 from nomic.web.summary import summary
 
 routes = Blueprint("speaker", __name__, url_prefix="/speaker/<secret>")
 
 _ROWS = 4
 _DONE = {
-    "new": "The game has begun. Send each person eir link.",
+    "new": "The game has begun. Send each person their link.",
     "renew": "This is your new link. Bookmark it: the old one no longer works.",
     "seat": "The seat is changed. Any earlier link to it no longer works.",
+    "revoke": "The link no longer works.",
     "watch": "The watchers have a new link, and the old one no longer works.",
     "undo": "The Play is taken back.",
     "directive": "The directive is in the record.",
@@ -44,11 +44,19 @@ class Refused(NamedTuple):
 
 @routes.before_request
 def _admit() -> None:
-    house, values = the_house(), request.view_args or {}
-    if not house.links.is_speaker(values.pop("secret", "")):
+    server, values = the_server(), request.view_args or {}
+    if not server.links.is_speaker(values.pop("secret", "")):
         abort(404)
-    if "name" in values and values["name"] not in house.shelf.names():
-        abort(404)
+    if "name" in values:
+        if not server.records.stamp(values["name"]):
+            abort(404)
+        # Opening the record ends the links of any earlier game that had its file name.
+        server.records.open(values["name"])
+
+
+@routes.url_defaults
+def _with_secret(_endpoint: str, values: dict[str, str]) -> None:
+    values["secret"] = the_server().links.speaker
 
 
 # The games
@@ -61,13 +69,13 @@ def games() -> ResponseReturnValue:
 
 @routes.post("/first")
 def first() -> ResponseReturnValue:
-    house = the_house()
+    server = the_server()
     try:
         _check_no_secret()
-        name, seats = _begun(seating.first_game(request.form.get("you", ""), house.shelf.folder), coach=True)
+        name, seats = _begun(seating.first_game(request.form.get("you", ""), server.records.folder), coach=True)
     except Refusal as refusal:
         return _games_page(Refused("first", refused(refusal))), 422
-    return redirect(f"/at/{house.links.table(name, seats).seats[seats[0]].secret}/", 303)
+    return redirect(url_for("seat.page", secret=server.links.of_game(name, seats).seats[seats[0]].secret), 303)
 
 
 @routes.post("/new")
@@ -77,16 +85,16 @@ def new() -> ResponseReturnValue:
     try:
         _check_no_secret()
         title, directives = form.get("title", ""), form.get("directives", "")
-        name, _ = _begun(seating.seated(_guests(), variants, title, directives, the_house().shelf.folder))
+        name, _ = _begun(seating.seated(_guests(), variants, title, directives, the_server().records.folder))
     except Refusal as refusal:
         return _games_page(Refused("new", refused(refusal))), 422
-    return redirect(f"{_here(name)}?done=new", 303)
+    return redirect(url_for(".game", name=name, done="new"), 303)
 
 
 @routes.post("/renew")
 def renew() -> ResponseReturnValue:
-    the_house().links.renew_speaker()
-    return redirect(f"{_home()}?done=renew", 303)
+    the_server().links.renew_speaker()
+    return redirect(url_for(".games", done="renew"), 303)
 
 
 def _guests() -> list[seating.Guest]:
@@ -95,28 +103,29 @@ def _guests() -> list[seating.Guest]:
 
 
 def _begun(seated: seating.Seated, coach: bool = False) -> tuple[str, list[str]]:
-    """Shelve a new game, and give its name and its seats."""
-    house, seats = the_house(), seating.seats_in(seated.game)
-    name = house.shelf.create(seated.game.title, seated.game)
-    house.links.start(name, coach=coach)
-    house.links.table(name, seats)
+    """Save a new game, and give its name and its seats."""
+    server, seats = the_server(), seating.seats_in(seated.game)
+    name = server.records.create(seated.game.title, seated.game)
+    server.records.open(name)
+    server.links.start(name, coach=coach)
+    server.links.of_game(name, seats)
     for player, bot in seated.bots.items():
-        house.links.seat(name, player, bot)
+        server.links.seat(name, player, bot)
     return name, seats
 
 
 def _games_page(refusal: Refused | None = None) -> str:
-    shelf, guests, installed = the_house().shelf, _guests(), installed_variants()
+    records, guests, installed = the_server().records, _guests(), installed_variants()
     others = [each for each in installed if "*" in each["conflicts"]]
     return render(
         "speaker_games.html.jinja",
-        games=[summary(shelf.open(name)) for name in shelf.names()],
+        games=[summary(records.open(name)) for name in records.names()],
         guests=guests + [seating.Guest("")] * (_ROWS - len(guests)),
         rulesets=[
             ("Variants, if you want any", "checkbox", [each for each in installed if each not in others]),
             ("Another game instead?", "radio", others),
         ],
-        own_link=_whole(_home()),
+        own_link=_link(".games"),
         **_shared(refusal),
     )
 
@@ -133,40 +142,45 @@ def game(name: str) -> ResponseReturnValue:
 def seat(name: str) -> ResponseReturnValue:
     def change() -> None:
         player, bot = request.form.get("player", ""), request.form.get("bot", "")
-        if player not in _seats(the_house().shelf.open(name)):
+        if player not in _seats(the_server().records.open(name)):
             raise unreadable(f"This game has no seat for {quoted(player)}.")
         seating.check_bot(bot)
-        the_house().links.seat(name, player, bot)
+        the_server().links.seat(name, player, bot)
 
     return _answer(name, "seat", change)
 
 
+@routes.post("/games/<name>/revoke")
+def revoke(name: str) -> ResponseReturnValue:
+    return _answer(name, "revoke", lambda: the_server().links.revoke(name, request.form.get("player", "")))
+
+
 @routes.post("/games/<name>/watch")
 def watch(name: str) -> ResponseReturnValue:
-    return _answer(name, "watch", lambda: the_house().links.renew_watch(name))
+    return _answer(name, "watch", lambda: the_server().links.renew_watch(name))
 
 
 @routes.post("/games/<name>/undo")
 def undo(name: str) -> ResponseReturnValue:
-    bots = the_house().links.bots(name)
+    bots = the_server().links.bots(name)
     return _edit(name, "undo", lambda record: refereeing.undone(record, bots))
 
 
 @routes.post("/games/<name>/directive")
 def directive(name: str) -> ResponseReturnValue:
     typed = request.form.get("directive", "")
-    return _edit(name, "directive", lambda record: refereeing.with_directive(record, typed, the_house().clock()))
+    return _edit(name, "directive", lambda record: refereeing.with_directive(record, typed, the_server().clock()))
 
 
 @routes.post("/games/<name>/ruling")
 def ruling(name: str) -> ResponseReturnValue:
     typed = f"@ruling {request.form.get('ruling', '')}"
-    return _edit(name, "ruling", lambda record: record.with_buzzing(typed, the_house().clock()))
+    return _edit(name, "ruling", lambda record: record.with_buzzing(typed, the_server().clock()))
 
 
 @routes.get("/games/<name>/download/<any(record, gsd, replay):kind>")
 def download(name: str, kind: str) -> ResponseReturnValue:
-    hosted = the_house().shelf.open(name)
+    hosted = the_server().records.open(name)
     try:
         text, ending, media = _document(hosted, kind)
     except Refusal as refusal:
@@ -183,7 +197,7 @@ def _document(hosted: Hosted, kind: str) -> tuple[str, str, str]:
     if kind == "record":
         return hosted.text, ".mn", "text/plain"
     if kind == "replay":
-        return replay_page(nomic.replay(hosted.text, the_house().shelf.folder), hosted.name), ".html", "text/html"
+        return replay_page(nomic.replay(hosted.text, the_server().records.folder), hosted.name), ".html", "text/html"
     if hosted.fault is not None or not hosted.game:
         raise unreadable("A stopped record has no GSD.", "Mend it first.")
     return hosted.game.gsd(), "-gsd.txt", "text/plain"
@@ -199,7 +213,7 @@ def _edit(name: str, form: str, edit: Callable[[RecordFile], str]) -> ResponseRe
         return edit(record)
 
     try:
-        return _answer(name, form, lambda: the_house().shelf.change(name, guarded))
+        return _answer(name, form, lambda: the_server().records.change(name, guarded))
     except _Stale:
         hint = "This page is now up to date. Look it over, and try again if you still mean to."
         stale = unreadable("The game has changed since that page was shown, perhaps by your own first tap.", hint)
@@ -215,7 +229,7 @@ def _answer(name: str, form: str, change: Callable[[], object]) -> ResponseRetur
         change()
     except Refusal as refusal:
         return _game_page(name, Refused(form, refused(refusal))), 422
-    return redirect(f"{_here(name)}?done={form}", 303)
+    return redirect(url_for(".game", name=name, done=form), 303)
 
 
 def _seats(hosted: Hosted) -> list[str]:
@@ -223,28 +237,28 @@ def _seats(hosted: Hosted) -> list[str]:
 
 
 def _game_page(name: str, refusal: Refused | None = None) -> str:
-    house = the_house()
-    hosted = house.shelf.open(name)
+    server = the_server()
+    hosted = server.records.open(name)
     players = _seats(hosted)
-    table = house.links.table(name, players)
+    links = server.links.of_game(name, players)
     sides = seating.sides(hosted.game) if hosted.game else {}
     seats = [
         {
             "player": player,
             "members": sides[player],
-            "bot": table.seats[player].bot,
-            "url": _whole(f"/at/{table.seats[player].secret}/"),
+            "bot": links.seats[player].bot,
+            "url": _link("seat.page", secret=links.seats[player].secret),
         }
         for player in players
     ]
-    buzz, plays = refereeing.as_it_stands(hosted, house.shelf.folder)
+    buzz, plays = refereeing.as_it_stands(hosted, server.records.folder)
     return render(
         "speaker_game.html.jinja",
         game=summary(hosted),
-        here=_here(name),
         version=hosted.version,
         seats=seats,
-        watch=_whole(f"/at/{table.watch}/"),
+        departed=[player for player, seat in links.seats.items() if seat.secret and player not in players],
+        watch=_link("seat.page", secret=links.watch),
         buzz=buzz,
         buzzed=plays.get(buzz.turn) if buzz else None,
         plays=list(plays.items())[-3:],
@@ -257,24 +271,18 @@ def _game_page(name: str, refusal: Refused | None = None) -> str:
 
 def _shared(refusal: Refused | None) -> dict[str, object]:
     done = _DONE.get(request.args.get("done", ""))
-    return {"home": _home(), "bots": list(BOTS), "done": done, "refused": refusal, "typed": request.form}
+    return {"bots": list(BOTS), "done": done, "refused": refusal, "typed": request.form}
 
 
-def _home() -> str:
-    return f"/speaker/{the_house().links.speaker}/"
-
-
-def _here(name: str) -> str:
-    return f"{_home()}games/{quote(name, safe='')}/"
-
-
-def _whole(path: str) -> str:
-    return (the_house().url or request.host_url.removesuffix("/")) + path
+def _link(endpoint: str, **values: Any) -> str:
+    """A whole URL, to be sent to someone."""
+    public = the_server().url
+    return public + url_for(endpoint, _external=not public, **values)
 
 
 def _check_no_secret() -> None:
     """A link pasted in the wrong place would be shown to every Player."""
-    links = the_house().links
+    links = the_server().links
     typed = " ".join(value for _, value in request.form.items(multi=True))
     if any(links.is_speaker(word) or links.find(word) for word in re.findall(r"[A-Za-z0-9_-]{16,}", typed)):
         raise unreadable("That holds a private link, and everyone can read the record.", "Leave the link out.")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from nomic import Verdict
 from nomic.game.posting import what_next
 from nomic.model.names import counted, listed
-from nomic.web.shelf import Hosted
+from nomic.web.record_folder import Hosted
 
 
 class Summary(NamedTuple):

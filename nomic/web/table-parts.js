@@ -65,7 +65,7 @@ export function afterPause(work) {
 
 export const notify = (words) => say(byId("notice"), words);
 
-// Gives null if the Player thinks better of it, and otherwise eir reason.
+// Gives null if the Player thinks better of it, and otherwise their reason.
 export function confirmed(question, consequence, verb, needsReason = false) {
   const dialog = byId("asking");
   say(byId("question"), question);

@@ -27,7 +27,7 @@ onChange((earlier) => {
 
 byId("timeout").onclick = async () => {
   const { timeout, version } = state;
-  if ((await confirmed(`Time out ${timeout}?`, "Eir time has run out. E loses this Turn.", "Post the Timeout")) !== null) {
+  if ((await confirmed(`Time out ${timeout}?`, "Their time has run out. They lose this Turn.", "Post the Timeout")) !== null) {
     act("timeout", { version });
   }
 };

@@ -3,18 +3,19 @@
 import json
 import os
 import re
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
+from random import Random
 
 import pytest
 from support import BALHAM, EXAMPLES, game, record
 
 import nomic
+from nomic.bots import BOTS, autoplay
 from nomic.cli.page import write_page
 from nomic.crescent.referee import Crescent
 from nomic.game.page import replay_page
 from nomic.model.verdict import unreadable
-from nomic.testing import check_random_play
 from nomic.views.svg import svg_document
 from nomic.views.templates import source, templates
 
@@ -104,9 +105,41 @@ def test_a_skipped_directive_is_a_step(run):
 
 
 def test_two_hundred_turns_stay_under_two_megabytes(run):
-    long = check_random_play(players=["Rushton", "Garden", "Cryer", "Trellis", "Lyttleton", "Bot6"], turns=200)
+    start = nomic.new_game(["Rushton", "Garden", "Cryer", "Trellis", "Lyttleton", "Bot6"])
+    *_, long = islice(autoplay(start, dict.fromkeys(start.players, BOTS["random"]), Random(0)), 200)
     assert len(long.turns) == 200
     assert len(written(run, long.record())[1].encode()) < 2_000_000
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "@adress Garden private@example.org",
+        "@address Gardn private@example.org",
+        "@address private@example.org Garden",
+        "address Garden private@example.org",
+        "@address Garden | private@example.org",
+        "@adress Garden private at example.org",
+        "@e-mail Garden private.example.org",
+        "@join Cryer <private @ example.org>",
+        "@resign Gardn # private@example.org",
+        f"@resign private{'.long' * 20}@example.org",
+        "Rushton : Pass @address Garden private@example.org",
+        "Garden <private@example.org>: Pass",
+        f"{GOOD} | @instead | @adress Garden private@example.org | @end",
+    ],
+)
+def test_no_address_reaches_the_page_from_a_line_that_is_refused(slip):
+    for text in (record(BALHAM, slip), record("@variants none-such private@example.org", slip), record(slip)):
+        page = replay_page(nomic.replay(text, keep_going=True))
+        assert "private" not in page
+    assert "may hold a mail address" in replay_page(nomic.replay(record(BALHAM, slip)))
+
+
+def test_other_refusals_and_a_players_own_note_are_shown_whole():
+    text = record(BALHAM, f"{GOOD} {{ Note: Write to open@example.org }}", "@amned x", "Andres : Bank", "@add Cryer")
+    page = replay_page(nomic.replay(text, keep_going=True))
+    assert ("open@example.org" in page, "@amned" in page, "may hold a mail address" in page) == (True, True, False)
 
 
 @pytest.fixture

@@ -20,11 +20,12 @@ from support import BALHAM, TWO, record
 import nomic
 from nomic.bots import BOTS
 from nomic.game.rulebook import installed_variants
+from nomic.storage.links import FILE
 from nomic.web import guards, seat
 from nomic.web.app import create_app
-from nomic.web.house import House
-from nomic.web.links import FILE, Links
-from nomic.web.steward import Steward
+from nomic.web.background import Background
+from nomic.web.links import Links
+from nomic.web.server import Server
 
 NOON = datetime(1999, 9, 13, 12, tzinfo=UTC)
 PROPOSAL = '@propose Garden "Cheaper": amend opening-mc.cost = 2 Go'
@@ -59,15 +60,16 @@ class Room:
         self.start()
 
     def start(self):
-        self.house = House(self.folder, lambda: self.now, "https://nomic.example.org")
-        self.app = create_app(self.house, {*guards.LOOPBACK, "nomic.example.org"})
-        self.steward = Steward(self.house)
+        self.server = Server(self.folder, lambda: self.now, "https://nomic.example.org")
+        self.app = create_app(self.server, {*guards.LOOPBACK, "nomic.example.org"})
+        self.background = Background(self.server)
 
     def lay(self, *parts, name="game.mn"):
         (self.folder / name).write_text(record(*parts), encoding="utf-8")
 
     def secret(self, player, name="game.mn"):
-        table = self.house.links.table(name, [player] if player else [])
+        self.server.records.open(name)
+        table = self.server.links.of_game(name, [player] if player else [])
         return table.seats[player].secret if player else table.watch
 
     def get(self, player, route="state", name="game.mn", **more):
@@ -78,7 +80,9 @@ class Room:
 
     def body(self, route, **sent):
         body = POSTS[route] | sent
-        return body | {"version": self.house.shelf.open("game.mn").version} if body.get("version", 0) is None else body
+        return (
+            body | {"version": self.server.records.open("game.mn").version} if body.get("version", 0) is None else body
+        )
 
     def post(self, player, route, /, **sent):
         return self.send(player, route, json=self.body(route, **sent))
@@ -138,9 +142,9 @@ def test_every_route_of_a_seat_is_listed_here(room):
 
 def test_a_wrong_link_or_none_opens_no_route(room, unhurried):
     replaced, client = room.secret("Rushton"), room.app.test_client()
-    room.house.links.seat("game.mn", "Rushton")
+    room.server.links.seat("game.mn", "Rushton")
     right = room.secret("Rushton")
-    wrong = ["x" * 32, replaced, right[:-1], right.swapcase(), room.house.links.speaker, "%00", "é"]
+    wrong = ["x" * 32, replaced, right[:-1], right.swapcase(), room.server.links.speaker, "%00", "é"]
     for start in [*(f"/at/{secret}/" for secret in wrong), "/at//", "/at/"]:
         for route in GETS:
             assert client.get(start + route, follow_redirects=True).status_code == 404, start + route
@@ -159,15 +163,15 @@ def test_a_watcher_may_look_and_no_more(room):
 
 
 def test_links_are_private_and_survive_a_restart(room):
-    room.house.links.seat("game.mn", "Garden", bot="planner")
-    before = room.house.links.speaker, room.secret("Rushton"), room.secret(None)
+    room.server.links.seat("game.mn", "Garden", bot="planner")
+    before = room.server.links.speaker, room.secret("Rushton"), room.secret(None)
     file = room.folder / FILE
     assert (stat.S_IMODE(file.stat().st_mode), json.loads(file.read_text())["format"]) == (0o600, 1)
     file.chmod(0o644)
     version = room.get("Rushton").json["version"]
     room.start()
-    assert (room.house.links.speaker, room.secret("Rushton"), room.secret(None)) == before
-    assert (stat.S_IMODE(file.stat().st_mode), room.house.links.bots("game.mn")) == (0o600, {"Garden": "planner"})
+    assert (room.server.links.speaker, room.secret("Rushton"), room.secret(None)) == before
+    assert (stat.S_IMODE(file.stat().st_mode), room.server.links.bots("game.mn")) == (0o600, {"Garden": "planner"})
     assert room.post("Rushton", "post", version=version).json == {"posted": 4}
 
 
@@ -191,7 +195,7 @@ def test_a_links_file_that_cannot_be_read_is_named_and_left_alone(tmp_path, data
 
 
 def test_no_secret_or_address_is_in_an_answer_or_the_log_nor_a_secret_in_the_record(room, caplog, monkeypatch):
-    secrets = [room.house.links.speaker, *map(room.secret, [None, "Rushton", "Garden", "Cryer"])]
+    secrets = [room.server.links.speaker, *map(room.secret, [None, "Rushton", "Garden", "Cryer"])]
     monkeypatch.setattr(seat, "bots_hint", lambda *_: 1 / 0)
     said = []
     for ending in ["", "@address Nobody garden@example.org", "@adress Garden garden@example.org"]:
@@ -237,7 +241,7 @@ def test_odd_text_is_answered_and_leaves_the_record_sound(room, route, key):
         assert "<script" not in answer.json.get("card", "")
         if room.text != record(OPEN):
             assert answer.status_code == 200
-            assert room.game.state == room.house.shelf.open("game.mn").game.state
+            assert room.game.state == room.server.records.open("game.mn").game.state
             assert "<script" not in "".join(step["card"] for step in room.get(None).json["log"])
 
 
@@ -331,7 +335,7 @@ def test_a_timeout_waits_for_the_servers_clock(room):
     assert (room.game.to_play, room.game.last_posted) == ("Garden", room.now)
 
 
-def test_a_late_players_turn_is_still_eir_own(room):
+def test_a_late_players_turn_is_still_their_own(room):
     room.lay(BEGUN, "@allow")
     room.now += timedelta(days=30)
     for text in ["Rushton : Pass", "Rushton : [LV+3] Timeout", "Rushton : Bank { Timeout }"]:
@@ -368,7 +372,7 @@ def test_a_vote_a_proposal_a_buzz_and_a_resignation_are_the_seats_own(room):
 
 
 @pytest.mark.parametrize("id", ["vanilla", *(variant["id"] for variant in installed_variants())])
-def test_each_ruleset_is_played_by_its_seats_and_each_for_emself(room, id):
+def test_each_ruleset_is_played_by_its_seats_and_each_for_themselves(room, id):
     start = nomic.new_game([], [] if id == "vanilla" else [id], make_up=True)
     room.lay(start.record())
     for number in (1, 2, 3):
@@ -386,7 +390,7 @@ def test_each_ruleset_is_played_by_its_seats_and_each_for_emself(room, id):
             break
     assert room.get(None, "turn/1").json["card"]
     assert room.get(player, "").status_code == 200
-    replayed, hosted = nomic.replay(room.text), room.house.shelf.open("game.mn")
+    replayed, hosted = nomic.replay(room.text), room.server.records.open("game.mn")
     assert hosted.game.state == replayed.game.state
     assert [step.verdict.text for step in hosted.steps] == [step.verdict.text for step in replayed.steps]
 
@@ -435,6 +439,54 @@ def test_a_post_from_another_site_is_refused(room):
         assert room.send("Rushton", "check", json=room.body("check"), headers=headers).json["legal"]
 
 
+def test_a_browser_that_hides_its_origin_may_post_from_the_tables_own_page(room):
+    client, link = room.app.test_client(), f"/at/{room.secret('Rushton')}/"
+
+    def status(site=None):
+        headers = {"Origin": "null", "Sec-Fetch-Site": site} if site else {"Origin": "null"}
+        return client.post(f"{link}check", json=room.body("check"), headers=headers).status_code
+
+    assert (status("same-origin"), status()) == (200, 403)
+    assert "SameSite=Strict" in client.get(link).headers["Set-Cookie"]
+    assert (status(), status("cross-site")) == (200, 403)
+
+
+@pytest.mark.parametrize(
+    ("accept", "kind"),
+    [
+        ("text/html,application/xml;q=0.9,image/webp,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7", "text/html"),
+        ("application/xhtml+xml,text/html,*/*;q=0.8", "text/html"),
+        ("*/*", "application/json"),
+        ("application/json,text/html;q=0.1", "application/json"),
+    ],
+)
+def test_an_error_is_a_page_for_whoever_would_rather_have_one(room, accept, kind):
+    answers = [room.get(None, route, headers={"Accept": accept}) for route in ("nowhere", "turn/99")]
+    assert [(answer.status_code, answer.mimetype) for answer in answers] == [(404, kind), (422, kind)]
+
+
+def test_a_redirect_keeps_the_browsers_own_scheme_and_host(room):
+    client, seat_link, home = (
+        room.app.test_client(),
+        f"/at/{room.secret(None)}/",
+        f"/speaker/{room.server.links.speaker}/",
+    )
+    for path in (seat_link, home, f"{home}games/game.mn/"):
+        for typed in (path[:-1], path.replace("/", "//")[1:]):
+            assert client.get(typed, headers={"Host": "nomic.example.org"}).location == path
+    assert f"<code>https://nomic.example.org{seat_link}</code>" in client.get(f"{home}games/game.mn/").text
+
+
+def test_a_struck_play_or_a_stopped_record_shows_no_address(room):
+    slip = "Rushton : Pass @address Rushton private@example.org"
+    room.lay(BEGUN, slip)
+    answers = [room.post("Garden", "buzz", turn=number) for number in (99, 4)]
+    room.lay(BEGUN, "Rushton : Bank { @address Rushton private@example.org }", "@buzz Garden 4 | @ruling illegal")
+    answers += [room.get(None, route) for route in GETS]
+    assert "struck" in [step["kind"] for step in room.get(None).json["log"]]
+    assert [answer.text for answer in answers if "private" in answer.text] == []
+
+
 def test_every_answer_has_the_policy_and_is_not_kept(room):
     for answer in [room.get(None, ""), room.get(None, "nowhere"), room.get(None, headers={"Host": "evil.example"})]:
         assert "default-src 'none'" in answer.headers["Content-Security-Policy"]
@@ -451,14 +503,14 @@ def test_nothing_outside_the_folder_is_read_or_written(room):
     (room.folder / "loop.mn").symlink_to("loop.mn")
     (room.folder / "links.mn").symlink_to(FILE)
     os.mkfifo(room.folder / "pipe.mn")
-    assert room.house.shelf.names() == ["game.mn"]
+    assert room.server.records.names() == ["game.mn"]
     for name in ["../outside.mn", str(outside), "link.mn", "links.mn", "sub/deep.mn", ".hidden.mn", "pipe.mn", FILE]:
         assert room.get("Rushton", name=name).status_code == 404
-        assert room.house.shelf.open(name).text == ""
+        assert room.server.records.open(name).text == ""
         with pytest.raises(nomic.Refusal):
-            room.house.shelf.change(name, lambda *_: "")
+            room.server.records.change(name, lambda *_: "")
     assert outside.read_text() == record(OPEN)
-    assert room.house.shelf.create("../../Outside", room.game) == "outside.mn"
+    assert room.server.records.create("../../Outside", room.game) == "outside.mn"
     client = room.app.test_client()
     for name in ["../seat.py", "..%2fseat.py", "seat.py", "key.html.jinja", "%2e%2e", "none.js", FILE]:
         assert client.get(f"/static/{name}").status_code == 404
@@ -545,8 +597,8 @@ BROKEN = [f"{BEGUN} | Rushton : Epping", "@variants no-such", "Hello", "Rushton 
 def test_a_broken_record_stops_no_other_and_may_be_mended(room, text):
     room.lay(text)
     room.lay(BEGUN, name="sound.mn")
-    room.house.links.seat("game.mn", "Cryer", bot="random")
-    assert not room.steward.tend("game.mn")
+    room.server.links.seat("game.mn", "Cryer", bot="random")
+    assert not room.background.tend("game.mn")
     assert room.get("Rushton").json["fault"]
     assert room.get("Rushton", "").status_code == 200
     for route in POSTS:
@@ -570,7 +622,7 @@ def test_a_change_of_house_rules_is_seen(room):
 def test_a_record_is_replayed_once_however_many_ask_and_not_after_a_play(room, monkeypatch):
     replays = []
     monkeypatch.setattr(
-        "nomic.web.shelf.replay", lambda *given: replays.append(time.sleep(0.05)) or nomic.replay(*given)
+        "nomic.web.record_folder.replay", lambda *given: replays.append(time.sleep(0.05)) or nomic.replay(*given)
     )
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(lambda _: room.get(None).status_code, range(4))) == {200}
@@ -614,14 +666,14 @@ def test_a_killed_server_leaves_every_record_whole(room):
         assert room.secret("Rushton", name) == secrets[name]
 
 
-# The steward
+# The background
 
 
 def test_bots_play_in_turn_and_vote_pass_and_the_last_vote_brings_the_count(room):
     for player in ("Rushton", "Cryer"):
-        room.house.links.seat("game.mn", player, bot="random")
+        room.server.links.seat("game.mn", player, bot="random")
     for _ in range(2):
-        room.steward.tend("game.mn")
+        room.background.tend("game.mn")
     assert (room.game.to_play, room.game.last_posted) == ("Garden", NOON)
     assert room.get("Garden").json["proposals"][0]["votes"] == {"Rushton": "PASS", "Cryer": "PASS"}
     room.post("Garden", "vote")
@@ -633,9 +685,9 @@ def test_bots_play_other_games(room, id):
     start = nomic.new_game([], [id], make_up=True)
     room.lay(start.record())
     for player in start.players:
-        room.house.links.seat("game.mn", player, bot="random")
+        room.server.links.seat("game.mn", player, bot="random")
     for _ in range(2):
-        room.steward.tend("game.mn")
+        room.background.tend("game.mn")
     assert len({turn.player for turn in room.game.turns}) == 2
 
 
@@ -643,30 +695,34 @@ def test_a_proposal_is_counted_when_it_falls_due_and_a_late_vote_is_late(room):
     for player in ("Rushton", "Garden"):
         room.post(player, "vote")
     before = room.text
-    assert room.steward.tend("game.mn")
+    assert room.background.tend("game.mn")
     assert room.text == before
     room.now += timedelta(days=14)
     room.refuses("Cryer", "vote", vote="AGAINST")
-    room.steward.tend("game.mn")
+    room.background.tend("game.mn")
     assert room.game.describe()["proposals"]["1"]["status"] == "passed"
 
 
-def test_thinking_bots_hold_up_no_player_vote_or_count(room, monkeypatch):
+def test_thinking_bots_hold_up_no_player_vote_count_or_other_game(room, monkeypatch):
     thinking, go_on = [], threading.Event()
     monkeypatch.setitem(BOTS, "searcher", lambda *_: thinking.append(1) or (go_on.wait(60) and "Rushton : Pass"))
-    monkeypatch.setattr("nomic.web.steward._ROUND_SECONDS", 0.01)
+    monkeypatch.setattr("nomic.web.background._ROUND_SECONDS", 0.01)
+    monkeypatch.setattr("nomic.web.background._PATIENCE_SECONDS", 0.01)
     for name in ["game.mn", *(f"{number}.mn" for number in range(5))]:
         room.lay(BEGUN, name=name)
-        room.house.links.seat(name, "Rushton", bot="searcher")
-    room.steward.start()
+        room.server.links.seat(name, "Rushton", bot="searcher")
+    room.background.start()
     try:
-        until(lambda: len(thinking) >= 3)
+        until(lambda: len(thinking) == 6)
+        room.lay(BEGUN, name="quick.mn")
+        room.server.links.seat("quick.mn", "Rushton", bot="random")
+        until(lambda: len(nomic.load(room.folder / "quick.mn").turns) == 4)
         assert room.post("Garden", "propose").status_code == 200
         until(lambda: "@vote 1 Rushton PASS" in room.text)
         room.lay(TWO, "@posted 1999-08-01T11:00Z", PROPOSAL, name="due.mn")
         until(lambda: "@count 1" in (room.folder / "due.mn").read_text())
     finally:
-        room.steward.stop()
+        room.background.stop()
         go_on.set()
 
 
@@ -677,8 +733,8 @@ def test_a_bots_play_is_dropped_if_the_game_moved_on_while_it_thought(room, monk
 
     monkeypatch.setitem(BOTS, "searcher", slow)
     room.lay(BEGUN)
-    room.house.links.seat("game.mn", "Rushton", bot="searcher")
-    room.steward.tend("game.mn")
+    room.server.links.seat("game.mn", "Rushton", bot="searcher")
+    room.background.tend("game.mn")
     assert (len(room.game.turns), list(room.game.describe()["proposals"])) == (3, ["1"])
 
 

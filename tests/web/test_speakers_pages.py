@@ -1,5 +1,6 @@
 """The Speaker's pages, by their forms."""
 
+import json
 import re
 from datetime import UTC, datetime
 from html import unescape
@@ -9,8 +10,8 @@ import pytest
 import nomic
 from nomic.game.rulebook import installed_variants
 from nomic.web.app import create_app
-from nomic.web.house import House
-from nomic.web.steward import Steward
+from nomic.web.background import Background
+from nomic.web.server import Server
 
 NOON = datetime(2030, 3, 5, 12, tzinfo=UTC)
 START = "@edition 2\n@game Friendly\n@players Rushton, Garden\n"
@@ -24,14 +25,14 @@ class Desk:
     """The Speaker at a browser with scripts off."""
 
     def __init__(self, folder):
-        self.folder, self.house = folder, House(folder, clock=lambda: NOON)
-        self.client = create_app(self.house, ["localhost"]).test_client()
-        self.home = f"/speaker/{self.house.links.speaker}/"
+        self.folder, self.server = folder, Server(folder, clock=lambda: NOON)
+        self.client = create_app(self.server, ["localhost"]).test_client()
+        self.home = f"/speaker/{self.server.links.speaker}/"
 
     def shelve(self, text, file="friendly.mn"):
-        before = set(self.house.shelf.names())
+        before = set(self.server.records.names())
         (self.folder / file).write_text(text, encoding="utf-8")
-        (self.name,) = set(self.house.shelf.names()) - before
+        (self.name,) = set(self.server.records.names()) - before
         self.file, self.here = self.folder / file, f"{self.home}games/{self.name}/"
         return self
 
@@ -41,13 +42,13 @@ class Desk:
     def start(self, **form):
         answer = self.post(self.home + "new", **form)
         assert answer.status_code == 303, words(answer)
-        (self.name,) = self.house.shelf.names()
+        (self.name,) = self.server.records.names()
         (self.file,) = self.folder.glob("*.mn")
         self.here = answer.location.partition("?")[0]
         return self.table()
 
     def table(self):
-        return self.house.links.table(self.name, [])
+        return self.server.links.of_game(self.name, [])
 
     def page(self):
         return self.client.get(self.here)
@@ -83,14 +84,14 @@ def test_every_route_is_shut_to_any_other_link(desk):
     form = {"version": desk.version(), "player": "Rushton", "directive": "@join Cryer", "ruling": "legal"}
     rules = [rule for rule in desk.client.application.url_map.iter_rules() if rule.endpoint.startswith("speaker.")]
     before = desk.files()
-    assert len(rules) == 11
+    assert len(rules) == 12
     for rule in rules:
         path = re.sub(r"<any.*>", "record", rule.rule).replace("<name>", desk.name)
-        for secret in (seat, watch, "", "é", desk.house.links.speaker[:-1]):
+        for secret in (seat, watch, "", "é", desk.server.links.speaker[:-1]):
             url = path.replace("<secret>", secret)
             answer = desk.post(url, **form) if "POST" in rule.methods else desk.client.get(url, follow_redirects=True)
             assert answer.status_code in (403, 404), url
-            assert desk.house.links.speaker not in answer.text
+            assert desk.server.links.speaker not in answer.text
     assert desk.files() == before
 
 
@@ -99,7 +100,7 @@ def test_a_name_reaches_only_the_folders_games(desk, name):
     (outside := desk.folder.parent / "outside.mn").write_text(BEGUN)
     before, here = desk.files(), f"{desk.home}games/{name}/"
     answers = [desk.client.get(here + route) for route in ("", "download/record", "download/gsd", "download/replay")]
-    answers += [desk.post(here + route) for route in ("seat", "watch", "undo", "directive", "ruling")]
+    answers += [desk.post(here + route) for route in ("seat", "revoke", "watch", "undo", "directive", "ruling")]
     assert {answer.status_code for answer in answers} == {404}
     assert (desk.files(), outside.read_text()) == (before, BEGUN)
 
@@ -121,8 +122,8 @@ def test_a_broken_record_is_listed_with_its_fault_among_the_others(desk):
 @pytest.mark.parametrize(("typed", "name"), [("", "Newcomer"), ("Cryer", "Cryer")])
 def test_one_button_leads_to_a_coached_seat_against_the_planner(desk, typed, name):
     seat = desk.post(desk.home + "first", you=typed).location
-    desk.name, player = desk.house.links.find(seat.split("/")[2])
-    assert (player, desk.house.shelf.open(desk.name).game.to_play, desk.table().coach) == (name, name, True)
+    desk.name, player = desk.server.links.find(seat.split("/")[2])
+    assert (player, desk.server.records.open(desk.name).game.to_play, desk.table().coach) == (name, name, True)
     assert sorted(seat.bot for seat in desk.table().seats.values()) == ["", "planner"]
 
 
@@ -136,7 +137,7 @@ def test_bots_play_every_ruleset(desk, id):
     table = desk.start(variant=id, player=["", ""], bot=["random", "random"])
     assert len(table.seats) >= 2
     assert all(seat.bot for seat in table.seats.values())
-    Steward(desk.house).tend(desk.name)
+    Background(desk.server).tend(desk.name)
     game = nomic.load(desk.file)
     assert game.variants == ((id,) if id else ())
     assert game.turns
@@ -180,7 +181,7 @@ def test_people_and_bots_get_the_seats_that_were_meant(desk, form, seats):
 )
 def test_a_refused_game_is_not_started_and_the_form_is_kept(desk, form, said):
     answer = desk.post(desk.home + "new", **{"title": "Kept", "player": ["Rushton", "Garden"], **form})
-    assert (answer.status_code, list(desk.house.shelf.names())) == (422, [])
+    assert (answer.status_code, list(desk.server.records.names())) == (422, [])
     assert said in unescape(answer.text.partition('role="alert"')[2].partition("</div>")[0])
     assert 'value="Kept"' in answer.text
     assert form.get("directives", "").replace("\r", "") in answer.text
@@ -188,7 +189,7 @@ def test_a_refused_game_is_not_started_and_the_form_is_kept(desk, form, said):
 
 def test_a_refused_name_for_a_first_game_is_kept(desk):
     answer = desk.post(desk.home + "first", you="A : B")
-    assert (answer.status_code, list(desk.house.shelf.names())) == (422, [])
+    assert (answer.status_code, list(desk.server.records.names())) == (422, [])
     assert 'value="A : B"' in answer.text
 
 
@@ -203,7 +204,65 @@ def test_links_are_replaced_one_at_a_time(desk):
     assert list(map(desk.opens, (garden, *desk.links()))) == [False, True, True, True]
 
 
-def test_the_speaker_replaces_eir_own_link(desk):
+def test_the_link_of_a_player_who_has_resigned_can_be_revoked(desk):
+    rushton, _, cryer, _ = desk.shelve(START.replace("Garden", "Garden, Cryer")).links()
+    assert "Revoke" not in words(desk.page())
+    desk.send("directive", directive="@resign Cryer")
+    assert (desk.opens(cryer), "Revoke the link of Cryer" in words(desk.page())) == (True, True)
+    desk.send("revoke", player="Cryer")
+    assert (desk.opens(rushton), desk.opens(cryer), "Revoke" in words(desk.page())) == (True, False, False)
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        (BEGUN, START, False),
+        (BEGUN, START + "Rushton : [Home: Oval] Oval\n", False),
+        (START, START.replace("Garden", "Cryer"), False),
+        (START, START.replace("Friendly", "Rematch"), False),
+        (BEGUN, START.replace("Friendly", "Rematch") + HOMES[0], False),
+        (START, BEGUN, True),
+        (BEGUN, STOPPED, True),
+        (BEGUN, START + HOMES[0], True),
+        (START + HOMES[0], START, True),
+        (BEGUN, BEGUN.replace("Friendly", "Mended"), True),
+        (BEGUN, BEGUN.replace("Garden", "Gardener"), True),
+        (BEGUN, "# Annotated.\n" + BEGUN.replace("] Brixton", "] Brixton ! { Note: Bold. }"), True),
+    ],
+)
+def test_links_go_with_the_game_and_not_with_its_file_name(desk, old, new, is_same, restarts):
+    desk.shelve(old).send("seat", player="Garden", bot="random")
+    links = desk.links()
+    desk.file.unlink()
+    desk = (Desk(desk.folder) if restarts else desk).shelve(new)
+    assert list(map(desk.opens, links)) == [is_same] * 2
+    assert bool(desk.server.links.bots(desk.name)) == is_same
+    assert all(map(desk.opens, desk.links()))
+
+
+def test_links_outlast_an_undo_to_the_start_and_a_record_that_is_half_written(desk):
+    desk.shelve(BEGUN).send("seat", player="Garden", bot="random")
+    links = desk.links()
+    desk.file.write_text("@edition 2\n@play")
+    desk.page()
+    desk.file.write_text(BEGUN)
+    desk.send("undo")
+    assert (desk.file.read_text(), list(map(desk.opens, links))) == (START, [True, True])
+
+
+def test_a_links_file_of_the_first_release_opens_every_link(desk):
+    seats = {"Rushton": {"secret": "r" * 32, "bot": ""}, "Garden": {"secret": "", "bot": "planner"}}
+    games = {"friendly.mn": {"watch": "w" * 32, "coach": False, "seats": seats}}
+    (desk.folder / ".nomic-links.json").write_text(json.dumps({"format": 1, "speaker": "s" * 32, "games": games}))
+    (desk.folder / "friendly.mn").write_text(BEGUN)
+    for _ in range(2):
+        desk = Desk(desk.folder)
+        assert (desk.opens(f"/at/{'r' * 32}/"), desk.opens(f"/at/{'w' * 32}/")) == (True, True)
+        assert (desk.home, desk.server.links.bots("friendly.mn")) == (f"/speaker/{'s' * 32}/", {"Garden": "planner"})
+
+
+def test_the_speaker_replaces_their_own_link(desk):
     new = desk.post(desk.home + "renew").location
     assert (desk.client.get(desk.home).status_code, desk.client.get(new).status_code) == (404, 200)
 
@@ -281,7 +340,7 @@ def test_a_buzz_is_ruled_on_even_in_a_stopped_record(desk, text, ruling, turns):
 def test_downloads_are_attachments_with_plain_names_and_no_secret(desk):
     desk.shelve(BEGUN, "été; 100%.mn")
     desk.here = re.search(r'href="([^"]*/games/[^"]*)"', desk.client.get(desk.home).text)[1]
-    secrets = [desk.house.links.speaker, *(link.split("/")[2] for link in desk.links())]
+    secrets = [desk.server.links.speaker, *(link.split("/")[2] for link in desk.links())]
     got = [desk.client.get(f"{desk.here}download/{kind}") for kind in ("record", "gsd", "replay")]
     names = [f'attachment; filename="t-100{ending}"' for ending in (".mn", "-gsd.txt", ".html")]
     assert [each.headers["Content-Disposition"] for each in got] == names

@@ -19,6 +19,8 @@ expect.set_options(timeout=20_000)
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 WIDE = {"viewport": {"width": 1280, "height": 760}, "has_touch": True}
+# The page polls, and tries again, ten times as often as it would for a person.
+HURRY = "{ const wait = setTimeout; window.setTimeout = (then, ms) => wait(then, ms >= 1000 && ms <= 2000 ? ms / 10 : ms); }"
 # Rushton is one Station from a win, but Garden is to play, and is one Station from Rushton.
 ENDGAME = (
     f"{TWO} | @set Rushton at Euston (NT) | @set Rushton tokens 3 Go 2 Bk | @set Garden lv 1"
@@ -47,7 +49,7 @@ class Server:
             (folder / f"{name}.mn").write_text(text, encoding="utf-8")
         links.start("coached.mn", coach=True)
         links.seat("coached.mn", "Garden", "planner")
-        self.tables = {name: links.table(f"{name}.mn", self.game(name).players) for name in GAMES}
+        self.tables = {name: links.of_game(f"{name}.mn", self.game(name).players) for name in GAMES}
 
     def start(self):
         command = [sys.executable, "-m", "nomic", "serve", str(self.folder), "--port", str(self.port)]
@@ -93,6 +95,7 @@ def sit(browser, server, faults):
     def sit(name, player, device=WIDE, **options):
         contexts.append(browser.new_context(reduced_motion="reduce", **device, **options))
         page = contexts[-1].new_page()
+        page.add_init_script(HURRY)
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda message: message.type in ("error", "warning") and faults.append(message.text))

@@ -21,6 +21,8 @@ from nomic.game.record_file import RecordFile, changing, create_record, read_rec
 from nomic.model.verdict import unreadable
 from nomic.notation.records import Record
 from nomic.records.so_far import refused
+from nomic.web.links import Links
+from nomic.web.openings import opening_of
 
 _SUFFIX = ".mn"
 _MOST_KEPT = 400
@@ -83,9 +85,11 @@ class Hosted:
         return self.game
 
 
-class Shelf:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder.resolve()
+class RecordFolder:
+    """Each record that is read or changed is shown to `links`, so a link is sure only once its record is opened."""
+
+    def __init__(self, folder: Path, links: Links) -> None:
+        self.folder, self._links = folder.resolve(), links
         self._kept: dict[str, tuple[Stamp | None, Hosted]] = {}
         self._lock = threading.Lock()
         self._reading: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
@@ -134,7 +138,9 @@ class Shelf:
             raise unreadable("There is no such record in the folder.")
         return self.folder / name
 
-    def _keep(self, stamp: Stamp | None, hosted: Hosted) -> Hosted:
+    def _keep(self, stamp: Stamp | None, hosted: Hosted, is_our_change: bool = False) -> Hosted:
+        if hosted.game:
+            self._links.follow(hosted.name, opening_of(hosted.text), is_our_change)
         with self._lock:
             self._kept.pop(hosted.name, None)
             self._kept[hosted.name] = stamp, hosted
@@ -155,7 +161,7 @@ class Shelf:
             hosted = self._after(was, made, text)
             with self._one_reader(name):
                 record.save(text)
-                return self._keep(None, hosted)
+                return self._keep(None, hosted, is_our_change=True)
 
     def _after(self, was: Hosted, made: Game | str, text: str) -> Hosted:
         """One more Play needs no replay, however long the game."""

@@ -1,0 +1,97 @@
+"""The links file of a folder that is served: every link's secret, and who has each seat. Only its owner may read it."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from nomic.model.verdict import Refusal, unreadable
+from nomic.storage.files import read_bytes, replace_private_file
+
+FILE = ".nomic-links.json"
+FORMAT = 1
+
+
+class Seat(NamedTuple):
+    """A person's seat has a secret, and a bot's has the bot's name."""
+
+    secret: str = ""
+    bot: str = ""
+
+
+class Opening(NamedTuple):
+    """Digests of how a record begins, which tell its game from a later one with the same file name."""
+
+    set_up: str
+    plays: tuple[str, ...]
+
+
+class GameLinks(NamedTuple):
+    """`watch` is the watchers' secret. There is no `opening` until the record has been read."""
+
+    watch: str
+    seats: dict[str, Seat]
+    coach: bool = False
+    opening: Opening | None = None
+
+
+class FolderLinks(NamedTuple):
+    """The Speaker's secret, and each game's links by its file name."""
+
+    speaker: str
+    games: dict[str, GameLinks]
+
+    def secrets(self) -> set[str]:
+        found = {self.speaker}
+        for game in self.games.values():
+            found |= {game.watch, *(seat.secret for seat in game.seats.values() if seat.secret)}
+        return found
+
+
+def secrets_beside(folder: Path) -> set[str]:
+    """The secret of every link that works. There are none if the folder has no links file that can be read."""
+    with suppress(Refusal, OSError):
+        if (folder / FILE).is_file():
+            return read_links(folder).secrets()
+    return set()
+
+
+def read_links(folder: Path) -> FolderLinks:
+    path = folder / FILE
+    try:
+        data = json.loads(read_bytes(path))
+        if data["format"] != FORMAT:
+            message = f"{path} is of format {data['format']!r:.20}, and this referee reads format {FORMAT}."
+            raise unreadable(message, "Upgrade mornington-nomic.")
+        return FolderLinks(_checked(data["speaker"]), {name: _game(each) for name, each in data["games"].items()})
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        hint = "Mend it, or delete it and send everyone a new link. The games are not in it."
+        raise unreadable(f"{path} is damaged.", hint) from None
+
+
+def write_links(folder: Path, links: FolderLinks) -> None:
+    games = {
+        name: game._asdict() | {"seats": {player: seat._asdict() for player, seat in game.seats.items()}}
+        for name, game in links.games.items()
+    }
+    data = {"format": FORMAT, "speaker": links.speaker, "games": games}
+    replace_private_file(folder / FILE, json.dumps(data).encode())
+
+
+def _checked(secret: object) -> str:
+    if not isinstance(secret, str) or not re.fullmatch(r"[\w-]{32,}", secret):
+        raise ValueError("a secret is too short")
+    return secret
+
+
+def _game(data: Any) -> GameLinks:
+    seats = {
+        player: Seat(bot=str(seat["bot"])) if seat["bot"] else Seat(_checked(seat["secret"]))
+        for player, seat in data["seats"].items()
+    }
+    game = GameLinks(_checked(data["watch"]), seats, bool(data["coach"]))
+    if not data.get("opening"):
+        return game
+    set_up, plays = data["opening"]
+    return game._replace(opening=Opening(set_up, tuple(plays)))
