@@ -7,9 +7,10 @@ from email.utils import format_datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nomic
 from nomic.mail.archives import read_mail
-from nomic.mail.importing import import_mail
+from nomic.mail.importing import import_anew, import_into
+from nomic.speaker.door import Door
+from nomic.speaker.stamps import now
 
 START = datetime(1999, 9, 13, 9, tzinfo=UTC)
 OPENING = ["Rushton : [Home: Brixton] Brixton", "Garden : [Home: Epping] Epping"]
@@ -36,9 +37,10 @@ def seconds(count: int) -> tuple[float, float]:
     with TemporaryDirectory() as folder:
         (box := Path(folder, "list.mbox")).write_text(thread(count), encoding="utf-8")
         began = time.process_time()
-        made = import_mail(read_mail(box))
+        door, made = import_anew(read_mail(box), now())
+        record = door.text()
         between = time.process_time()
-        again = import_mail(read_mail(box), nomic.loads(made.record), live=True)
+        again = import_into(Door(record, None, now()), read_mail(box))
         if (made.plays, again.plays) != (count, 0):
             sys.exit(f"{count} messages gave {made.plays} Plays, and then {again.plays} more.")
         return between - began, time.process_time() - between

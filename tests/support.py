@@ -1,12 +1,15 @@
 """Short ways to set up a position. A record may be written on one line, with `|` between its lines."""
 
 import tomllib
+from email.utils import getaddresses
 from importlib import invalidate_caches
 from pathlib import Path
 
 import nomic
 from nomic import referees
 from nomic.discovery import installed
+from nomic.mail.importing import import_into
+from nomic.speaker.door import Door
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -66,3 +69,15 @@ text = "X"
 """, "%s")
 '''
 PLAIN = HEAD % ("", "")
+
+
+def imported_into(before, mail, now):
+    """The record, how many Plays it gained, and what was left."""
+    door = Door.of(before, now)
+    plays, skipped = import_into(door, mail)
+    return door.text(), plays, skipped
+
+
+def recipients(reply):
+    fields = [str(value) for name in ("To", "Cc", "Bcc") for value in reply.get_all(name, [])]
+    return ", ".join(address for _, address in getaddresses(fields) if address)

@@ -28,7 +28,7 @@ def replay_page(replay: Replay, title: str = "A game", summary: str = "") -> str
         rulings = [public_step(Step("directive", ruling)).verdict for ruling in replay.rulings]
         steps = [Shown((index,), "directive", ruling) for index, ruling in enumerate(rulings)]
         return page_of(About(title, summary), steps)
-    rules = game._so_far.referee.rules
+    rules = game.so_far.referee.rules
     walk = list(replay.walk())
     opening = []
     while walk and _is_plain_note(walk[0][1]) and not game.is_fragment:

@@ -13,9 +13,9 @@ from nomic.vanilla.tokens import termini_left
 
 def allowed_by(game: Game, moves: Sequence[Option]) -> dict[str, list[str]]:
     """For each Move's Play, the Actions that it allows which strike at a rival or earn Tokens for nothing."""
-    if not isinstance(referee := game._so_far.referee, Crescent):
+    if not isinstance(referee := game.so_far.referee, Crescent):
         return {}
-    options = Options(referee.reader, game.state, game._so_far.envelope)
+    options = Options(referee.reader, game.state, game.so_far.envelope)
     names = {
         id: _name(options.vocabulary.wordings[id][0])
         for id, row in game.state.rules.actions.items()
@@ -31,7 +31,7 @@ def _name(phrase: Phrase) -> str:
 
 def termini_to_run(game: Game, player: str) -> list[tuple[str, int | None]]:
     """The Termini where this Player may still run Tokens, nearest first, each with how many Stations away it is."""
-    if not isinstance(referee := game._so_far.referee, Crescent):
+    if not isinstance(referee := game.so_far.referee, Crescent):
         return []
     table = referee.table(game.state)
     if barred_by(table, table.rules.actions["token-running"]):

@@ -13,12 +13,12 @@ from nomic.records.corrections import Contents, contents, struck, with_struck
 
 
 class LastPlay(NamedTuple):
-    """The Play that a correction would replace. `index` is its place among the added lines, if it is one of them."""
+    """The Play that a correction would replace. `place` is where it is among the added lines, if it is one of them."""
 
     text: str
     by: str
     before: Callable[[], Game]
-    index: int | None
+    place: int | None
     stood: bool = True
 
 
@@ -90,10 +90,10 @@ class GrowingRecord:
 
     def strike(self, last: LastPlay, before: Game) -> None:
         """Make a comment of the last Play, and go back to the position `before` it."""
-        if last.index is None:
+        if last.place is None:
             self._text = with_struck(self._text, self.contents.plays[-1])
         else:
-            self.added[last.index] = struck(self.added[last.index])
+            self.added[last.place] = struck(self.added[last.place])
         if last.stood:
             self._turns.pop()
         self.position, self.faults = before, 0

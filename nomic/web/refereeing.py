@@ -58,4 +58,4 @@ def as_it_stands(hosted: Hosted, folder: Path) -> tuple[Buzz | None, dict[int, s
     if not game or game.is_fragment:
         return None, {}
     plays = {turn.number: turn.reading or fold_space(turn.text) for turn in game.turns}
-    return game._so_far.buzz or None, plays
+    return game.so_far.buzz or None, plays

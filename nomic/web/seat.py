@@ -98,7 +98,7 @@ def page() -> str:
     game = _hosted().game
     about: Answer = {"title": g.name, "aim": "", "drawing": None, "glossary": {}}
     if game:
-        glossary = dict(game._so_far.referee.rules._glossary)
+        glossary = dict(game.so_far.referee.rules._glossary)
         title = game.title or g.name.rpartition(".")[0]
         about = {"title": title, "aim": game.aim, "drawing": showing.drawing(game), "glossary": glossary}
     return render("table.html.jinja", you=g.player, **about)
@@ -187,7 +187,7 @@ def _in_braces(words: str, label: str = "") -> str:
 def _play(game: Game, moment: datetime) -> str:
     """What was sent as a whole Play, with its name and its Note."""
     text = _text("text")
-    if not is_signed(text) or game._so_far.referee.continues(text.partition("\n")[0]):
+    if not is_signed(text) or game.so_far.referee.continues(text.partition("\n")[0]):
         author = _text("author") or next(iter(authors_for(game, g.player, moment)), g.player)
         text = f"{author} : {text}"
     return "\n    ".join(filter(None, (text, _in_braces(_text("note"), "Note: "))))

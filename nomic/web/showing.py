@@ -54,7 +54,7 @@ def _logged(step: Step, game: Game) -> dict[str, Any]:
 
 def _for_everyone(hosted: Hosted, game: Game) -> dict[str, Any]:
     if "everyone" not in hosted.shown:
-        last = game._so_far.played
+        last = game.so_far.played
         deadline, said = game.deadline, what_next(game) or _NO_ORDER
         hosted.shown["everyone"] = position(game) | {
             "status": said.removesuffix(f", by {write_moment(deadline)}.").removesuffix(".") + "."

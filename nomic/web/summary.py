@@ -22,10 +22,10 @@ def summary(hosted: Hosted) -> Summary:
     game, fault = hosted.game, hosted.fault
     title, status, facts = hosted.name, "", []
     if game:
-        names = [heading.name for heading in game._so_far.referee.rules.headings]
+        names = [heading.name for heading in game.so_far.referee.rules.headings]
         title = game.title or title
         status = what_next(game) or "Anyone may play."
-        facts = [listed(names[1:] or names), counted(game._so_far.played, "Turn")]
+        facts = [listed(names[1:] or names), counted(game.so_far.played, "Turn")]
     if fault is not None:
         where = f" at line {fault.line}" if fault.line else ""
         status = f"Broken{where}: {fault.problems[0].message}"

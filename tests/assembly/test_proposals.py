@@ -7,8 +7,9 @@ import pytest
 from support import TWO, game, record, verdict
 
 import nomic
-from nomic.game.posting import directed
 from nomic.notation.records import Record
+from nomic.speaker.door import Door
+from nomic.speaker.writers import SPEAKER
 
 THREE = "@players Rushton, Garden, Cryer"
 FIVE = f"{THREE}, Trellis, Lyttleton"
@@ -151,7 +152,7 @@ def test_what_a_program_may_count(lines, now, due):
 
 
 def test_a_waiting_time_is_not_a_proposals():
-    played = directed(game(THREE, "@posted 1999-01-01"), f"propose {CHEAPER}", at(14))
+    played = directed(game(THREE, "@posted 1999-01-01"), f"@propose {CHEAPER}", at(14))
     assert proposal(played)["closes"] == "1999-09-23T12:00Z"
 
 
@@ -203,3 +204,37 @@ def test_a_plugin_keeps_its_own_directive(install):
     code = '@directive("vote {player}")\ndef vote(table, player): table.update(player, lv=4)'
     install("poll", f"from nomic.plugin import *\nVARIANT = Variant({ruleset!r})\n{code}")
     assert game("@variants poll", TWO, "@vote Garden").describe()["players"]["Garden"]["lv"] == 4
+
+
+def directed(before, directive, moment):
+    door = Door.of(before, moment)
+    assert door.submit(directive, SPEAKER).is_taken
+    return door.game()
+
+
+FIVE = "@players Rushton, Garden, Cryer, Trellis, Barry"
+PASSES = f"@posted 1999-09-14T09:00Z | @emergency {CHEAPER} | @vote E1 Rushton FOR | @vote E1 Garden PASS | @vote E1 Barry PASS"
+LATE = f"@posted 1999-09-14T09:00Z | @propose {CHEAPER} | @posted 1999-09-23T12:00Z | @vote 1 Garden FOR"
+BACK = f"@propose {CHEAPER} | @vote 1 Garden AGAINST | @count 1 | @resign Cryer | @join CRYER"
+
+
+@pytest.mark.parametrize(("lines", "clause"), [(f"{PASSES} | @count E1", "0.7.2/count"), (LATE, "0.6.a/late")])
+def test_what_edition_3_refuses_and_edition_2_took(lines, clause):
+    assert verdict("@edition 2", FIVE, lines)
+    assert verdict("@edition 3", FIVE, lines).problems[0].clause == clause
+
+
+def test_no_program_counts_an_emergency_on_passes():
+    assert game("@edition 2", FIVE, PASSES).due_proposals(at(14)) == []
+
+
+@pytest.mark.parametrize(("edition", "kudos"), [(2, 0), (3, -4)])
+def test_kudos_stay_with_the_name(edition, kudos):
+    assert game(f"@edition {edition}", FIVE, BACK).describe()["players"]["CRYER"]["kudos"] == kudos
+    gone = game(f"@edition {edition}", FIVE, BACK.removesuffix(" | @join CRYER"))
+    assert nomic.loads(gone.gsd()).state == gone.state
+
+
+def test_an_author_cannot_resign_to_escape_the_count():
+    lines = f"@propose {CHEAPER} | @vote 1 Garden AGAINST | @resign Cryer | @count 1 | @join Cryer"
+    assert game("@edition 3", FIVE, lines).describe()["players"]["Cryer"]["kudos"] == -4

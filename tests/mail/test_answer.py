@@ -11,11 +11,11 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, record
+from support import EXAMPLES, recipients, record
 
 import nomic
 from nomic.mail.answering import answer
-from nomic.mail.replies import Desk
+from nomic.mail.replies import Mailbox
 
 START = record(
     "@edition 2 | @players Rushton, Garden | @address Rushton rushton@example.org | @address Garden Garden@Example.org"
@@ -53,8 +53,8 @@ def file(tmp_path):
 
 @pytest.fixture
 def deliver(file):
-    def deliver(data, now=TUESDAY, desk=Desk("referee@example.org")):  # noqa: B008
-        reply = answer(file, data, now, desk)
+    def deliver(data, now=TUESDAY, mailbox=Mailbox("referee@example.org")):  # noqa: B008
+        reply = answer(file, data, now, mailbox)
         return email.message_from_bytes(reply, policy=email.policy.default) if reply else None
 
     return deliver
@@ -65,14 +65,17 @@ def test_a_game_is_played_to_a_win_in_replies_to_the_robot(deliver, file):
     for turn in played.turns:
         body = f"Here goes.\n\n{turn.text.replace(' ??', '')}\n\nSent from my iPhone"
         reply = deliver(message(turn.player, body, reply), TUESDAY + timedelta(hours=turn.number))
-        assert reply["To"] == "rushton@example.org, garden@example.org"
+        assert (recipients(reply), reply["To"]) == (
+            "rushton@example.org, garden@example.org",
+            "undisclosed-recipients:;",
+        )
         assert nomic.loads(text(reply)).state == nomic.load(file).state
     assert [turn.reading for turn in nomic.load(file).turns] == [turn.reading for turn in played.turns]
     assert "Won by Garden." in text(reply)
 
 
 def test_news_has_the_verdict_the_deadline_and_the_time_of_arrival(deliver, file):
-    reply = deliver(message("Rushton", HOME), desk=Desk("referee@example.org", "list@example.org"))
+    reply = deliver(message("Rushton", HOME), mailbox=Mailbox("referee@example.org", "list@example.org"))
     assert (reply["To"], reply["Auto-Submitted"]) == ("list@example.org", "auto-replied")
     assert "legal  Rushton : [Home: Oval] Oval" in text(reply)
     assert "Garden is to play, by 2026-09-16T22:00Z." in text(reply)
@@ -85,7 +88,10 @@ def test_a_message_counts_once_even_if_it_was_refused_or_undone(deliver, file, r
     refusal = deliver(early)
     assert (refusal["To"], "rule 1.3.2" in text(refusal)) == ("garden@example.org", True)
     assert deliver(first)
-    assert (deliver(first), deliver(early), len(nomic.load(file).turns)) == (None, None, 1)
+    again = deliver(first)
+    assert ("Turn 1 is played" in again["Subject"], "garden@" in recipients(again)) == (True, True)
+    assert "send it as a new message" in text(deliver(early))
+    assert len(nomic.load(file).turns) == 1
     run("undo", file)
     assert (deliver(first), nomic.load(file).turns) == (None, ())
 
@@ -102,11 +108,12 @@ def test_a_message_counts_once_even_if_it_was_refused_or_undone(deliver, file, r
         ("Hello\n\nstate\n\nThanks", "GAME STATE DOCUMENT"),
         ("rule 1.10.1", "Shunt"),
         ("rule 9.9.9", "No rule in force"),
+        ("rules", "1.7.28"),
         ("help!", "check (a Play)"),
     ],
 )
 def test_questions_are_answered_to_the_sender_and_change_nothing(deliver, file, body, shown):
-    reply = deliver(message("Rushton", body), desk=Desk("", "list@example.org"))
+    reply = deliver(message("Rushton", body), mailbox=Mailbox("", "list@example.org"))
     assert (reply["To"], reply["From"]) == ("rushton@example.org", None)
     assert shown in text(reply)
     assert file.read_text(encoding="utf-8") == START
@@ -180,6 +187,7 @@ def test_what_is_no_message_is_dropped(run, file, junk):
 def test_simultaneous_deliveries_lose_nothing(file):
     file.write_text(record("@edition 2 | @variants free-for-all | @players Rushton, Garden, Cryer"), encoding="utf-8")
     homes = {"Rushton": "Oval", "Garden": "Epping", "Cryer": "Morden"}
+    file.write_text(file.read_text() + "".join(f"@address {name} {name}@example.org\n" for name in homes))
     command = [sys.executable, "-m", "nomic", "answer", file]
     running = []
     for player, home in homes.items():
@@ -187,7 +195,7 @@ def test_simultaneous_deliveries_lose_nothing(file):
         for _ in range(2):
             with saved.open("rb") as delivered:
                 running.append(subprocess.Popen(command, stdin=delivered, stdout=subprocess.PIPE))
-    assert sum(bool(process.communicate()[0]) for process in running) == 3
+    assert sum(b"delivered twice" in process.communicate()[0] for process in running) == 3
     assert sorted(turn.player for turn in nomic.load(file).turns) == sorted(homes)
 
 
@@ -207,5 +215,54 @@ def test_the_wrapper_sends_a_reply_skips_an_empty_one_and_keeps_the_status(file,
         75,
         False,
     )
+    assert (
+        subprocess.run(["sh", EXAMPLES / "answer.sh", file], input=b"", env=tools | {"NOMIC": "missing"}).returncode
+        == 75
+    )
     assert wrapped(file, HOME) == 0
     assert "Turn 1 is played" in (tmp_path / "sent").read_text()
+
+
+def test_a_refusal_that_was_lost_is_sent_on_the_retry_and_goes_where_replies_are_wanted(deliver):
+    bad = message("Rushton", "Rushton : [Home: Oval] Morden", Reply_To="elsewhere@example.org")
+    first, second = deliver(bad), deliver(bad)
+    assert (first["To"], text(first)) == (second["To"], text(second))
+    assert first["To"] == "elsewhere@example.org"
+
+
+@pytest.mark.parametrize("subject", ["[MN] check", "Re: [MN] Check this please", "check?"])
+def test_a_check_in_the_subject_posts_nothing(deliver, file, subject):
+    assert "nothing was posted" in text(deliver(message("Rushton", HOME, Subject=subject)))
+    assert file.read_text(encoding="utf-8") == START
+
+
+@pytest.mark.parametrize("address", ["zoë@example.org", "postmaster@example.org", "a/b@example.org"])
+def test_any_address_that_a_player_may_have_can_play(deliver, file, address):
+    file.write_text(START + f"@address Rushton {address}\n", encoding="utf-8")
+    assert deliver(f"From: {address}\nMessage-ID: <1@example.org>\n\n{HOME}\n".encode())
+    assert len(nomic.load(file).turns) == 1
+
+
+def test_a_forgery_is_not_taken_and_only_its_victim_is_told(deliver, file):
+    failed = {"Authentication_Results": "mx.example.org; dmarc=fail", "Reply_To": "forger@example.org"}
+    assert recipients(deliver(message("Rushton", HOME, **failed))) == "rushton@example.org"
+    assert deliver(message("Stranger", HOME, **failed)) is None
+    assert nomic.load(file).turns == ()
+
+
+def test_a_player_hears_of_what_was_done_for_them_when_news_goes_to_a_list(deliver):
+    to_list = Mailbox("", "list@example.org")
+    deliver(message("Rushton", HOME))
+    reply = deliver(message("Rushton", "Garden : Timeout"), TUESDAY + timedelta(days=2), to_list)
+    assert (reply["To"], reply["Bcc"]) == ("list@example.org", "garden@example.org")
+
+
+def test_a_list_that_hides_the_writer_is_not_answered(deliver, file):
+    listed = {"List_Id": "<nomic.example.org>", "List_Post": "<mailto:nomic@example.org>"}
+    assert deliver(message("Someone via Nomic <nomic@example.org>", HOME, **listed)) is None
+    assert file.read_text(encoding="utf-8") == START
+
+
+def test_a_record_that_may_not_be_read_is_a_temporary_failure(run, file, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    assert run("answer", file, stdin=message("Rushton", HOME)).status == 75

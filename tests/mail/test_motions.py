@@ -7,14 +7,14 @@ from email.message import EmailMessage
 from itertools import count
 
 import pytest
-from support import record
+from support import imported_into, recipients, record
 
 import nomic
 from nomic.mail.answering import answer
-from nomic.mail.importing import import_mail
+from nomic.mail.importing import import_anew
+from nomic.mail.intake import finder_for
 from nomic.mail.messages import read_message
-from nomic.mail.replies import Desk
-from nomic.mail.taking import motions_in, plays_in
+from nomic.mail.replies import Mailbox
 
 START = record(
     "@edition 2 | @players Rushton, Garden, Cryer | @address Rushton rushton@example.org"
@@ -53,7 +53,7 @@ class Robot:
         file.write_text(START)
 
     def deliver(self, data, now=TUESDAY):
-        reply = answer(self.file, data, now, Desk("referee@example.org"))
+        reply = answer(self.file, data, now, Mailbox("referee@example.org"))
         return email.message_from_bytes(reply, policy=email.policy.default) if reply else None
 
     def send(self, sender, body, now=TUESDAY, **headers):
@@ -69,7 +69,7 @@ def robot(tmp_path):
 
 
 def votes(text):
-    found = motions_in(text, nomic.loads(START))
+    found = [each for each in finder_for(nomic.loads(START)).postings(text) if each.motion]
     return [f"{each.motion.head[6:]} {each.motion.tail}" for each in found if not each.motion.doubt]
 
 
@@ -93,7 +93,8 @@ def votes(text):
 )
 def test_votes_are_read_as_people_write_them(text, cast):
     assert votes(text) == cast
-    assert plays_in(text, nomic.loads(START)) == ["Garden : Pass"] * ("Garden : Pass" in text)
+    plays = [each.text for each in finder_for(nomic.loads(START)).postings(text) if not each.skipped]
+    assert plays == (["Garden : Pass"] if "Garden : Pass" in text else [])
 
 
 @pytest.mark.parametrize(
@@ -121,7 +122,7 @@ def test_in_doubt_no_vote_is_read(text):
 
 def test_a_rule_is_proposed_voted_in_and_counted(robot):
     reply = robot.send("Cryer", f"Here is one.\n\n{BUFFERS}\n\n1: FOR\n\nCheers,\nCryer")
-    assert (reply["To"], reply["Subject"]) == (EVERYONE, "Auto: a proposal is made; a vote is cast")
+    assert (recipients(reply), reply["Subject"]) == (EVERYONE, "Auto: a proposal is made; a vote is cast")
     robot.send("Garden", "I vote against proposal 1\n\n" + nomic.load(robot.file).gsd())
     assert robot.proposal()["status"] == "open"
     reply = robot.send("Rushton", f"{HOME}\nVote FOR on proposal 1")
@@ -149,14 +150,14 @@ def test_what_is_not_the_senders_to_give_is_listed(robot, sender, body):
     robot.send("Cryer", CHEAPER)
     before = nomic.load(robot.file).state
     reply = robot.send(sender, body)
-    assert reply["To"] == f"{sender.lower()}@example.org"
-    assert "Not taken" in reply.get_content()
+    assert recipients(reply) == f"{sender.lower()}@example.org"
+    assert "Nothing was posted" in reply.get_content()
     assert nomic.load(robot.file).state == before
 
 
 def test_a_bad_proposal_goes_back_to_its_sender_with_a_caret(robot):
     reply = robot.send("Cryer", CHEAPER.replace("opening", "openning"))
-    assert reply["To"] == "cryer@example.org"
+    assert recipients(reply) == "cryer@example.org"
     assert "^" in reply.get_content()
     assert robot.proposal() is None
 
@@ -164,7 +165,7 @@ def test_a_bad_proposal_goes_back_to_its_sender_with_a_caret(robot):
 def test_a_check_says_what_would_change_and_changes_nothing(robot):
     for gap in " \n":
         reply = robot.send("Cryer", f"check{gap}{CHEAPER}")
-        assert reply["To"] == "cryer@example.org"
+        assert recipients(reply) == "cryer@example.org"
         assert reply.get_content().startswith("legal")
         assert reply.get_content().count("opening-mc.cost") > 1
     assert robot.file.read_text() == START
@@ -174,12 +175,13 @@ def test_a_lone_vote_waits_for_the_week_whatever_the_dates_say(robot):
     robot.file.write_text(PAIR)
     proposal = message("Cryer", f"{CHEAPER}\n1: FOR")
     robot.deliver(proposal)
-    assert robot.deliver(proposal) is None
+    robot.deliver(proposal)
+    assert robot.proposal("2") is None
     robot.send("Cryer", "1: FOR\n@count 1\n@posted 2030-01-01 00:00", date="Tue, 1 Jan 2030 10:00:00 +0000")
     assert robot.send("Cryer", "Tick", LATER, Auto_Submitted="auto-replied") is None
     assert robot.proposal()["status"] == "open"
     reply = robot.send("Stranger", "Tick", LATER)
-    assert reply["To"] == "garden@example.org, cryer@example.org"
+    assert recipients(reply) == "garden@example.org, cryer@example.org"
     assert robot.proposal()["status"] == "passed"
 
 
@@ -207,8 +209,8 @@ def test_a_proposal_with_no_time_is_not_counted_on_one_vote(robot):
 def test_an_old_date_on_an_imported_proposal_does_not_shorten_the_vote(robot, date):
     data = message("Cryer", f"{CHEAPER}\n1: FOR").replace(b"Tue, 14 Sep 1999 10:00:00 +0100", date.encode())
     mail = [read_message(data, "one")]
-    imported = import_mail(mail, nomic.loads(PAIR), now=TUESDAY, live=True).record
-    assert import_mail(mail, nomic.loads(imported), now=TUESDAY, live=True).record == imported
+    imported = imported_into(nomic.loads(PAIR), mail, TUESDAY)[0]
+    assert imported_into(nomic.loads(imported), mail, TUESDAY)[0] == imported
     robot.file.write_text(imported)
     robot.send("Cryer", "Tick")
     assert robot.proposal()["status"] == "open"
@@ -217,7 +219,7 @@ def test_an_old_date_on_an_imported_proposal_does_not_shorten_the_vote(robot, da
 def test_import_takes_votes_and_never_counts():
     sent = [("Cryer", f"{CHEAPER}\n1: FOR"), ("Garden", "1: FOR"), ("Rushton", f"1: PASS\n{HOME}")]
     mail = [read_message(message(*each), "mail") for each in sent]
-    game = nomic.loads(import_mail(mail, nomic.loads(START), now=TUESDAY).record)
+    game = nomic.loads(import_anew(mail, TUESDAY, nomic.loads(START))[0].text())
     proposal = game.describe()["proposals"]["1"]
     assert (proposal["status"], len(proposal["votes"]), len(game.turns)) == ("open", 3, 1)
 
@@ -232,7 +234,7 @@ def test_a_vote_closes_a_play_to_correction(robot):
 def test_a_buzz_holds_up_play(robot):
     robot.send("Rushton", HOME)
     reply = robot.send("Cryer", '@buzz 1: that is "no\nHome at all')
-    assert (reply["To"], reply["Subject"]) == (EVERYONE, "Auto: a Turn is Buzzed")
+    assert (recipients(reply), reply["Subject"]) == (EVERYONE, "Auto: a Turn is Buzzed")
     assert "Cryer Buzzes Turn 1" in reply.get_content()
     assert "Cryer has Buzzed Turn 1" in robot.send("Garden", "Garden : [Home: Angel] Angel").get_content()
     assert nomic.load(robot.file).direct("@ruling illegal").to_play == "Rushton"
@@ -243,6 +245,28 @@ def test_a_stopped_record_takes_a_buzz_and_nothing_else(robot):
     with pytest.raises(nomic.Refusal):
         robot.send("Cryer", CHEAPER)
     buzz = message("Cryer", f"@buzz Cryer 2: too far\n\n{CHEAPER}")
-    assert "send it again" in robot.deliver(buzz).get_content()
-    assert robot.deliver(buzz) is None
+    assert "line 7" in robot.deliver(buzz).get_content()
+    robot.deliver(buzz)
+    assert robot.file.read_text().count("@buzz") == 1
     assert nomic.loads(robot.file.read_text() + "@ruling illegal\n").to_play == "Garden"
+
+
+def test_a_backdated_proposal_in_a_new_record_has_its_whole_vote(robot):
+    sent = [("Garden", "Garden : [Home: Oval] Oval"), ("Cryer", f"{CHEAPER}\n1: FOR")]
+    mail = [read_message(message(*each), "mail") for each in sent]
+    robot.file.write_text(import_anew(mail, TUESDAY, nomic.loads(PAIR))[0].text())
+    robot.send("Cryer", "Tick")
+    assert robot.proposal()["status"] == "open"
+    assert nomic.load(robot.file).deadline > TUESDAY
+
+
+def test_the_reason_for_a_buzz_is_kept_whole_or_refused(robot):
+    robot.send("Rushton", HOME)
+    assert "1,000 characters" in robot.send("Cryer", "@buzz 1: " + "é! " * 9000).get_content()
+    reply = robot.send("Cryer", "@buzz 1: see rule # 4, and #five")
+    assert nomic.loads(reply.get_content()).describe()["buzz"]["reason"] == "see rule # 4, and #five"
+
+
+def test_a_hash_in_a_proposal_does_not_cut_it_short(robot):
+    reply = robot.send("Cryer", f"{CHEAPER} # and; amend knip.cost = 1 Go")
+    assert (recipients(reply), robot.proposal()) == ("cryer@example.org", None)

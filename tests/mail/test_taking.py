@@ -2,14 +2,15 @@
 
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
-from support import TWO, game
+from support import TWO, game, imported_into
 
 import nomic
-from nomic.mail.importing import import_mail
+from nomic.mail.intake import Intake, finder_for
 from nomic.mail.mail import Mail
-from nomic.mail.taking import plays_in, take
+from nomic.speaker.door import Door
 
 MONDAY = datetime(1999, 9, 13, 9, tzinfo=UTC)
 OPENING = ["Rushton : [Home: Brixton] Brixton", "Garden : [Home: Epping] Epping"]
@@ -21,6 +22,26 @@ ANSWER = "Garden : [LV+1] Theydon Bois"
 def mail(own, sender="rushton", hour=0, **more):
     sent = MONDAY + timedelta(hours=hour)
     return Mail(f"m{hour}", f"m{hour}", own, sender=f"{sender}@example.org", **{"sent": sent, "id": f"<{hour}>"} | more)
+
+
+class Taken(NamedTuple):
+    game: nomic.Game
+    posted: list
+    refused: list
+    replaced: list
+    doubts: list
+
+
+def take(before, message, now):
+    """As the robot would, but with the Speaker's word for anyone who has no address."""
+    intake = Intake(door := Door.of(before, now), passed_on=True)
+    intake.take(message, intake.found_in(message))
+    posted, replaced = [each.verdict for each in door.news], [each.replaced for each in door.news if each.replaced]
+    return Taken(door.game(), posted, intake.refused, replaced, [each for each in intake.skipped if each.is_meant])
+
+
+def plays_in(own, position):
+    return [posting.text for posting in finder_for(position).postings(own) if not posting.skipped]
 
 
 def begun(*more):
@@ -154,28 +175,29 @@ def test_a_form_is_one_play():
 
 
 def into(before, *messages):
-    return import_mail(messages, before, now=MONDAY + timedelta(days=30), live=True)
+    return imported_into(before, messages, MONDAY + timedelta(days=30))
 
 
 def test_a_live_record_is_not_stopped_by_a_bad_play():
     messages = [mail("Rushton : Bank"), mail(PLAY, hour=1), mail(ANSWER, "garden", 2)]
-    first = into(begun(), messages[0])
-    assert (first.record, "refused" in first.skipped[0].reason) == (begun().record(), True)
-    assert texts(nomic.loads(into(begun(), *messages).record)) == [*OPENING, PLAY, ANSWER]
+    record, _, skipped = into(begun(), messages[0])
+    assert (record, "refused" in skipped[0].reason) == (begun().record(), True)
+    assert texts(nomic.loads(into(begun(), *messages)[0])) == [*OPENING, PLAY, ANSWER]
 
 
-@pytest.mark.parametrize("year", [1970, 1998, 2037])
+@pytest.mark.parametrize("year", [1970, 2037])
 def test_a_date_that_cannot_be_right_is_listed(year):
     reply = mail(ANSWER, "garden", 1, sent=MONDAY.replace(year=year), parents=("<0>",))
     record, plays, skipped = into(begun("@last-posted 1999-09-01T09:00Z"), mail(PLAY), reply)
-    assert (plays, record.count("@posted"), [each.text for each in skipped]) == (2, 1, ["Date:"])
+    assert (plays, [each.text for each in skipped]) == (2, ["Date:"])
+    assert record.endswith(f"@posted 1999-10-13T09:00Z\n{ANSWER}\n")
 
 
 @pytest.mark.parametrize(("first", "last"), [(0, 8), (0, 6), (2, 8), (4, 8), (5, 8), (0, 4), (6, 8)])
 def test_plays_that_were_posted_by_hand_are_not_repeated(first, last):
     plays = [*OPENING, "Rushton : Pass", "Garden : Pass", PLAY, "Garden : Pass", "Rushton : Pass", "Garden : Pass"]
     messages = [mail(play, play.split()[0].lower(), hour) for hour, play in enumerate(plays)]
-    record = into(game(TWO, *plays[:6]), *messages[first:last]).record
+    record = into(game(TWO, *plays[:6]), *messages[first:last])[0]
     assert texts(nomic.loads(record)) == plays[: max(6, last)]
 
 

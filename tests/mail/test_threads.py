@@ -10,13 +10,14 @@ from random import Random
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import imported_into
 
 import nomic
 from nomic.bots import candidates, random_play, seat_of
-from nomic.mail.importing import import_mail
 from nomic.mail.messages import read_message
 
 START = datetime(1999, 9, 13, 9, tzinfo=UTC)
+NOW = datetime(2001, 1, 1, tzinfo=UTC)
 # Each client's heading over a quotation, and its margin. The last two are layouts that no reader knows.
 CLIENTS = [
     ("On Mon, 13 Sep 1999 at 10:00, {name} <{address}> wrote:", "> "),
@@ -92,11 +93,11 @@ def sent(number, writer, body, chance):
 def test_a_thread_gives_the_same_game_or_says_where_it_could_not(variants, game_seed, seed):
     start, turns, readings = played(variants, game_seed)
     mail, is_clear = thread(turns, Random(seed))
-    record, _, skipped = import_mail(mail, start, live=True)
+    record, _, skipped = imported_into(start, mail, NOW)
     game = nomic.loads(record)
     got = [turn.reading for turn in game.turns]
     if got != readings:
         assert not is_clear
         lost = next(index for index, reading in enumerate(readings) if got[index : index + 1] != [reading])
         assert any(each.text[:12] == turns[lost][1][:12] for each in skipped)
-    assert import_mail(mail, game, live=True).record == record
+    assert imported_into(game, mail, NOW)[0] == record

@@ -9,9 +9,10 @@ from support import PLAIN, game, record, verdict
 import nomic
 from nomic.bots import BOTS
 from nomic.game.page import replay_page
-from nomic.game.posting import what_next
-from nomic.game.record_file import changing
-from nomic.records.undo import without_last_play
+from nomic.records.undo import without_last
+from nomic.speaker.door import door_to
+from nomic.speaker.news import what_next
+from nomic.speaker.writers import SPEAKER
 
 TWO = "@players Rushton, Garden | Rushton : [Home: Balham] Balham | Garden : [Home: Epping] Epping"
 FOUR = f"{TWO} | Rushton : [LV+1] Tooting Bec | Garden : [LV+1] Theydon Bois"
@@ -110,11 +111,11 @@ def test_a_stopped_record_takes_both_directives(tmp_path):
     path = tmp_path / "g.mn"
     path.write_text(record(TWO, "Rushton : Oval | Garden : Pass"))
     for directive in (BUZZ, "@ruling illegal"):
-        with changing(path) as file:
-            file.save(file.with_buzzing(directive, datetime(1999, 3, 1, tzinfo=UTC)))
+        with door_to(path, datetime(1999, 3, 1, tzinfo=UTC)) as door:
+            assert door.submit(directive, SPEAKER).is_taken
     assert nomic.load(path).state == game(TWO).state
     with pytest.raises(nomic.Refusal, match="cannot be taken back"):
-        without_last_play(path.read_text(), tmp_path)
+        without_last(path.read_text(), tmp_path, only_plays=True)
 
 
 @pytest.mark.parametrize("variant", ["trainblock", "infrastructure"])

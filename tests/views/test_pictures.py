@@ -170,7 +170,7 @@ def test_every_piece_that_moves_has_a_trail(path):
 
 def test_a_plugin_that_only_places_a_piece_leaves_a_trail():
     position = game(BALHAM)
-    table = position._so_far.referee.table(position.state, Envelope())
+    table = position.so_far.referee.table(position.state, Envelope())
     table.place_piece("Rushton", Place("Balham", "NT"))
     table.place_piece("Rushton", Place("Bank", "CN"))
     table.displace("Rushton", None, "1.5.0", "is spirited away")
