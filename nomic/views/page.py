@@ -1,9 +1,11 @@
 """A replay as one web page that needs nothing else."""
 
+import re
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from nomic.directives import KINDS
 from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Verdict
@@ -17,15 +19,18 @@ Path = tuple[int, ...]
 _STYLES = ("theme", "map", "card", "tables", "explain", "page")
 _SCRIPTS = ("map", "tables", "explain", "page")
 _NAMES = {"start": "Start", "note": "Note", "struck": "Struck"}
-_DIRECTIVES = {
-    "buzz": "Buzz",
-    "ruling": "Ruling",
-    "join": "Joining",
-    "resign": "Resignation",
-    "set": "Ruling",
-    "amend": "Amendment",
-    "ruleset": "Amendment",
-}
+
+
+def step_name(kind: str, verdict: Verdict | None) -> str:
+    """What a step is headed. A directive goes by its own name."""
+    if verdict is not None and verdict.number and kind == "play":
+        return f"Turn {verdict.number}"
+    if verdict is not None and not verdict:
+        return f"Line {verdict.line}" if verdict.line else "The record"
+    if verdict is not None and kind == "directive":
+        name = re.findall(r"[\w-]+|$", verdict.text)[0].lower()
+        return name.capitalize() if name in KINDS else "Directive"
+    return _NAMES[kind]
 
 
 class Shown(NamedTuple):
@@ -45,14 +50,7 @@ class Shown(NamedTuple):
 
     @property
     def name(self) -> str:
-        verdict = self.verdict
-        if verdict is not None and verdict.number and self.kind == "play":
-            return f"Turn {verdict.number}"
-        if verdict is not None and not verdict:
-            return f"Line {verdict.line}" if verdict.line else "The record"
-        if verdict is not None and self.kind == "directive":
-            return _DIRECTIVES.get(verdict.text.lstrip("@ ").partition(" ")[0].lower(), "Directive")
-        return _NAMES[self.kind]
+        return step_name(self.kind, self.verdict)
 
 
 class About(NamedTuple):

@@ -1,18 +1,16 @@
-"""What the server does unasked: bots play and vote, and proposals are counted as they fall due."""
+"""What the server does unasked: it keeps time, has bots play and vote, and counts proposals as they fall due."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import datetime
 from random import Random
 
-from nomic import Game, Refusal
-from nomic.bots import BOTS, candidates
-from nomic.game.authors import authors_for, judged_for, written_by
-from nomic.game.directing import with_counts
-from nomic.game.record_file import RecordFile
+from nomic import Refusal
+from nomic.speaker.admitting import assembly_of
+from nomic.speaker.door import Door
+from nomic.speaker.seats import next_bot_play
+from nomic.speaker.writers import Writer
 from nomic.web.record_folder import Hosted
 from nomic.web.server import Server
 
@@ -58,7 +56,7 @@ class Background:
     def __init__(self, server: Server) -> None:
         self.server = server
         self._stopping = threading.Event()
-        self._duties = _Duty(self._tend_proposals), _Duty(self._tend_bots)
+        self._duties = _Duty(self._tend_record), _Duty(self._tend_bots)
 
     def start(self) -> None:
         threading.Thread(target=self._go_round, name="background", daemon=True).start()
@@ -70,20 +68,27 @@ class Background:
         while not self._stopping.wait(_ROUND_SECONDS):
             for name, stamp in self.server.records.stamps().items():
                 for duty in self._duties:
-                    duty.look_at(name, (stamp, self.server.links.bots(name)))
+                    duty.look_at(name, (stamp, self.server.links.seats(name)))
 
     def tend(self, name: str) -> bool:
         """Do what is due in one game, with one bot's Play at most. True if time alone might bring more."""
-        return any([self._tend_proposals(name), self._tend_bots(name)])
+        return any([self._tend_record(name), self._tend_bots(name)])
 
-    def _tend_proposals(self, name: str) -> bool:
-        server = self.server
-        hosted, bots = server.records.open(name), server.links.bots(name)
+    def _tend_record(self, name: str) -> bool:
+        """It is tried first with no lock held, since there is seldom anything to do."""
+        hosted = self.server.records.open(name)
         if not _is_in_play(hosted):
             return bool(hosted.house_rules)
-        if _open_proposals(game := hosted.sound()) and _voted(game, bots, server.clock()) is not game:
-            hosted = server.records.change(name, lambda now, _: _voted(now.sound(), bots, server.clock()))
-        return bool(_open_proposals(hosted.sound()))
+        self._keep_up(name, door := self.server.door(hosted))
+        if door.record.added:
+            with self.server.changing(name) as (_, door):
+                self._keep_up(name, door)
+        return bool(assembly_of(door.position).open_proposals)
+
+    def _keep_up(self, name: str, door: Door) -> None:
+        door.tend(self.server.links.bots(name))
+        if self.server.links.seats(name) and door.fault is None:
+            door.start_clock()
 
     def _tend_bots(self, name: str) -> bool:
         hosted, bots = self.server.records.open(name), self.server.links.bots(name)
@@ -94,43 +99,15 @@ class Background:
         self._play(hosted, bots)
         return True
 
-    def _play(self, hosted: Hosted, bots: dict[str, str]) -> None:
+    def _play(self, seen: Hosted, bots: dict[str, str]) -> None:
         """A bot thinks with no lock held, and its Play is dropped if the game has moved on meanwhile."""
-        game, clock = hosted.sound(), self.server.clock
-        waiting = candidates(game)
-        for seat in sorted(bots, key=lambda name: waiting.index(name) if name in waiting else len(waiting)):
-            for player in dict.fromkeys(authors_for(game, seat, clock()).values()):
-                bot = BOTS.get(bots[seat], BOTS["planner"])
-                if play := bot(written_by(game, seat, player, clock()), player, Random()):
-                    return self._post(hosted, seat, play)
-        return None
-
-    def _post(self, seen: Hosted, seat: str, play: str) -> None:
-        def edit(hosted: Hosted, _: RecordFile) -> Game | str:
-            if hosted.version != seen.version or seat not in self.server.links.bots(seen.name):
-                return hosted.text
-            ready, verdict = judged_for(hosted.sound(), seat, play, self.server.clock())
-            return ready.play(play) if verdict else hosted.text
-
-        self.server.records.change(seen.name, edit)
+        if found := next_bot_play(self.server.door(seen), bots, Random()):
+            seat, play = found
+            with self.server.changing(seen.name) as (hosted, door):
+                if hosted.version == seen.version and seat in self.server.links.bots(seen.name):
+                    door.submit(play, Writer((seat,)))
 
 
 def _is_in_play(hosted: Hosted) -> bool:
     """One that is not can come into play only by a change to its record or to its house rules."""
     return hosted.fault is None and hosted.game is not None and not hosted.game.is_over
-
-
-def _open_proposals(game: Game) -> dict[str, dict[str, str]]:
-    """Each one's votes."""
-    proposals = game.describe().get("proposals", {})
-    return {number: each["votes"] for number, each in proposals.items() if each["status"] == "open"}
-
-
-def _voted(game: Game, bots: dict[str, str], moment: datetime) -> Game:
-    """The game after each bot that may vote has voted PASS, and whatever is due has been counted."""
-    game = with_counts(game, moment)
-    for number, votes in _open_proposals(game).items():
-        for bot in [name for name in bots if name not in votes]:
-            with suppress(Refusal):
-                game = game.posted(moment).direct(f"@vote {number} {bot} PASS")
-    return with_counts(game, moment)

@@ -118,6 +118,9 @@ class Links:
         with self._lock:
             self._save(_secret(), self.games)
 
-    def bots(self, name: str) -> dict[str, str]:
+    def seats(self, name: str) -> dict[str, Seat]:
         game = self.games.get(name)
-        return {player: seat.bot for player, seat in game.seats.items() if seat.bot} if game else {}
+        return game.seats if game else {}
+
+    def bots(self, name: str) -> dict[str, str]:
+        return {player: seat.bot for player, seat in self.seats(name).items() if seat.bot}

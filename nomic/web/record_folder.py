@@ -5,8 +5,8 @@ import re
 import stat
 import threading
 import unicodedata
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from hashlib import sha256
 from itertools import count
@@ -17,10 +17,11 @@ from weakref import WeakValueDictionary
 from attrs import Factory, frozen
 
 from nomic import Game, Refusal, Step, Verdict, replay
-from nomic.game.record_file import RecordFile, changing, create_record, read_record
+from nomic.game.record_file import changing, create_record, read_record
 from nomic.model.verdict import unreadable
-from nomic.notation.records import Record
+from nomic.records.house_rule_files import Named, files_named
 from nomic.records.so_far import refused
+from nomic.speaker.door import Door
 from nomic.web.links import Links
 from nomic.web.openings import opening_of
 
@@ -42,12 +43,6 @@ def _is_record_name(name: str) -> bool:
     return name.endswith(_SUFFIX) and not name.startswith(".") and not re.search(r"[/\\]", name) and name.isprintable()
 
 
-def _house_rules(text: str, folder: Path) -> dict[Path, Stamp | None]:
-    entries = Record(text).entries() if re.search(r"(?i)@\s*ruleset", text) else ()
-    paths = [folder / entry.value.strip('"').replace("\\", "/") for entry in entries if entry.name == "ruleset"]
-    return {path: _stamp(path) for path in paths}
-
-
 @frozen(eq=False, slots=False)
 class Hosted:
     """A record as it stood when it was read. `game` is as far as it stands, and `fault` is what stops it there."""
@@ -64,7 +59,9 @@ class Hosted:
 
     @staticmethod
     def of(name: str, text: str, folder: Path) -> "Hosted":
-        house_rules, replayed = _house_rules(text, folder), replay(text, folder)
+        paths = [folder / Named.of(entry.value).file.replace("\\", "/") for entry in files_named(text)]
+        house_rules = {path: _stamp(path) for path in paths}
+        replayed = replay(text, folder)
         game, verdict = replayed.game, replayed.main_verdict
         if game and game.is_fragment:
             game, verdict = None, refused(unreadable("This is a fragment of a game, with no Players or position."))
@@ -148,27 +145,26 @@ class RecordFolder:
                 del self._kept[next(iter(self._kept))]
         return hosted
 
-    def change(self, name: str, edit: Callable[[Hosted, RecordFile], Game | str]) -> Hosted:
-        """Save what `edit` makes of the record as it is under its lock."""
+    @contextmanager
+    def changing(self, name: str, door_to: Callable[[Hosted], Door]) -> Iterator[tuple[Hosted, Door]]:
+        """The record as it is under its lock, and a Door to it. What that has taken is saved at the end."""
         with changing(self._path(name)) as record:
             with self._one_reader(name):
                 # With no stamp, the next reader compares the text.
                 was = self._keep(None, self._as_of(name, record.text))
-            made = edit(was, record)
-            text = made if isinstance(made, str) else made.record()
-            if text == was.text:
-                return was
-            hosted = self._after(was, made, text)
-            with self._one_reader(name):
-                record.save(text)
-                return self._keep(None, hosted, is_our_change=True)
+            door = door_to(was)
+            yield was, door
+            if (text := door.text()) != was.text:
+                hosted = self._after(was, door, text)
+                with self._one_reader(name):
+                    record.save(text)
+                    self._keep(None, hosted, is_our_change=True)
 
-    def _after(self, was: Hosted, made: Game | str, text: str) -> Hosted:
+    def _after(self, was: Hosted, door: Door, text: str) -> Hosted:
         """One more Play needs no replay, however long the game."""
-        if isinstance(made, Game) and was.game and was.fault is None and len(made.turns) == len(was.game.turns) + 1:
-            directives = re.findall(r"(?m)^@(\S+)", text[len(was.text) :])
-            if text.startswith(was.text) and {"posted", "by"}.issuperset(directives):
-                return Hosted(was.name, text, made, None, (*was.steps, Step("play", made.turns[-1])), was.house_rules)
+        if was.fault is None and text.startswith(was.text) and all(each.kind == "play" for each in door.news):
+            steps = (*was.steps, *(Step("play", each.verdict) for each in door.news))
+            return Hosted(was.name, text, door.game(), None, steps, was.house_rules)
         return Hosted.of(was.name, text, self.folder)
 
     def create(self, title: str, game: Game) -> str:

@@ -1,25 +1,23 @@
 """The routes of a seat's link, and of the watchers'. Whatever a seat sends is done in its own Player's name."""
 
 import re
-from collections.abc import Callable
-from datetime import datetime
 from random import Random
 from typing import Any
 
 from flask import Blueprint, abort, g, request
 
-from nomic import Game, Refusal, Verdict
+from nomic import Game, Refusal
 from nomic.bots import hint as bots_hint
-from nomic.game.authors import author_of, authors_for, judged_for, player_of, written_by
-from nomic.game.directing import with_counts
-from nomic.game.record_file import RecordFile
+from nomic.game.authors import author_of, player_of
 from nomic.game.rule_search import narrowed
 from nomic.game.rulebook import rulebook
 from nomic.game.ways import way_or_plan
 from nomic.model.names import fold_space
 from nomic.model.verdict import unreadable
 from nomic.notation.plays import is_signed
-from nomic.records.so_far import refused
+from nomic.speaker.door import Door
+from nomic.speaker.seats import authors_for, ready_for
+from nomic.speaker.writers import Writer
 from nomic.views.addresses import public_refusal
 from nomic.views.explain import explained
 from nomic.web import showing
@@ -72,22 +70,29 @@ def _text(key: str) -> str:
     return text.strip()
 
 
-def _seated(hosted: Hosted) -> Game:
-    game = hosted.sound()
-    if g.player not in game.players:
+def _writer() -> Writer:
+    return Writer((g.player,))
+
+
+def _check_seated(hosted: Hosted) -> None:
+    if g.player not in hosted.sound().players:
         raise unreadable(f"{g.player} is no longer in this game.")
-    return game
+
+
+def _trial(hosted: Hosted) -> Door:
+    _check_seated(hosted)
+    return the_server().door(hosted)
 
 
 def _ready(author: str) -> tuple[Game, str, str]:
     """The game, ready for a Play by one of this seat's authors; that author; and their Player."""
-    game, moment = _seated(_hosted()), the_server().clock()
-    authors = authors_for(game, g.player, moment)
+    door = _trial(_hosted())
+    authors = authors_for(door, g.player)
     author = author or next(iter(authors), "")
-    player = authors.get(author) or player_of(game, f"{author} :")
+    player = authors.get(author) or player_of(door.position, f"{author} :")
     if player not in authors.values():
         raise unreadable("It is not your Turn." if not authors else f"You may not play for {author} just now.")
-    return written_by(game, g.player, player, moment), author, player
+    return ready_for(door, g.player, player), author, player
 
 
 # Looking
@@ -107,10 +112,9 @@ def page() -> str:
 @routes.get("/state")
 def state() -> Answer:
     server, hosted = the_server(), _hosted()
-    moment = server.clock()
-    if request.args.get("since") == (version := showing.version(hosted, moment)):
+    if request.args.get("since") == (version := showing.version(hosted, server.clock())):
         return {"version": version, "same": True}
-    return showing.state(hosted, g.player, server.links.of_game(g.name).coach, moment)
+    return showing.state(hosted, server.door(hosted), g.player, server.links.of_game(g.name).coach)
 
 
 @routes.get("/turn/<int:number>")
@@ -176,7 +180,7 @@ def hint() -> Answer:
     game, _, player = _ready(_text("author"))
     if not (play := bots_hint(game, player, Random(0))):
         raise unreadable("There is no Play to make.")
-    why = re.findall(r"\{\s*(?:Note:)?([^{}]*)\}", play)
+    why = game.check(play, explain=False).notes
     return {"text": re.sub(r"\s*\{[^{}]*\}", "", play), "why": fold_space(" ".join(why))}
 
 
@@ -184,30 +188,30 @@ def _in_braces(words: str, label: str = "") -> str:
     return f"{{ {label}{words.replace('{', '(').replace('}', ')')} }}" if words else ""
 
 
-def _play(game: Game, moment: datetime) -> str:
+def _play(door: Door) -> str:
     """What was sent as a whole Play, with its name and its Note."""
     text = _text("text")
-    if not is_signed(text) or game.so_far.referee.continues(text.partition("\n")[0]):
-        author = _text("author") or next(iter(authors_for(game, g.player, moment)), g.player)
-        text = f"{author} : {text}"
+    is_form = door.position.so_far.referee.continues(text.partition("\n")[0])
+    if is_form or not is_signed(text) or text.startswith("@"):
+        author = _text("author") or next(iter(authors_for(door, g.player)), g.player)
+        text = f"{author.lstrip('@')} : {text}"
     return "\n    ".join(filter(None, (text, _in_braces(_text("note"), "Note: "))))
 
 
 @routes.post("/check")
 def check() -> Answer:
-    hosted, moment = _hosted(), the_server().clock()
-    game = _seated(hosted)
-    ready, verdict = judged_for(game, g.player, play := _play(game, moment), moment)
-    drawn = showing.drawing(ready.play(play)) if verdict else None
+    door = _trial(hosted := _hosted())
+    verdict = door.submit(play := _play(door), _writer()).verdict
+    drawn = showing.drawing(door.game()) if verdict else None
     remedy = verdict.remedy and (
         re.sub(r"\s*\{\s*Note:[^{}]*\}\s*$", "", verdict.remedy) if _text("note") else verdict.remedy
     )
     return {
         "legal": bool(verdict),
-        "card": card(verdict, game),
+        "card": card(verdict, hosted.game),
         "remedy": remedy,
         "text": play,
-        "version": showing.version(hosted, moment),
+        "version": showing.version(hosted, door.now),
         "layer": drawn.layer if drawn else None,
     }
 
@@ -220,62 +224,48 @@ def _check_unchanged(hosted: Hosted) -> None:
         abort(409, _CHANGED)
 
 
-def _posted(game: Game, play: str, moment: datetime) -> Game:
-    ready, verdict = judged_for(game, g.player, play, moment)
-    if not verdict:
-        raise verdict.refusal()
-    return ready.play(play)
-
-
 @routes.post("/post")
 def post() -> Answer:
     server, seat, sent = the_server(), (g.name, g.player), (_text("version"), f"{_text('text')}\n{_text('note')}")
-    number = 0
-
-    def edit(hosted: Hosted, _: RecordFile) -> Game | str:
-        nonlocal number
+    with server.changing(g.name) as (hosted, door):
         last = server.last_posts.get(seat)
-        if last and last[:2] == sent and sent[0].partition("-")[0] != hosted.version:
-            number = last[2]
-            if hosted.game and any((turn.number, turn.text) == last[2:] for turn in hosted.game.turns[-100:]):
-                return hosted.text
+        is_repeat = last and last[:2] == sent and sent[0].partition("-")[0] != hosted.version
+        if last and is_repeat and hosted.game and any((t.number, t.text) == last[2:] for t in hosted.game.turns[-100:]):
+            return {"posted": last[2]}
         _check_unchanged(hosted)
-        game, moment = _seated(hosted), server.clock()
-        after = _posted(game, _play(game, moment), moment)
-        number = after.turns[-1].number
-        server.last_posts[seat] = (*sent, number, after.turns[-1].text)
-        return after
-
-    server.records.change(g.name, edit)
-    return {"posted": number}
+        _check_seated(hosted)
+        if verdict := door.submit(_play(door), _writer()).verdict:
+            server.last_posts[seat] = (*sent, verdict.number, verdict.text)
+    if not verdict:
+        raise verdict.refusal()
+    return {"posted": verdict.number}
 
 
-def _act(act: Callable[[Game, datetime], Game], is_guarded: bool = False) -> Answer:
-    """Whatever has fallen due is counted first, so that a late vote is late, and again afterwards."""
-
-    def edit(hosted: Hosted, _: RecordFile) -> Game:
+def _submit(text: str, is_guarded: bool = False) -> Answer:
+    """Whatever is then due is done too, whether or not this is taken."""
+    server = the_server()
+    with server.changing(g.name) as (hosted, door):
         if is_guarded:
             _check_unchanged(hosted)
-        moment = the_server().clock()
-        return with_counts(act(with_counts(_seated(hosted), moment), moment), moment)
-
-    the_server().records.change(g.name, edit)
+        _check_seated(hosted)
+        verdict = door.submit(text, _writer()).verdict
+        door.tend(server.links.bots(g.name))
+    if not verdict:
+        raise verdict.refusal()
     return {}
 
 
 @routes.post("/timeout")
 def timeout() -> Answer:
-    def act(game: Game, moment: datetime) -> Game:
-        if not game.to_play or game.to_play == g.player:
-            raise unreadable("There is nobody to time out.")
-        return _posted(game, f"{game.to_play} : Timeout", moment)
-
-    return _act(act, is_guarded=True)
+    _check_unchanged(hosted := _hosted())
+    if (slow := hosted.sound().to_play) in (None, g.player):
+        raise unreadable("There is nobody to time out.")
+    return _submit(f"{slow} : Timeout", is_guarded=True)
 
 
-@routes.post("/resign")
-def resign() -> Answer:
-    return _act(lambda game, moment: game.posted(moment).direct(f"@resign {g.player}"), is_guarded=True)
+@routes.post("/<any(resign, inactive, active):directive>")
+def presence(directive: str) -> Answer:
+    return _submit(f"@{directive} {g.player}", is_guarded=True)
 
 
 @routes.post("/vote")
@@ -283,16 +273,7 @@ def vote() -> Answer:
     number, choice = _text("proposal").upper(), _text("vote").upper()
     if not re.fullmatch("E?[0-9]{1,9}", number) or choice not in ("FOR", "AGAINST", "PASS"):
         abort(400, "A vote is FOR, AGAINST or PASS, on a proposal's number.")
-    return _act(lambda game, moment: game.posted(moment).direct(f"@vote {number} {g.player} {choice}"))
-
-
-def _is_repeat(game: Game, proposed: Game) -> bool:
-    def gist(proposal: dict[str, Any]) -> list[Any]:
-        return [proposal[key] for key in ("author", "title", "changes", "status")]
-
-    was = game.describe()["proposals"]
-    new = [each for number, each in proposed.describe()["proposals"].items() if number not in was]
-    return any(gist(each) == gist(other) for each in new for other in was.values())
+    return _submit(f"@vote {number} {g.player} {choice}")
 
 
 @routes.post("/propose")
@@ -302,37 +283,21 @@ def propose() -> Answer:
         re.sub('["\u201c-\u201e]', "'", _text("title")),
     )
     directive = f'@{word} {g.player} "{title}": {_text("change")} {_in_braces(_text("comment"))}'
-
-    def act(game: Game, moment: datetime) -> Game:
-        proposed = game.posted(moment).direct(directive)
-        return game if _is_repeat(game, proposed) else proposed
-
     if _sent().get("confirm") is True:
-        return _act(act)
-    game = _seated(_hosted())
-    try:
-        verdict = Verdict(
-            remarks=tuple(game.posted(the_server().clock()).preview(directive)), reading=fold_space(directive)
-        )
-    except Refusal as refusal:
-        verdict = refused(refusal)
-    return {"legal": bool(verdict), "card": card(verdict, game)}
+        return _submit(directive)
+    verdict = _trial(hosted := _hosted()).submit(directive, _writer()).verdict
+    return {"legal": bool(verdict), "card": card(verdict, hosted.game)}
 
 
 @routes.post("/buzz")
 def buzz() -> Answer:
     if not re.fullmatch("[0-9]{1,9}", number := _text("turn")):
         abort(400, "A Buzz names a Turn by its number.")
-    server, directive = the_server(), f"@buzz {g.player} {number}: {_text('reason')}"
-
-    def edit(hosted: Hosted, record: RecordFile) -> Game | str:
+    with the_server().changing(g.name) as (hosted, door):
         # Only a refused Play can be Buzzed past. Any other fault may quote an address, and is for the Speaker to see.
         if hosted.fault is None or not hosted.fault.number:
-            return _seated(hosted).posted(server.clock()).direct(directive)
-        try:
-            return record.with_buzzing(directive, server.clock())
-        except Refusal as refusal:
-            raise public_refusal(refused(refusal)).refusal() from None
-
-    server.records.change(g.name, edit)
+            _check_seated(hosted)
+        verdict = door.submit(f"@buzz {g.player} {number}: {_text('reason')}", _writer()).verdict
+    if not verdict:
+        raise (verdict if hosted.fault is None else public_refusal(verdict)).refusal()
     return {}

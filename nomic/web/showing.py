@@ -6,13 +6,18 @@ from typing import Any
 
 from nomic import Game, Refusal, Step
 from nomic.bots.coaching import coaching
-from nomic.game.authors import authors_for, buzzable_by, judged_for
 from nomic.game.page import sections_of
-from nomic.game.posting import what_next
 from nomic.model.clock import write_moment
+from nomic.model.state import State
+from nomic.speaker.admitting import assembly_of
+from nomic.speaker.door import Door
+from nomic.speaker.news import what_next
+from nomic.speaker.seats import authors_for, buzzable_by, ready_for
+from nomic.speaker.writers import Writer
 from nomic.views.addresses import public_step
 from nomic.views.drawing import Drawing, drawing_of
 from nomic.views.markup import visible
+from nomic.views.page import step_name
 from nomic.web.record_folder import Hosted
 from nomic.web.rendering import card, render
 
@@ -46,27 +51,22 @@ def position(game: Game) -> dict[str, Any]:
 
 def _logged(step: Step, game: Game) -> dict[str, Any]:
     verdict = public_step(step).verdict
-    title = f"Turn {verdict.number}" if step.kind == "play" else step.kind.title()
-    if step.kind == "directive":
-        title = verdict.reading.partition(" ")[0].removeprefix("@").title()
+    title = step_name(step.kind, verdict)
     return {"kind": step.kind, "number": verdict.number or None, "title": title, "card": card(verdict, game)}
 
 
 def _for_everyone(hosted: Hosted, game: Game) -> dict[str, Any]:
     if "everyone" not in hosted.shown:
-        last = game.so_far.played
-        deadline, said = game.deadline, what_next(game) or _NO_ORDER
+        last, deadline = game.so_far.played, game.deadline
         hosted.shown["everyone"] = position(game) | {
-            "status": said.removesuffix(f", by {write_moment(deadline)}.").removesuffix(".") + "."
-            if deadline and said
-            else said,
+            "status": what_next(game, with_deadline=False) or _NO_ORDER,
             "deadline": deadline and write_moment(deadline),
             "over": game.is_over,
             "winners": game.winners,
             "first": last - len(game.turns),
             "turn": last,
             "log": [_logged(step, game) for step in hosted.steps[-_LOG:] if step.verdict or step.kind == "struck"],
-            "nomic": "proposals" in game.describe(),
+            "nomic": isinstance(game.state, State),
             "has_actions": bool(game.action_ids()),
         }
     shown: dict[str, Any] = hosted.shown["everyone"]
@@ -84,25 +84,34 @@ def version(hosted: Hosted, moment: datetime) -> str:
     return f"{hosted.version}-{'late' if deadline and moment >= deadline else ''}{'' if to_play else f'{moment:%H%M}'}"
 
 
-def timeout(game: Game, player: str, moment: datetime) -> str | None:
-    """Whom this Player may time out."""
-    slow, deadline = game.to_play, game.deadline
-    if not slow or slow == player or not deadline or moment < deadline:
+def _would_take(door: Door, player: str, text: str) -> bool:
+    return door.trial().submit(text, Writer((player,))).is_taken
+
+
+def _may_time_out(door: Door, player: str) -> str | None:
+    slow, deadline = door.position.to_play, door.position.deadline
+    if not slow or slow == player or not deadline or door.now < deadline:
         return None
-    return slow if judged_for(game, player, f"{slow} : Timeout", moment)[1] else None
+    return slow if _would_take(door, player, f"{slow} : Timeout") else None
 
 
-def _may_vote(game: Game, player: str, number: str) -> bool:
-    try:
-        return bool(game.direct(f"@vote {number} {player} PASS"))
-    except Refusal:
-        return False
+def _proposals(game: Game, door: Door, seated: str | None) -> list[dict[str, Any]]:
+    numbers = [proposal.number for proposal in assembly_of(game).open_proposals]
+    described = game.describe()["proposals"] if numbers else {}
+    return [
+        {
+            **described[number],
+            "number": number,
+            "may_vote": bool(seated and _would_take(door, seated, f"@vote {number} {seated} PASS")),
+        }
+        for number in numbers
+    ]
 
 
-def state(hosted: Hosted, player: str | None, coach: bool, moment: datetime) -> dict[str, Any]:
+def state(hosted: Hosted, door: Door, player: str | None, coach: bool) -> dict[str, Any]:
     game, fault = hosted.game, hosted.fault
     data: dict[str, Any] = {
-        "version": version(hosted, moment),
+        "version": version(hosted, door.now),
         "you": player,
         "fault": None
         if fault is None
@@ -121,6 +130,7 @@ def state(hosted: Hosted, player: str | None, coach: bool, moment: datetime) -> 
         "has_actions": False,
         "proposals": [],
         "active": False,
+        "inactive": False,
         "authors": [],
         "timeout": None,
         "buzzable": [],
@@ -130,18 +140,15 @@ def state(hosted: Hosted, player: str | None, coach: bool, moment: datetime) -> 
         return data
     data |= _for_everyone(hosted, game)
     seated = player if player in game.players and fault is None else None
-    data["proposals"] = [
-        {"number": number, **each, "may_vote": bool(seated and _may_vote(game, seated, number))}
-        for number, each in game.describe().get("proposals", {}).items()
-        if each["status"] == "open"
-    ]
+    data["proposals"] = _proposals(game, door, seated)
     if seated:
-        authors = authors_for(game, seated, moment)
-        data |= {"active": not game.is_over, "authors": list(authors), "timeout": timeout(game, seated, moment)}
+        authors = authors_for(door, seated)
+        data |= {"active": not game.is_over, "authors": list(authors), "timeout": _may_time_out(door, seated)}
+        data["inactive"] = data["nomic"] and not game.state.players[seated].active
         data["buzzable"] = buzzable_by(game, seated)
         if coach and seated in authors.values():
             if ("coach", seated) not in hosted.shown:
-                hosted.shown["coach", seated] = coaching(game.posted(moment), seated)
+                hosted.shown["coach", seated] = coaching(ready_for(door, seated, seated), seated)
             data["coach"] = hosted.shown["coach", seated]
     elif player and fault is not None and fault.number and data["nomic"] and fault.player != player:
         data["buzzable"] = [fault.number]

@@ -11,12 +11,16 @@ from flask.typing import ResponseReturnValue
 import nomic
 from nomic.bots import BOTS
 from nomic.game.page import replay_page
-from nomic.game.record_file import RecordFile
 from nomic.game.rulebook import installed_variants
-from nomic.model.names import quoted
+from nomic.model.names import fold_space, quoted
 from nomic.model.verdict import Refusal, Verdict, unreadable
+from nomic.notation.records import directive_entry
 from nomic.records.so_far import refused
-from nomic.web import refereeing, seating
+from nomic.speaker.door import Door
+from nomic.speaker.starting import started
+from nomic.speaker.writers import SPEAKER
+from nomic.views.page import step_name
+from nomic.web import seating
 from nomic.web.record_folder import Hosted
 from nomic.web.rendering import render
 from nomic.web.server import the_server
@@ -31,7 +35,7 @@ _DONE = {
     "seat": "The seat is changed. Any earlier link to it no longer works.",
     "revoke": "The link no longer works.",
     "watch": "The watchers have a new link, and the old one no longer works.",
-    "undo": "The Play is taken back.",
+    "undo": "That is taken back.",
     "directive": "The directive is in the record.",
     "ruling": "The ruling is in the record.",
 }
@@ -71,7 +75,6 @@ def games() -> ResponseReturnValue:
 def first() -> ResponseReturnValue:
     server = the_server()
     try:
-        _check_no_secret()
         name, seats = _begun(seating.first_game(request.form.get("you", ""), server.records.folder), coach=True)
     except Refusal as refusal:
         return _games_page(Refused("first", refused(refusal))), 422
@@ -83,7 +86,6 @@ def new() -> ResponseReturnValue:
     form = request.form
     variants = [id for id in (form.get("game"), *form.getlist("variant")) if id]
     try:
-        _check_no_secret()
         title, directives = form.get("title", ""), form.get("directives", "")
         name, _ = _begun(seating.seated(_guests(), variants, title, directives, the_server().records.folder))
     except Refusal as refusal:
@@ -105,7 +107,8 @@ def _guests() -> list[seating.Guest]:
 def _begun(seated: seating.Seated, coach: bool = False) -> tuple[str, list[str]]:
     """Save a new game, and give its name and its seats."""
     server, seats = the_server(), seating.seats_in(seated.game)
-    name = server.records.create(seated.game.title, seated.game)
+    game = started(seated.game, server.records.folder, server.clock())
+    name = server.records.create(game.title, game)
     server.records.open(name)
     server.links.start(name, coach=coach)
     server.links.of_game(name, seats)
@@ -162,20 +165,23 @@ def watch(name: str) -> ResponseReturnValue:
 
 @routes.post("/games/<name>/undo")
 def undo(name: str) -> ResponseReturnValue:
-    bots = the_server().links.bots(name)
-    return _edit(name, "undo", lambda record: refereeing.undone(record, bots))
+    server = the_server()
+
+    def take_back(door: Door) -> None:
+        undone = door.undo(server.links.bots(name), is_tended=True)
+        server.last_undone[name] = [fold_space(each.entry.text) for each in reversed(undone)]
+
+    return _edit(name, "undo", take_back)
 
 
 @routes.post("/games/<name>/directive")
 def directive(name: str) -> ResponseReturnValue:
-    typed = request.form.get("directive", "")
-    return _edit(name, "directive", lambda record: refereeing.with_directive(record, typed, the_server().clock()))
+    return _direct(name, "directive", request.form.get("directive", ""))
 
 
 @routes.post("/games/<name>/ruling")
 def ruling(name: str) -> ResponseReturnValue:
-    typed = f"@ruling {request.form.get('ruling', '')}"
-    return _edit(name, "ruling", lambda record: record.with_buzzing(typed, the_server().clock()))
+    return _direct(name, "ruling", f"@ruling {request.form.get('ruling', '')}")
 
 
 @routes.get("/games/<name>/download/<any(record, gsd, replay):kind>")
@@ -203,17 +209,25 @@ def _document(hosted: Hosted, kind: str) -> tuple[str, str, str]:
     return hosted.game.gsd(), "-gsd.txt", "text/plain"
 
 
-def _edit(name: str, form: str, edit: Callable[[RecordFile], str]) -> ResponseReturnValue:
+def _direct(name: str, form: str, typed: str) -> ResponseReturnValue:
+    def submit(door: Door) -> None:
+        if not (verdict := door.submit(directive_entry(typed).text, SPEAKER).verdict):
+            raise verdict.refusal()
+
+    return _edit(name, form, submit)
+
+
+def _edit(name: str, form: str, edit: Callable[[Door], None]) -> ResponseReturnValue:
     """Change the record, unless it has changed since the page was shown. So a double tap acts once."""
 
-    def guarded(hosted: Hosted, record: RecordFile) -> str:
-        if request.form.get("version") != str(hosted.version):
-            raise _Stale
-        _check_no_secret()
-        return edit(record)
+    def guarded() -> None:
+        with the_server().changing(name) as (hosted, door):
+            if request.form.get("version") != hosted.version:
+                raise _Stale
+            edit(door)
 
     try:
-        return _answer(name, form, lambda: the_server().records.change(name, guarded))
+        return _answer(name, form, guarded)
     except _Stale:
         hint = "This page is now up to date. Look it over, and try again if you still mean to."
         stale = unreadable("The game has changed since that page was shown, perhaps by your own first tap.", hint)
@@ -251,7 +265,13 @@ def _game_page(name: str, refusal: Refused | None = None) -> str:
         }
         for player in players
     ]
-    buzz, plays = refereeing.as_it_stands(hosted, server.records.folder)
+    played, steps = hosted.game, hosted.steps
+    if hosted.fault is not None:
+        # A Buzz, and the last things done, lie beyond the fault.
+        replayed = nomic.replay(hosted.text, server.records.folder, keep_going=True)
+        played, steps = replayed.game, replayed.steps
+    buzz = played.so_far.buzz if played else None
+    done = [step for step in steps if step.kind in ("play", "directive")]
     return render(
         "speaker_game.html.jinja",
         game=summary(hosted),
@@ -260,10 +280,15 @@ def _game_page(name: str, refusal: Refused | None = None) -> str:
         departed=[player for player, seat in links.seats.items() if seat.secret and player not in players],
         watch=_link("seat.page", secret=links.watch),
         buzz=buzz,
-        buzzed=plays.get(buzz.turn) if buzz else None,
-        plays=list(plays.items())[-3:],
+        buzzed=next((_as_read(step.verdict) for step in done if buzz and step.verdict.number == buzz.turn), None),
+        latest=[(step_name(step.kind, step.verdict), _as_read(step.verdict)) for step in done[-3:]],
+        undone=server.last_undone.get(name, []) if request.args.get("done") == "undo" else [],
         **_shared(refusal),
     )
+
+
+def _as_read(verdict: Verdict) -> str:
+    return verdict.reading or fold_space(verdict.text)
 
 
 # What the pages share
@@ -278,11 +303,3 @@ def _link(endpoint: str, **values: Any) -> str:
     """A whole URL, to be sent to someone."""
     public = the_server().url
     return public + url_for(endpoint, _external=not public, **values)
-
-
-def _check_no_secret() -> None:
-    """A link pasted in the wrong place would be shown to every Player."""
-    links = the_server().links
-    typed = " ".join(value for _, value in request.form.items(multi=True))
-    if any(links.is_speaker(word) or links.find(word) for word in re.findall(r"[A-Za-z0-9_-]{16,}", typed)):
-        raise unreadable("That holds a private link, and everyone can read the record.", "Leave the link out.")

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from nomic import Verdict
-from nomic.game.posting import what_next
 from nomic.model.names import counted, listed
+from nomic.speaker.news import what_next
 from nomic.web.record_folder import Hosted
 
 

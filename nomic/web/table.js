@@ -20,6 +20,8 @@ onChange((earlier) => {
   say(byId("fault"), state.fault);
   say(byId("timeout"), state.timeout && `Time out ${state.timeout}…`);
   byId("resign").hidden = !state.active;
+  byId("absent").hidden = !state.active || !state.nomic || state.inactive;
+  byId("away").hidden = !state.active || !state.inactive;
   if (byId("aim")) byId("aim").hidden = state.over || Boolean(state.coach) || state.turn - state.first > 3;
   showKey(state.key);
   showLayer("now", state.layer, earlier?.turn !== state.turn);
@@ -36,5 +38,11 @@ byId("resign").onclick = async () => {
     act("resign", { version: state.version });
   }
 };
+byId("absent").onclick = async () => {
+  if ((await confirmed("Go Inactive?", "Your Turns are passed over, and you have no vote, until you come back.", "Go Inactive")) !== null) {
+    act("inactive", { version: state.version });
+  }
+};
+byId("return").onclick = () => act("active", { version: state.version });
 byId("notice").onclick = () => say(byId("notice"), "");
 poll();

@@ -10,8 +10,8 @@ import pytest
 from support import BALHAM, TWO, record
 
 import nomic
-from nomic.game.posting import now
 from nomic.model.clock import write_moment
+from nomic.speaker.stamps import now
 from nomic.web.links import Links
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -18,6 +18,8 @@ def deadline_problems(rules: Ruleset, sector: Sector, envelope: Envelope, span: 
 
 
 def has_turn(rules: Ruleset, sector: Sector, player: Player) -> bool:
+    if player.has_resigned:
+        return False
     return player.moves < rules.value("turns.moves", int) and player.name not in sector.waiting
 
 
@@ -31,7 +33,9 @@ def turn_problems(rules: Ruleset, sector: Sector, player: Player, span: Span | N
         return
     others = [other.name for other in movers(rules, sector)]
     hint = f"{listed(others, 'or')} may move now." if others else "Nobody has a legal move, so the game is over."
-    if player.moves >= rules.value("turns.moves", int):
+    if player.has_resigned:
+        yield rules.problem("IN2/resign", f"{player.name} has resigned.", hint, span)
+    elif player.moves >= rules.value("turns.moves", int):
         yield rules.problem("IN2", f"{player.name} has used all {rules.value('turns.moves', int)} moves.", hint, span)
     else:
         since = sector.waiting[::-1].index(player.name)

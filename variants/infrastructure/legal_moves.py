@@ -30,7 +30,7 @@ def _made_up_move(rules: Ruleset, sector: Sector, player: Player, direction: Dir
 
 
 def offers(rules: Ruleset, sector: Sector, player: Player) -> Iterator[Offer]:
-    """What the grid leaves open to a player, whether or not e may move now."""
+    """What the grid leaves open to a player, whether or not they may move now."""
     for way, aims in open_ways(sector, player):
         for aim in aims:
             yield Offer(_made_up_move(rules, sector, player, way.direction, aim), way.squares_to(aim))

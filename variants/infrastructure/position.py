@@ -40,6 +40,7 @@ def position(sector: Sector) -> Iterator[str]:
             void = "" if player.sound is None else f" void after {player.sound}"
             yield f"@set route {_UNFINISHED} {_legs(grid, (player.base, *player.road))}{void}"
         yield from (f"@set {count} {player.name} {n}" for count in _COUNTS if (n := getattr(player, count)))
+    yield from (f"@resign {player.name}" for player in sector.players if player.has_resigned)
     if sector.waiting:
         yield f"@set waiting {', '.join(sector.waiting)}"
     if sector.achievement:

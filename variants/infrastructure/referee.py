@@ -38,7 +38,7 @@ from .reading import Move, is_form_line, read_move, tidied
 from .sector import Player, Sector
 from .ways import survey
 
-_DIRECTIVES = ("@players", "@columns", "@debris", "@ends", "@set")
+_DIRECTIVES = ("@players", "@columns", "@debris", "@ends", "@resign", "@set")
 _RECORDS_OWN = ("@edition", "@game", "@variants", "@posted", "@by", "@allow")
 
 
@@ -81,12 +81,19 @@ class Host(Referee[Sector]):
             return setting_up.with_columns(state, words)
         if name == "@debris":
             return setting_up.with_debris(state, words)
+        if name == "@resign":
+            return self._resigned(state, state.named(words))
         if name == "@set":
             return with_setting(self.rules, state, words)
         try:
             return evolve(state, ends=read_moment(words.text))
         except Refusal as refusal:
             raise refusal.at(words.span) from None
+
+    def _resigned(self, state: Sector, player: Player) -> Sector:
+        if player.has_resigned:
+            raise self.rules.illegal("IN2/resign", f"{player.name} has resigned already.")
+        return state.with_player(evolve(player, has_resigned=True))
 
     def continues(self, line: str) -> bool:
         return is_form_line(tidied(self.rules, line))
@@ -113,6 +120,8 @@ class Host(Referee[Sector]):
             *judging.deadline_problems(rules, state, envelope, move.spans["player"]),
             *judging.turn_problems(rules, state, player, move.spans["player"]),
         ]
+        if player.has_resigned:
+            raise Refusal(Outcome.ILLEGAL, *timing)
         card = [*judging.card_problems(rules, state.grid, move), *judging.colour_problems(rules, player, move)]
         if obstacle := judging.route_problem(rules, state, player, move):
             problems = [obstacle, self._cannot_allow(obstacle)] if envelope.allowed else [*timing, obstacle, *card]
@@ -141,7 +150,7 @@ class Host(Referee[Sector]):
         except Refusal:
             return state
         late = any(judging.deadline_problems(self.rules, state, envelope, None))
-        if late or judging.route_problem(self.rules, state, player, move):
+        if late or player.has_resigned or judging.route_problem(self.rules, state, player, move):
             return state
         return build(self.rules, state, player, survey(state, player, move.direction).squares_to(move.aim), legal=False)
 

@@ -37,7 +37,7 @@ class Route(NamedTuple):
 
 @frozen
 class Player:
-    """`road` is the squares of eir unfinished route after the base.
+    """`road` is the squares of their unfinished route after the base.
 
     If it holds an illegal move, `sound` counts the squares that come before that move's.
     """
@@ -50,6 +50,7 @@ class Player:
     moves: int = 0
     spent: int = 0
     gained: int = 0
+    has_resigned: bool = False
 
     @property
     def at(self) -> Square:

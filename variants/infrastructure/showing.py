@@ -33,6 +33,8 @@ def sections(rules: Ruleset, sector: Sector) -> Iterator[Section]:
     if sector.achievement:
         lines.append(f"Achievement: {sector.achievement}, {in_words(cards, crayons)} each")
     lines.append("Owed: all the cards earned so far" + ", the achievement's among them" * bool(cards))
+    if resigned := [player.name for player in sector.players if player.has_resigned]:
+        lines.append(f"Resigned: {', '.join(resigned)}")
     if able := [player.name for player in movers(rules, sector)]:
         lines.append(f"May move next: {listed(able, 'or', most=len(able))}")
     else:

@@ -9,7 +9,7 @@ from nomic.plugin import Directive, Ruleset, Span, did_you_mean, listed, name_ke
 
 from .network import MODES, network_of
 from .position import SIDES, Position, other
-from .reading import read_player, read_side, read_station
+from .reading import read_mover, read_player, read_side, read_station
 
 _FORMS = {
     "set": (
@@ -23,9 +23,15 @@ _FORMS = {
     "mark": ("@mark STATION stop", "@mark STATION interchange"),
     "modes": (f"@modes {', '.join(MODES)}",),
     "players": ("@players Rushton (A), Garden (B)",),
+    "resign": ("@resign A",),
     "rule": ("@rule no-consecutive",),
 }
 Part = tuple[str, Span]
+
+
+def check_not_resigned(rules: Ruleset, position: Position) -> None:
+    if side := position.resigned:
+        raise rules.illegal("TB10/resign", f"The game is over: {side} has resigned, and {other(side)} has won.")
 
 
 def direct(rules: Ruleset, position: Position, directive: Directive) -> Position:
@@ -35,7 +41,10 @@ def direct(rules: Ruleset, position: Position, directive: Directive) -> Position
         spans = [found.span(group + 1) for group in range(len(found.groups()))] if found else []
         return [(directive.words[start:end], Span(start + 1, end + 1)) for start, end in spans]
 
+    check_not_resigned(rules, position)
     match directive.name:
+        case "resign" if parts := fit("(.+)"):
+            return evolve(position, resigned=read_mover(position, *parts[0])[0])
         case "set" if parts := fit(r"(\S+) at (.+)"):
             return _place(rules, position, read_side(*parts[0]), parts[1])
         case "set" if parts := fit(r"turn (.+)"):
@@ -151,3 +160,5 @@ def written(position: Position) -> Iterator[str]:
         yield f"@set last {side} {player}"
     if position.used or position.turn != "A":
         yield f"@set turn {position.turn}"
+    if position.resigned:
+        yield f"@resign {position.resigned}"

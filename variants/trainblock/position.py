@@ -15,7 +15,7 @@ def other(side: str) -> str:
 
 @frozen
 class Position:
-    """Stations are held by name. Who has won is not held, since it follows from the rest.
+    """Stations are held by name. Who has won follows from the rest, unless a side has `resigned`.
 
     `visited` were reached by a move and `opened` by an opening or `@set`. `marks` has the record's corrections, each
     `stop` or `interchange`. `teams` gives each known player's side, and `listed` those who have yet to move.
@@ -32,6 +32,7 @@ class Position:
     teams: FrozenMap[str, str] = FrozenMap()
     listed: frozenset[str] = frozenset()
     last: FrozenMap[str, str] = FrozenMap()
+    resigned: str = ""
 
     @property
     def used(self) -> frozenset[str]:

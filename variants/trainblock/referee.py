@@ -41,7 +41,9 @@ class Trainblock(Referee[Position]):
         return Board.of(state, self.most_connections)
 
     def _barred(self, state: Position, envelope: Envelope) -> bool:
-        """Whether `@by` has named someone who may not make the next move."""
+        """Whether a side has resigned, or `@by` has named someone who may not make the next move."""
+        if state.resigned:
+            return True
         return any(team_problems(self.rules, state, Move(state.turn, state.known_as(envelope.by or ""), "")))
 
     def start(self) -> Position:
@@ -60,6 +62,8 @@ class Trainblock(Referee[Position]):
         return [name for name, side in state.teams.items() if side == player]
 
     def direct(self, state: Position, directive: Directive, envelope: Envelope) -> Position:
+        if directive.name == "resign" and self._board(state).is_lost():
+            raise self.rules.illegal("TB10", f"The game is over, and {other(state.turn)} has won.")
         return directives.direct(self.rules, state, directive)
 
     def check_form(self, state: Position, text: str) -> Verdict:
@@ -68,12 +72,13 @@ class Trainblock(Referee[Position]):
 
     def judge(self, state: Position, text: str, envelope: Envelope) -> tuple[Position, Verdict]:
         move = read_move(self.rules, state, text, envelope.by)
+        directives.check_not_resigned(self.rules, state)
         return judging.judge(self.rules, state, self._board(state), move, envelope.allowed)
 
     def skip(self, state: Position, text: str, envelope: Envelope) -> Position:
         with suppress(Refusal):
             side, _ = read_mover(state, re.split("[(:]", text)[0])
-            if side == state.turn and not self._board(state).is_lost():
+            if side == state.turn and not state.resigned and not self._board(state).is_lost():
                 return evolve(state, turn=other(side))
         return state
 

@@ -19,11 +19,14 @@ def _blocked_by(position: Position, network: Network, side: str) -> list[str]:
 
 
 def _standing(position: Position, board: Board) -> Iterator[str]:
-    if board.is_lost():
+    if position.resigned:
+        yield f"Won by {other(position.resigned)}. {position.resigned} has resigned."
+    elif board.is_lost():
         yield f"Won by {other(position.turn)}. {hemmed_in(position, board)}"
     else:
         yield f"{position.turn} is to play, with {counted(board.moves().bit_count(), 'legal move')}."
-    yield from doubtful_marks.about_ending(position, board)
+    if not position.resigned:
+        yield from doubtful_marks.about_ending(position, board)
     if position.modes != MODES:
         yield f"Modes: {', '.join(position.modes)}"
     if position.no_consecutive:
@@ -57,9 +60,10 @@ def sections(position: Position, board: Board) -> Iterator[Section]:
 
 
 def describe(position: Position, board: Board) -> dict[str, Any]:
+    loser = position.turn if board.is_lost() else position.resigned
     return {
         "to_play": position.turn,
-        "winners": [other(position.turn)] if board.is_lost() else [],
+        "winners": [other(loser)] if loser else [],
         "pieces": {side: {"station": position.at.get(side)} for side in SIDES},
         "blocked": board.network.named(board.blocked),
         "used": sorted(position.used),
