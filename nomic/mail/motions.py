@@ -27,7 +27,7 @@ _LOOSELY = {
     "buzz": rf"buzz+(?:ed|ing)?(?:\W*$| ?[-!,.:]| (?:on |to )?(?:turn|that|#?[0-9]))|(?:{_I_WISH}|I'm|I am) buzz"
     rf"|{_I_WISH} challenge (?:turn|that|\w+'s)",
     "emergency": rf"(?:{_I_WISH} (?:make|propose) an )?emergency(?: proposal\b(?: ?[-:\"]|\W*$)| ?[:\"])",
-    "propose": rf"{_I_WISH} (?:propose|move that)\b|(?:(?:my|new|a) )?propos(?:al|e|ed)(?: \w+)? ?(?::(?! ?$)|\")"
+    "propose": rf"{_I_WISH} (?:propose|move that)\b|(?:(?:my|new|a) )?propos(?:al|e|ed)(?: [a-z]+)? ?[:\"]"
     r"|(?:my|new|a) proposal(?: is\b(?: that| to)| ?:)",
 }
 _SENTENCE_START = r"(?i)(?:^|[.!?] )(?:(?:ok|okay|well|right|also|and|so|sorry|but),? )*+"
@@ -81,6 +81,8 @@ def motions_at(lines: list[str], start: int, is_player: Callable[[str], bool]) -
             motions = [motions[0]._replace(doubt=f"{quoted(more)} may be part of it: {advice}")]
     else:
         motions = _in_own_words(line, is_player)
+        if motions and motions[0].doubt and _introduces(motions[0], lines[start : start + _MOST_LINES], is_player):
+            return [], end
     if any(not motion.doubt for motion in motions) and _is_hedged_around(lines, start, end, is_player):
         doubt = "the words around it may only speak of it, or make a condition of it"
         return [Motion(doubt=doubt, is_talk=not found)], end
@@ -101,6 +103,14 @@ def _in_own_words(line: str, is_player: Callable[[str], bool]) -> list[Motion]:
     if is_unnumbered_vote(words) or (not named and mentions_vote(words)):
         return [Motion(named=named, doubt=IN_DOUBT, is_talk=True)]
     return []
+
+
+def _introduces(motion: Motion, lines: list[str], is_player: Callable[[str], bool]) -> bool:
+    """Whether the first line, like `I vote as follows:` or `I propose this.`, only leads in to the real thing."""
+    below = next((line.strip() for line in lines[1:] if line.strip()), "")
+    if motion.is_talk:
+        return lines[0].rstrip().endswith(":") and starts_motion(below, is_player)
+    return bool((found := _DIRECTIVE.match(below)) and found[1].lower() != "vote")
 
 
 def _unsigned(line: str, is_player: Callable[[str], bool]) -> tuple[str, str]:

@@ -85,7 +85,8 @@ def _list_address(headers: Headers) -> str:
     ids = [value.rpartition("<")[2].strip("> ").lower() for value in _values(headers, "list-id") if value]
     named = [person for header in ("to", "cc", "from") for person in _people(headers, header)] if ids else []
     spelt = [person for person in named if person.address.replace("@", ".") in ids]
-    return _only(spelt or [person for person in named if person == _author(headers) and " via " in person.name])
+    author = _author(headers)
+    return _only(spelt) or (author.address if ids and " via " in author.name else "")
 
 
 def _spelt_into(address: str, list_address: str) -> str:

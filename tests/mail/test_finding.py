@@ -28,6 +28,7 @@ def motions(text):
         ("Yes, I vote no on proposals 1 and 2", ["1 AGAINST", "2 AGAINST"]),
         ("I abstain on 3", ["3 PASS"]),
         ("I'm in favour of proposal no. 3", ["3 FOR"]),
+        ("I vote as follows:\n\n1: aye\n2: no", ["1 FOR", "2 AGAINST"]),
         ("Garden: 1: nay", ["1 AGAINST"]),
     ],
 )
@@ -67,7 +68,7 @@ def test_business_in_other_words_is_told_its_form(text, form):
 
 @pytest.mark.parametrize(
     "text",
-    ["Yes", "No idea.", "For all I know it is legal.", "What a buzz!", "Yes to 3 biscuits", "That proposal was fun.", "@players please check this", "@garden nice move", "Garden: nice move!", f"{PLAY} {{ Note: Ha. I propose a toast. }}"],
+    ["Yes", "No idea.", "For all I know it is legal.", "What a buzz!", "Yes to 3 biscuits", "That proposal was fun.", "Proposal 1: too dear for me", "@players please check this", "@garden nice move", "Garden: nice move!", f"{PLAY} {{ Note: Ha. I propose a toast. }}"],
 )  # fmt: skip
 def test_chat_is_not_business(text):
     assert not [each for each in postings(text) if each.motion or each.is_meant]
@@ -90,6 +91,10 @@ def test_a_proposal_is_in_doubt_if_more_of_it_may_follow(more):
 def test_a_proposal_is_taken_over_what_is_plainly_not_part_of_it(more):
     assert motions(f"{BUFFERS}\n\n{more}")[0].directive("Rushton") == BUFFERS.replace("@propose", "@propose Rushton")
     assert not motions(f"{BUFFERS}\n\n{more}")[0].doubt
+
+
+def test_words_that_lead_in_to_a_proposal_are_not_another():
+    assert [each.doubt for each in motions(f"I propose this:\n\n{BUFFERS}")] == [""]
 
 
 def test_a_buzz_keeps_all_its_reason():
