@@ -55,9 +55,11 @@ def raw_header(value: str) -> str:
 
 def header_words(value: str) -> str:
     """With RFC 2047's encoded words read."""
-    with suppress(ValueError):
-        return fold_space(str(HeaderRegistry()("subject", value[:2000])))
-    return value
+    value = value[:2000]
+    if "=?" in value:
+        with suppress(ValueError):
+            value = str(HeaderRegistry()("subject", value))
+    return fold_space(value)
 
 
 def parts_of(message: Message) -> list[Message]:
