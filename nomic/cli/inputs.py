@@ -21,7 +21,7 @@ from nomic.records.gsd_reading import is_document
 from nomic.speaker.news import what_next
 from nomic.speaker.stamps import Sent, enveloped, now
 from nomic.speaker.writers import Writer, speaker_for
-from nomic.storage.files import decode, read_bytes
+from nomic.storage.files import as_text, decode, read_bytes
 from nomic.views.data import answer_data
 from nomic.views.verdicts import verdict_lines
 
@@ -38,7 +38,7 @@ def _standard_input(most: int) -> bytes:
 
 
 def _is_message(data: bytes) -> bool:
-    start = data[: 1 << 15].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
+    start = (as_text(data) or "")[: 1 << 15]
     return bool(_MESSAGE.match("\n".join(plain_line_ends(start).split("\n")[:300])))
 
 
@@ -65,7 +65,7 @@ class GivenPlay(NamedTuple):
     def text(self, game: nomic.Game | None, variants: Sequence[str] = ()) -> str:
         if not self.in_message:
             return self.words
-        from nomic.mail.given import play_among
+        from nomic.mail.pasted import play_among
 
         return play_among(self.words, game, variants)
 
@@ -78,7 +78,7 @@ def given_play(words: Sequence[str]) -> GivenPlay:
     if len(data) > limits.MAIL_BYTES:
         return GivenPlay("x" * (limits.PLAY_BYTES + 1))
     if _is_message(data) or len(decode(data, "The input").text.strip().splitlines()) > 1:
-        from nomic.mail.given import own_words
+        from nomic.mail.pasted import own_words
 
         if own := own_words(data):
             return GivenPlay(own, in_message=True, mail=data if _is_message(data) else b"")
@@ -91,7 +91,7 @@ def _record_text(data: bytes, name: str) -> str:
         text = decode(data, name).text
         if not is_document(text) and not (HEADING in text and text[0] not in "@#" and _PIPED_DOCUMENT.search(text)):
             return text
-    from nomic.mail.given import document_in
+    from nomic.mail.pasted import document_in
 
     return document_in(data, name)
 

@@ -47,6 +47,15 @@ if TYPE_CHECKING:
 Others = Callable[[], Iterator[tuple[Plugin, Referee[Any]]]]
 
 
+def _check_wordings(turn: Turn) -> None:
+    """A later edition's wording is read in any game, but under `@allow` a Play must stand as it always did."""
+    for action in turn.play.actions:
+        wordings = turn.vocabulary.wordings.get(action.id)
+        clause = wordings[action.wording].clause if wordings else None
+        if clause and not turn.applies(clause):
+            raise unreadable(f"Edition {turn.rules.edition} does not have that wording.", span=action.span)
+
+
 class Crescent(Referee[State]):
     """`others` gives the Variants that are not in play, to say whose an unreadable Play is.
 
@@ -151,6 +160,8 @@ class Crescent(Referee[State]):
         try:
             move = self.reader.play(turn, text).move
             assert move
+            if envelope.allowed:
+                _check_wordings(turn)
             phases.before_move(turn)
             turn = phases.from_move(turn, move)
             phases.end_turn(turn)

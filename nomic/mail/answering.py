@@ -41,6 +41,8 @@ def answer(path: Path, delivered: bytes, now: datetime, mailbox: Mailbox) -> byt
     if mail.is_automatic or not is_address(mail.sender) or mail.sender == mailbox.own_address.lower():
         return b""
     reply = None
+    if mail.relayed_by not in ("", mailbox.list_address.lower()):
+        mail = mail._replace(is_doubted=True)
     try:
         with door_to(path, now) as door:
             reply = _reply(door, mail, mailbox)
@@ -54,7 +56,7 @@ def answer(path: Path, delivered: bytes, now: datetime, mailbox: Mailbox) -> byt
 
 def _reply(door: Door, mail: Mail, mailbox: Mailbox) -> Reply | None:
     writer = writer_of(mail, door.position, is_passed_on=False)
-    if not writer.names and (mail.is_forged or looks_like_a_program(mail.sender)):
+    if not writer.names and (writer.doubt or looks_like_a_program(mail.sender)):
         return None
     intake = Intake(door, passed_on=False)
     questions = questions_in(mail, door.position)
@@ -69,7 +71,7 @@ def _reply(door: Door, mail: Mail, mailbox: Mailbox) -> Reply | None:
     place = len(door.record.added)
     door.record.added.append("")
     # A count is news for everyone, so it waits if the one reply is for the sender alone.
-    if (writer.names and has_business and not mail.is_forged) or not (questions or has_business):
+    if (writer.names and has_business and not writer.doubt) or not (questions or has_business):
         door.tend()
     counts = len(door.news)
     intake.take(mail, found)
@@ -112,7 +114,7 @@ def _again(door: Door, mail: Mail, marked: Marked, mailbox: Mailbox) -> Reply | 
 
 def _back_to(mail: Mail) -> str:
     """Word of a forgery goes to the one whose address it bore, wherever it asked for replies to go."""
-    return mail.sender if mail.is_forged or not is_address(mail.reply_to) else mail.reply_to
+    return mail.sender if mail.is_forged or mail.is_doubted or not is_address(mail.reply_to) else mail.reply_to
 
 
 def _faults(intake: Intake) -> str:

@@ -30,7 +30,6 @@ _NO_NAME = _Reason("a Play starts with the Player's name and a colon", True)
 _CUT_OFF = _Reason("a blank line or other text cuts it off from any Play", True)
 _STRANGER = _Reason("it is not from a known Player, and holds no Action that can be read", True)
 _LED_IN = _Reason("other words come before it: put a Play on a line of its own", True)
-NEAR_MISSES = tuple(reason.words for reason in (_NO_COLON, _NO_NAME, _CUT_OFF, _STRANGER, _LED_IN))
 
 _EVERYONE = ("all", "everyone", "everybody", "here", "channel", "players", "speaker", "referee")
 _RESIGNING = re.compile(

@@ -44,7 +44,12 @@ def finder_for(game: Game) -> Finder:
 
 
 def writer_of(mail: Mail, game: Game, is_passed_on: bool) -> Writer:
-    return mail_writer(game, mail.sender, mail.name, is_passed_on=is_passed_on, is_forged=mail.is_forged)
+    writer = mail_writer(game, mail.sender, mail.name, is_passed_on)
+    if mail.is_forged:
+        return writer._replace(doubt="The mail server found that this did not come from the address on its From line.")
+    if mail.is_doubted:
+        return writer._replace(doubt="This came by way of a list or a forwarder that the referee has not been given.")
+    return writer
 
 
 def _opening(line: str) -> str:

@@ -34,6 +34,8 @@ class Mail(NamedTuple):
     # The list, or the sender of an enclosing message, on whose word alone `sender` rests. Anyone can claim to be a
     # list, so `sender` deserves no more trust than this address does.
     relayed_by: str = ""
+    # The robot has not been told to trust whoever relayed it.
+    is_doubted: bool = False
     # The receiving server found that it is not from where it says.
     is_forged: bool = False
     # A program wrote it, so nothing in it is taken or answered.

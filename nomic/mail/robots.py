@@ -3,8 +3,8 @@
 import re
 from email.message import Message
 
-from nomic.mail.mail import Headers, Mail
-from nomic.mail.replies import LOOP, OWN_ID, Desk
+from nomic.mail.mail import Headers
+from nomic.mail.replies import LOOP, OWN_ID
 
 _PROGRAM = re.compile(
     r"mailer[-_.]?daemon|postmaster|listserv|majordomo|(?:do[-_.]?not|no)[-_.]?reply|owner-.*|.*-(?:request|bounces?)"
@@ -36,10 +36,6 @@ def is_automatic(message: Message, headers: Headers, own: str) -> bool:
             return True
     by_list = any(header in ("list-id", "list-post") for header, _ in headers)
     return bool(_REACTION.match(own)) or any(_gives_away(header, value.lower(), by_list) for header, value in headers)
-
-
-def is_from_robot(mail: Mail, delivered: bytes, desk: Desk) -> bool:
-    return mail.is_automatic or mail.sender in ("", desk.own_address.lower()) or looks_like_a_program(mail.sender)
 
 
 def _gives_away(header: str, value: str, by_list: bool) -> bool:

@@ -31,9 +31,7 @@ class Language:
         self.slots: dict[str, Slot[Any]] = {}
         self.action_code: dict[str, ActionCode] = {}
         self.directive_code: dict[str, Callable[..., None]] = {}
-        self.phrases = [
-            phrase for plugin in plugins for phrase in plugin.phrases if not rules._is_lifted(phrase.clause or "")
-        ]
+        self.phrases = [phrase for plugin in plugins for phrase in plugin.phrases]
         for plugin in plugins:
             self._collect(plugin)
         for plugin in plugins:

@@ -1,6 +1,7 @@
 """Put a rule into the ruleset, or take one out. Once in, its clause, Actions and figures are like any others."""
 
 from collections.abc import Iterable, Sequence
+from importlib.metadata import entry_points
 
 from attrs import evolve
 
@@ -25,6 +26,9 @@ def adopt(table: Table, id: str, phrases: Sequence[Phrase]) -> None:
     id = next((key for key, row in recovered.items() if id.upper() == row["number"]), "-".join(id.lower().split()))
     if id not in recovered:
         hint = did_you_mean(id, recovered) or f"They are {listed(recovered)}."
+        if id in entry_points(group="nomic.variants").names:
+            hint = f"That is a Variant, which only a new game can have: nomic new --variant {id}. "
+            hint += f"To bring its figures into this one, amend each of those that `nomic rules --variant {id}` shows."
         raise unreadable(f"No recovered rule is called {quoted(id)}.", hint)
     row = recovered[id]
     rule = Rule(row["number"], f'{row["number"]} "{row["title"]}": {{ {row["prose"]} }} {row["text"]}', id)

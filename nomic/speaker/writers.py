@@ -17,6 +17,7 @@ class Writer(NamedTuple):
 
     The Speaker may do anything. A message that `is_passed_on` by the Speaker may also play for a Player who has no
     address, and `likely` is the one such Player whose name it bears. `is_mail` chooses the words of a refusal.
+    `doubt` says why the writer is not believed to be who they seem, if they are not.
     """
 
     names: tuple[str, ...] = ()
@@ -24,7 +25,7 @@ class Writer(NamedTuple):
     is_mail: bool = False
     is_passed_on: bool = False
     likely: str = ""
-    is_forged: bool = False
+    doubt: str = ""
 
     @property
     def senders(self) -> tuple[str, ...]:
@@ -49,20 +50,19 @@ def speaker_for(by: str | None) -> Writer:
     return Writer((by,), is_speaker=True) if by else SPEAKER
 
 
-def mail_writer(game: Game, address: str, name: str, *, is_passed_on: bool, is_forged: bool) -> Writer:
+def mail_writer(game: Game, address: str, name: str, is_passed_on: bool) -> Writer:
     """The writer of a message with this address and display name on its From line."""
     addresses = game.addresses
     names = tuple(player for player in addresses if address in addresses[player])
     words = {name_key(word) for word in (name, *name.split(), address.partition("@")[0])}
     named = [player for player in game.players if name_key(player) in words and len(player) > 1]
     likely = named[0] if is_passed_on and len(named) == 1 and named[0] not in addresses else ""
-    return Writer(names, is_mail=True, is_passed_on=is_passed_on, likely=likely, is_forged=is_forged)
+    return Writer(names, is_mail=True, is_passed_on=is_passed_on, likely=likely)
 
 
 def _check_genuine(writer: Writer) -> None:
-    if writer.is_forged:
-        hint = "If you did send it, send it again through your own mail provider, or ask the Speaker to post it."
-        raise Barred("The mail server found that this did not come from the address on its From line.", hint)
+    if writer.doubt:
+        raise Barred(writer.doubt, "If you did write it, send it straight from your own address, or tell the Speaker.")
 
 
 def _not_theirs(writer: Writer, player: str) -> Barred:

@@ -18,6 +18,9 @@ from nomic.model.names import quoted
 from nomic.model.verdict import Outcome, Problem, Refusal, unreadable
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_WIDE_ENCODINGS = ["utf_16_le", "utf_16_be"]
+# What the commonest letters and marks of UTF-8 come to in Windows-1252.
+_MISREAD_UTF_8 = re.compile("[\xc2\xc3][\xa0-\xbf]|\xe2\u20ac")
 _LOCK_SECONDS = 60
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 _DRAFT_SECONDS = 3600
@@ -50,10 +53,12 @@ class Saved(NamedTuple):
 
 def as_text(data: bytes) -> str | None:
     """What these bytes say, or None if they are not text. Plain ASCII is spared the library's start-up time."""
-    if data.isascii():
+    if data.isascii() and b"\0" not in data:
         return data.decode()
     from charset_normalizer import from_bytes
 
+    if data.count(0) > len(data) // 3 and (wide := from_bytes(data, cp_isolation=_WIDE_ENCODINGS).best()):
+        return str(wide).removeprefix("\ufeff")
     # Tokens, boxes and arrows look like a mess to the library, so its order of preference gives way to ours.
     readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     return next((str(each) for encoding in _ENCODINGS for each in readings if each.encoding == encoding), None)
@@ -63,6 +68,8 @@ def decode(data: bytes, name: str) -> Saved:
     text, hint = as_text(data), "Save it as plain text, in UTF-8."
     if text is None:
         raise unreadable(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.", hint)
+    if not text.isascii() and _MISREAD_UTF_8.search(text) and text.encode(errors="replace") not in data:
+        raise unreadable(f"{name} is partly UTF-8 and partly not.", "Save all of it as UTF-8.")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise unreadable(f"{name} is not text in UTF-8: line {line} holds a zero byte.", hint)

@@ -11,7 +11,7 @@ import pytest
 
 import nomic
 from nomic.mail.archives import in_order, read_mail
-from nomic.mail.given import document_in
+from nomic.mail.pasted import document_in
 from nomic.mail.mail import Mail
 from nomic.mail.messages import read_message
 from nomic.model import limits

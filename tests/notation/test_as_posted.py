@@ -98,7 +98,7 @@ def test_as_saved(tmp_path, encoding, mark):
     assert nomic.load(tmp_path / "game.mn").state == nomic.loads(f"{CLEAN}@amend knip.cost = 1 Gr").state
 
 
-@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0", "A : Pass".encode("utf-16-le"), b"\x81\x8d"])
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0", "é".encode() + "é".encode("cp1252"), b"\x81\x8d"])
 def test_what_is_not_text_is_said_to_be_so(run, data):
     Path("game.mn").write_bytes(data)
     assert "UTF-8" in run("replay", "game.mn", "--json").json["problems"][0]["message"]
@@ -181,3 +181,9 @@ def test_posting_times(typed):
 )
 def test_a_doubtful_posting_time_is_refused(typed, said):
     assert said in verdict(TWO, f"@posted {typed}").problems[0].message
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_needs_no_byte_order_mark(tmp_path, encoding):
+    (tmp_path / "game.mn").write_bytes(record("@players Zoë, Garden").encode(encoding))
+    assert nomic.load(tmp_path / "game.mn").to_play == "Zoë"

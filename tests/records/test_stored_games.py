@@ -10,6 +10,9 @@ from nomic.engine.editions import LATEST_EDITION
 from nomic.game.rulebook import installed_variants
 
 
+RELEASED = (1, 2)
+
+
 def stored(pattern):
     paths = sorted((ROOT / "tests").glob(pattern))
     return pytest.mark.parametrize("path", paths, ids=[f"{path.parent.name}/{path.name}" for path in paths])
@@ -33,7 +36,7 @@ def assert_as_kept(game, path):
     assert path.parent.name == f"edition-{game.edition}"
 
 
-@pytest.mark.parametrize("edition", range(1, LATEST_EDITION + 1))
+@pytest.mark.parametrize("edition", RELEASED)
 def test_each_edition_has_a_record_of_each_ruleset(edition):
     names = {path.stem for path in (ROOT / "tests" / f"edition-{edition}").glob("*.mn")}
     assert names >= {"vanilla", *(variant["id"] for variant in installed_variants())}
@@ -54,10 +57,18 @@ def test_a_gsd_reads_back_as_it_did(path):
 
 
 @stored("edition-2/differs-*.mn")
-def test_a_record_that_pins_a_difference_goes_otherwise_in_the_edition_before(path):
+def test_a_ruling_differs_in_the_edition_before_but_a_spelling_does_not(path):
     before = nomic.replay(path.read_text(encoding="utf-8").replace("@edition 2", "@edition 1"))
-    assert not before.verdict or not holds(before.game.describe(), kept_with(path)["state"])
+    is_same = bool(before.verdict) and holds(before.game.describe(), kept_with(path)["state"])
+    assert is_same == (path.stem in ("differs-gift", "differs-via", "differs-forum"))
+
+
+def test_under_allow_a_later_spelling_stands_as_it_did():
+    text = (ROOT / "tests/edition-2/differs-gift.mn").read_text(encoding="utf-8").replace("@edition 2", "@edition 1")
+    allowed = nomic.loads(text.replace("Rushton : Pass", "@allow\nRushton : Pass"))
+    assert allowed.state.players["Garden"].tokens["Go"] == 0
 
 
 def test_a_later_edition_is_refused_by_name_before_anything_else_is_read():
-    assert "of edition 3" in verdict("@variants of-the-future | @edition 3 | @players A, B").problems[0].message
+    later = f"edition {LATEST_EDITION + 1}"
+    assert f"of {later}" in verdict(f"@variants of-the-future | @{later} | @players A, B").problems[0].message

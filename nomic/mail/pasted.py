@@ -47,7 +47,7 @@ def own_words(data: bytes) -> str | None:
 def play_among(own: str, game: Game | None, variants: Sequence[str]) -> str:
     """The one Play among the chat. If there is none, or more than one, the words are judged as they stand."""
     from nomic.mail.finding import Finder
-    from nomic.mail.ledger import finder_for
+    from nomic.mail.intake import finder_for
 
     ids = variant_ids(variants)
     finder = finder_for(game) if game else Finder(partial(check, variants=ids or None), referee_for(ids).continues, ())
