@@ -263,7 +263,9 @@ def timeout() -> Answer:
     return _submit(f"{slow} : Timeout", is_guarded=True)
 
 
-@routes.post("/<any(resign, inactive, active):directive>")
+@routes.post("/resign", defaults={"directive": "resign"})
+@routes.post("/inactive", defaults={"directive": "inactive"})
+@routes.post("/active", defaults={"directive": "active"})
 def presence(directive: str) -> Answer:
     return _submit(f"@{directive} {g.player}", is_guarded=True)
 

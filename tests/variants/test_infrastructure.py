@@ -321,3 +321,22 @@ def test_the_commands(run):
 def test_the_example():
     state = nomic.load(EXAMPLES / "variants" / "infrastructure.mn").describe()
     assert (state["team_points"], state["achievement"], state["to_play"]) == (4, "Galactic Highway", None)
+
+
+def test_a_player_who_resigns_moves_no_more_and_keeps_what_they_built():
+    before = game(FOUR, MOVE, "@set waiting Garden")
+    after = before.direct("@resign rushton")
+    assert players(after) == players(before)
+    assert {move.player for move in after.legal_moves()} == {"Cryer", "Trellis"}
+    assert "Resigned: Rushton" in after.gsd()
+    assert nomic.loads(after.gsd()).state == after.state
+
+
+@pytest.mark.parametrize("then", [MOVE, f"@allow | {MOVE}", "@resign Rushton"])
+def test_a_resignation_is_final(then):
+    assert verdict(TEAM, "@resign Rushton", then).problems[0].clause == "IN2/resign"
+    assert players(audited(TEAM, "@resign Rushton", then))["Rushton"]["moves_used"] == 0
+
+
+def test_the_game_is_over_when_resignations_leave_nobody_a_move():
+    assert game(TEAM, MOVE, "@resign Garden | @resign Cryer").is_over

@@ -284,3 +284,24 @@ def test_the_example_is_played_out(variant):
 def test_importing_it_loads_no_map():
     code = "import nomic_variants.trainblock.light, nomic_variants.trainblock.network as n; assert not n._whole_map.cache_info().misses"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("start", [GAME, OPENED])
+@pytest.mark.parametrize(("who", "winner"), [("A", "B"), ("b", "A"), ("Garden", "A")])
+def test_a_side_that_resigns_has_lost(start, who, winner):
+    over = game(start.replace(GAME, f"{GAME} | @players Rushton, Garden"), f"@resign {who}")
+    assert (over.winners, over.legal_moves(), over.best_play("A", Random(0))) == ((winner,), [], None)
+    assert f"Won by {winner}." in over.gsd()
+    assert nomic.loads(over.gsd()).state == over.state
+
+
+@pytest.mark.parametrize("then", ["@resign A", "@set turn B", "@allow | A: Epping"])
+def test_nothing_follows_a_resignation(then):
+    assert verdict(OPENED, "@resign B", then).problems[0].clause == "TB10/resign"
+
+
+def test_only_a_side_or_its_player_resigns_and_only_from_a_game_in_play():
+    assert "not a side" in verdict(OPENED, "@resign Nobody").problems[0].message
+    won = nomic.load(next(EXAMPLES.glob("trainblock*.mn")))
+    with pytest.raises(nomic.Refusal, match="is over"):
+        won.direct(f"@resign {won.winners[0]}")

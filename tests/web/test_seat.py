@@ -46,6 +46,8 @@ POSTS = {
     "post": {"text": "Pass", "note": "Hm.", "version": None},
     "timeout": {"version": None},
     "resign": {"version": None},
+    "inactive": {"version": None},
+    "active": {"version": None},
     "propose": {"title": "Tithes", "change": "adopt tithe", "comment": "Why not?", "confirm": True},
     "vote": {"proposal": "1", "vote": "FOR"},
     "buzz": {"turn": 3, "reason": "too far"},
@@ -349,7 +351,8 @@ def test_no_timeout_stands_on_unchecked_time(room, start):
     room.lay(start)
     room.now += timedelta(days=300)
     assert room.get("Garden").json["timeout"] is None
-    room.refuses("Garden", "timeout")
+    assert room.post("Garden", "timeout").status_code == 422
+    assert room.game.turns == nomic.loads(record(start)).turns
     for text in ["Rushton : Timeout", "Rushton : TIMEOUT !", "Rushton : Time out", "Rushton : Timeout { late }"]:
         room.refuses("Garden", "post", text=text)
 
@@ -369,6 +372,40 @@ def test_a_vote_a_proposal_a_buzz_and_a_resignation_are_the_seats_own(room):
     for route in ["vote", "propose", "post", "resign"]:
         room.refuses("Cryer", route)
     room.refuses("Cryer", "buzz", turn=2)
+
+
+def test_a_seat_goes_inactive_and_comes_back(room):
+    assert room.post("Rushton", "inactive").status_code == 200
+    assert (room.get("Rushton").json["inactive"], room.game.to_play) == (True, "Garden")
+    assert room.game.deadline == NOON + timedelta(hours=36)
+    assert room.post("Rushton", "active").status_code == 200
+    assert not room.get("Rushton").json["inactive"]
+    assert room.text.endswith("@active Rushton\n")
+
+
+@pytest.mark.parametrize("id", ["trainblock", "infrastructure"])
+def test_a_seat_resigns_from_another_game(room, id):
+    start = nomic.new_game([], [id], make_up=True)
+    room.lay(start.record())
+    assert room.post(start.players[0], "resign").status_code == 200
+    assert room.get(start.players[0]).json["authors"] == []
+
+
+@pytest.mark.parametrize(
+    ("route", "key", "form"),
+    [
+        ("post", "text", "Pass {{ {} }}"),
+        ("post", "note", "{}"),
+        ("buzz", "reason", "{}"),
+        ("propose", "title", "{}"),
+        ("propose", "change", "adopt tithe {{ {} }}"),
+        ("propose", "comment", "{}"),
+    ],
+)
+def test_no_link_gets_into_the_record(room, route, key, form):
+    room.lay(BEGUN, name="other.mn")
+    for secret in [room.server.links.speaker, *map(room.secret, [None, "Rushton"]), room.secret("Cryer", "other.mn")]:
+        assert "private link" in room.refuses("Rushton", route, **{key: form.format(f"see /at/{secret}/")})
 
 
 @pytest.mark.parametrize("id", ["vanilla", *(variant["id"] for variant in installed_variants())])
@@ -507,8 +544,8 @@ def test_nothing_outside_the_folder_is_read_or_written(room):
     for name in ["../outside.mn", str(outside), "link.mn", "links.mn", "sub/deep.mn", ".hidden.mn", "pipe.mn", FILE]:
         assert room.get("Rushton", name=name).status_code == 404
         assert room.server.records.open(name).text == ""
-        with pytest.raises(nomic.Refusal):
-            room.server.records.change(name, lambda *_: "")
+        with pytest.raises(nomic.Refusal), room.server.changing(name):
+            pass
     assert outside.read_text() == record(OPEN)
     assert room.server.records.create("../../Outside", room.game) == "outside.mn"
     client = room.app.test_client()
@@ -577,7 +614,7 @@ def test_a_play_that_was_undone_may_be_posted_again(room, run):
 
 
 def test_a_double_tap_proposes_once(room):
-    assert [room.post("Rushton", "propose").status_code for _ in range(2)] == [200, 200]
+    assert [room.post("Rushton", "propose").status_code for _ in range(2)] == [200, 422]
     assert list(room.game.describe()["proposals"]) == ["1", "2"]
 
 
@@ -675,9 +712,33 @@ def test_bots_play_in_turn_and_vote_pass_and_the_last_vote_brings_the_count(room
     for _ in range(2):
         room.background.tend("game.mn")
     assert (room.game.to_play, room.game.last_posted) == ("Garden", NOON)
-    assert room.get("Garden").json["proposals"][0]["votes"] == {"Rushton": "PASS", "Cryer": "PASS"}
+    assert room.get("Garden").json["proposals"][0]["votes"] == {}
     room.post("Garden", "vote")
-    assert room.game.describe()["proposals"]["1"]["status"] == "passed"
+    proposal = room.game.describe()["proposals"]["1"]
+    assert (proposal["status"], proposal["votes"]) == ("passed", {"Garden": "FOR", "Rushton": "PASS", "Cryer": "PASS"})
+
+
+def test_three_bots_do_not_close_an_emergency_among_people(room):
+    room.lay("@edition 2 | @players Rushton, Garden, Cryer, Ann, Bob, Cat")
+    for player in ("Ann", "Bob", "Cat"):
+        room.server.links.seat("game.mn", player, bot="random")
+    room.post("Cryer", "propose", emergency=True)
+    for player in ("Garden", "Rushton"):
+        room.background.tend("game.mn")
+        assert room.get(player).json["proposals"][0]["may_vote"]
+        room.post(player, "vote", proposal="E1")
+    assert room.game.describe()["proposals"]["E1"]["status"] == "passed"
+
+
+def test_the_first_turn_of_a_seated_game_is_timed(room):
+    room.lay(TWO)
+    room.background.tend("game.mn")
+    assert room.text == record(TWO)
+    room.secret("Garden")
+    room.background.tend("game.mn")
+    room.now += timedelta(hours=36)
+    assert room.game.deadline == room.now
+    assert room.post("Garden", "timeout").status_code == 200
 
 
 @pytest.mark.parametrize("id", ["trainblock", "infrastructure", "pachisi-crescent", "free-for-all"])
@@ -698,9 +759,10 @@ def test_a_proposal_is_counted_when_it_falls_due_and_a_late_vote_is_late(room):
     assert room.background.tend("game.mn")
     assert room.text == before
     room.now += timedelta(days=14)
-    room.refuses("Cryer", "vote", vote="AGAINST")
-    room.background.tend("game.mn")
-    assert room.game.describe()["proposals"]["1"]["status"] == "passed"
+    assert not room.get("Cryer").json["proposals"][0]["may_vote"]
+    assert "closed" in room.post("Cryer", "vote", vote="AGAINST").json["message"]
+    proposal = room.game.describe()["proposals"]["1"]
+    assert (proposal["status"], list(proposal["votes"])) == ("passed", ["Rushton", "Garden"])
 
 
 def test_thinking_bots_hold_up_no_player_vote_count_or_other_game(room, monkeypatch):
@@ -718,7 +780,9 @@ def test_thinking_bots_hold_up_no_player_vote_count_or_other_game(room, monkeypa
         room.server.links.seat("quick.mn", "Rushton", bot="random")
         until(lambda: len(nomic.load(room.folder / "quick.mn").turns) == 4)
         assert room.post("Garden", "propose").status_code == 200
-        until(lambda: "@vote 1 Rushton PASS" in room.text)
+        for player in ("Garden", "Cryer"):
+            assert room.post(player, "vote").status_code == 200
+        assert "@vote 1 Rushton PASS" in room.text
         room.lay(TWO, "@posted 1999-08-01T11:00Z", PROPOSAL, name="due.mn")
         until(lambda: "@count 1" in (room.folder / "due.mn").read_text())
     finally:

@@ -309,6 +309,19 @@ def test_a_bots_answer_goes_back_with_the_persons_play(desk, bots, left):
     assert desk.file.read_text() == left
 
 
+def test_undo_takes_back_the_last_thing_done_and_says_what_it_was(desk):
+    desk.shelve(BEGUN + "@join Cryer\n").send("directive", directive="@resign Garden")
+    assert "Resign @resign Garden" in words(desk.page())
+    for taken, left in [("@resign Garden", BEGUN + "@join Cryer\n"), ("@join Cryer", BEGUN)]:
+        assert f"taken back. {taken}" in words(desk.client.get(desk.send("undo").location))
+        assert desk.file.read_text() == left
+
+
+def test_a_new_game_has_a_deadline(desk):
+    desk.start(player="Rushton, Garden")
+    assert nomic.load(desk.file).deadline > NOON
+
+
 def test_undo_mends_a_stopped_record(desk):
     desk.shelve(STOPPED).send("undo")
     assert desk.file.read_text() == BEGUN
@@ -353,7 +366,12 @@ def test_downloads_are_attachments_with_plain_names_and_no_secret(desk):
 def test_a_pasted_link_stays_out_of_the_record(desk):
     link = desk.shelve(BEGUN).links()[0]
     assert desk.send("directive", directive=f"@buzz Rushton 2: see http://localhost{link}").status_code == 422
-    assert desk.post(desk.home + "new", title=desk.home, player="Rushton, Garden").status_code == 422
+    secret = link.split("/")[2]
+    refusals = [desk.send("directive", directive=f"@{name} {secret}") for name in ("game", "join")]
+    refusals += [desk.send("ruling", ruling=f"legal # {secret}"), desk.post(desk.home + "first", you=secret)]
+    for form in [{"title": desk.home}, {"player": f"Rushton, {secret}"}, {"directives": f"@game {link}"}]:
+        refusals.append(desk.post(desk.home + "new", **{"player": "Rushton, Garden"} | form))
+    assert {answer.status_code for answer in refusals} == {422}
     assert [path.read_text() for path in desk.folder.glob("*.mn")] == [BEGUN]
 
 
