@@ -36,6 +36,8 @@ def run(capsys, monkeypatch, tmp_path):
     """Run the `nomic` command in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("NOMIC_DEBUG", "1")
+    # rich remembers how it first wrote a colour, so every test must have the same terminal.
+    monkeypatch.setenv("COLORTERM", "truecolor")
 
     def run(*arguments, stdin=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))

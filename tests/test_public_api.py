@@ -24,7 +24,16 @@ MODULES = ("nomic", "nomic.bots", "nomic.command", "nomic.plugin", "nomic.testin
 # These may be used but not made: they come from the referee.
 HANDED_OUT = ("Game", "Map", "Ruleset", "State", "Table", "Turn")
 # The engine's own members of public classes, whose docstrings say so.
-UNPROMISED = ("Table.consulted", "Table.freeze", "Table.of", "Turn.explains", "Turn.action_code")
+UNPROMISED = (
+    "Game.so_far",
+    "Game.attempt",
+    "Game.judge_directive",
+    "Table.consulted",
+    "Table.freeze",
+    "Table.of",
+    "Turn.explains",
+    "Turn.action_code",
+)
 
 
 def arguments(name, function):

@@ -25,7 +25,7 @@ def command(file: Path, play: tuple[str, ...], posted: str | None, by: str | Non
         writer = given.writer(game) or speaker_for(by)
         if given.mail and by:
             raise click.UsageError("--by is for a bare Play: a message says for itself who wrote it.")
-        verdict = door.submit(given.text(game), writer, inputs.sent_at(posted)).verdict
+        verdict = door.submit(given.text(game), writer, inputs.sent_at(posted), is_play=True).verdict
     game = door.game()
     output.tell(*door.warnings)
     done = f"Posted to {file} as Turn {verdict.number}." if verdict else f"{file} is unchanged."

@@ -51,7 +51,7 @@ def _check_wordings(turn: Turn) -> None:
     """A later edition's wording is read in any game, but under `@allow` a Play must stand as it always did."""
     for action in turn.play.actions:
         wordings = turn.vocabulary.wordings.get(action.id)
-        clause = wordings[action.wording].clause if wordings else None
+        clause = wordings[action.wording].clause if wordings and action.wording is not None else None
         if clause and not turn.applies(clause):
             raise unreadable(f"Edition {turn.rules.edition} does not have that wording.", span=action.span)
 

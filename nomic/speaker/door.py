@@ -28,6 +28,8 @@ from nomic.speaker.undoing import taken_back
 from nomic.speaker.writers import SPEAKER, Barred, Writer, giver_of, name_for, written_for
 from nomic.storage.links import secrets_beside
 
+_STOPPED = "An illegal Play has stopped the record, so send this again after the ruling."
+
 
 class Door:
     """A record at one moment, `now`. `news` has the Receipt for each thing that has been taken, in order.
@@ -106,12 +108,15 @@ class Door:
 
     # Submitting
 
-    def submit(self, text: str, writer: Writer, sent: Sent | None = None, may_correct: bool = False) -> Receipt:
+    def submit(
+        self, text: str, writer: Writer, sent: Sent | None = None, *, may_correct: bool = False, is_play: bool = False
+    ) -> Receipt:
         """Take a Play, or a directive with its `@`, if it stands. `sent` is when it was written, if not now.
 
         A Play that `may_correct` replaces its Player's last one, if it is legal there and not as the next Turn.
+        Text that `is_play` is never a directive, however it starts.
         """
-        is_directive = text.lstrip().startswith("@")
+        is_directive = not is_play and text.lstrip().startswith("@")
         kind = directive_entry(text).name if is_directive else "play"
         try:
             admitting.check_no_secret(text, self.secrets)
@@ -119,7 +124,8 @@ class Door:
             return Receipt(kind, refused(refusal), is_barred=True)
         try:
             if self.fault is not None and (not is_directive or directive_entry(text).declared.room != "buzzing"):
-                raise self.fault.refusal()
+                # The fault may quote an address, and is for the Speaker to see.
+                raise self.fault.refusal() if writer.is_speaker else unreadable(_STOPPED)
             if is_directive:
                 receipt = self._direct(directive_entry(text), writer, sent)
             else:

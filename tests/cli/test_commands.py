@@ -83,8 +83,8 @@ def test_new_then_post(run):
     assert run("new", "g.mn", "Rushton", "Mrs Trellis", "--variant", "The Short Game").status == 0
     assert run("post", "g.mn", "Rushton : [Home: Oval] Oval").status == 0
     posted = Path("g.mn").read_text(encoding="utf-8")
-    assert posted == record(
-        "@edition 2 | @variants short-game | @players Rushton, Mrs Trellis | Rushton : [Home: Oval] Oval"
+    assert re.sub("@(clock|posted) .*\n", "", posted) == record(
+        "@edition 3 | @variants short-game | @players Rushton, Mrs Trellis | Rushton : [Home: Oval] Oval"
     )
     assert run("post", "g.mn", "Rushton : Pass").status == 1
     assert run("new", "g.mn", "A", "B").status == 2
@@ -114,7 +114,6 @@ def test_the_plain_gsd_is_narrow_ascii_boxes_and_names_keep_their_letters(run):
 
 def test_a_terminal_gets_lines_in_their_colours(balham, monkeypatch):
     monkeypatch.setattr(output, "on_terminal", lambda: True)
-    monkeypatch.setenv("COLORTERM", "truecolor")
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
     assert "48;2;134;143;152m(JL)" in balham("state", "game.mn").out

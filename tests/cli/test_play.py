@@ -77,7 +77,9 @@ def test_piped_lines_work_too_and_a_slip_does_not_end_the_sitting(run):
         stdin=b"help\nto Narnia\nrule zzz\nundo\nmoves [LV+1]\nstate\n@set mc open\nClapham South\nGarden : Pass\n",
     )
     assert done.status == 0
-    assert all(text in done.out for text in ("No Station", "No rule", "no Play", "Clapham Common", "Token Table"))
+    assert all(
+        text in done.out for text in ("No Station", "No rule", "nothing to take back", "Clapham Common", "Token Table")
+    )
     assert (
         Path("game.mn").read_text(encoding="utf-8").endswith("@set mc open\nRushton : Clapham South\nGarden : Pass\n")
     )

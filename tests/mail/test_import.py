@@ -64,7 +64,7 @@ def test_the_same_play_in_a_later_turn_is_not_a_repeat(run):
 def test_a_zone_is_never_taken_for_utc(run, zone, posted):
     Path("1.eml").write_text(f"Date: Mon, 13 Sep 1999 11:00:00 {zone}\n\n{FIRST}\n", encoding="utf-8")
     answer = run("import", "1.eml", "--player", "Rushton", "--player", "Garden", "--json").json
-    assert re.sub("@message .*\n", "", answer["record"]).endswith(f"Garden\n\n{posted}{FIRST}\n")
+    assert re.sub("@(message|clock) .*\n", "", answer["record"]).endswith(f"Garden\n\n{posted}{FIRST}\n")
     assert len(answer["skipped"]) == (not posted)
 
 

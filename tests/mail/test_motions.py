@@ -245,7 +245,7 @@ def test_a_stopped_record_takes_a_buzz_and_nothing_else(robot):
     with pytest.raises(nomic.Refusal):
         robot.send("Cryer", CHEAPER)
     buzz = message("Cryer", f"@buzz Cryer 2: too far\n\n{CHEAPER}")
-    assert "line 7" in robot.deliver(buzz).get_content()
+    assert "send this again" in robot.deliver(buzz).get_content()
     robot.deliver(buzz)
     assert robot.file.read_text().count("@buzz") == 1
     assert nomic.loads(robot.file.read_text() + "@ruling illegal\n").to_play == "Garden"

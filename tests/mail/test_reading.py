@@ -3,6 +3,7 @@
 import base64
 import gzip
 import quopri
+import re
 import subprocess
 import sys
 from html import escape
@@ -11,9 +12,9 @@ import pytest
 
 import nomic
 from nomic.mail.archives import in_order, read_mail
-from nomic.mail.pasted import document_in
 from nomic.mail.mail import Mail
 from nomic.mail.messages import read_message
+from nomic.mail.pasted import document_in
 from nomic.model import limits
 
 PLAY, OLD = "Rushton : [LV+1] Stockwell (VC)", "Garden : Pass"
@@ -283,7 +284,7 @@ def test_a_reply_follows_what_it_answers_and_a_ring_loses_nothing():
 )  # fmt: skip
 def test_post_takes_the_play_from_a_message(game, given, data):
     assert given(data, "post", game, "-")[0] == 0
-    assert game.read_text().strip() == RECORD + PLAY
+    assert re.sub("@posted .*\n", "", game.read_text()).strip() == RECORD + PLAY
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ import nomic
 from nomic.engine.editions import LATEST_EDITION
 from nomic.game.rulebook import installed_variants
 
-
 RELEASED = (1, 2)
 
 

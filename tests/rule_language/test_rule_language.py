@@ -167,3 +167,9 @@ def test_the_example_is_won_by_the_rule_that_was_voted_in():
 @pytest.mark.parametrize(("slip", "meant"), [("@vot 1 Garden FOR", "@vote"), ("@adpot tithe", "@adopt")])
 def test_a_misspelt_directive_finds_the_one_meant(slip, meant):
     assert meant in verdict(START, slip).problems[0].hint
+
+
+def test_a_variant_cannot_be_adopted_and_the_refusal_says_what_can_be_done():
+    assert (
+        "nomic new --variant short-game" in verdict(TWO, '@propose Garden "Short": adopt short-game').problems[0].hint
+    )

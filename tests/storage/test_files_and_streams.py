@@ -14,7 +14,6 @@ import pytest
 from support import BALHAM, record
 
 import nomic
-from nomic import cli
 from nomic.cli import inputs, output
 from nomic.game.record_file import changing
 from nomic.model import limits
@@ -210,14 +209,11 @@ def test_replay_expands_a_pattern_and_passes_over_attribute_files(run, file):
     assert [run("replay", name).status for name in ("b[1].mn", "*.none")] == [0, 2]
 
 
-def test_a_plugin_s_command_wins_over_a_newer_one_but_not_a_first_one(run, install, monkeypatch):
-    monkeypatch.setattr(cli, "_COMMANDS", ("rules",))
-    monkeypatch.setattr(cli, "_NEWER_COMMANDS", ("variants",))
-    assert "baker-street" in run("variants").out
-    for name in "variants", "rules":
+def test_no_plugin_replaces_one_of_our_commands(run, install):
+    for name in "mine", "serve":
         source = "import click\ncommand = click.Command('x', callback=lambda: print('mine'))"
         install(name, source, "nomic.commands", ":command")
-    assert [run(name).out == "mine\n" for name in ("variants", "rules")] == [True, False]
+    assert [run(name).out == "mine\n" for name in ("mine", "serve")] == [True, False]
 
 
 def test_a_play_typed_in_utf_8_is_read_in_an_ascii_locale(run, file):

@@ -28,11 +28,11 @@ def file(run):
 def test_post_and_undo_write_utf_8_and_keep_the_line_ends(run, file, encoding, newline):
     file.write_bytes(TEXT.replace("\n", newline).encode(encoding))
     assert run("post", file, "rushton:pass\n{ Note: café }", "--posted", "1999-09-14").status == 0
-    added = "@posted 1999-09-14\nrushton:pass\n    { Note: café }\n"
+    added = "@posted 1999-09-14T00:00Z\nrushton:pass\n    { Note: café }\n"
     assert file.read_bytes() == (TEXT + added).replace("\n", newline).encode()
     assert run("undo", file).out == added
     assert file.read_bytes() == TEXT.replace("\n", newline).encode()
-    assert "no Play" in run("undo", file).out
+    assert "nothing to take back" in run("undo", file).out
 
 
 def test_undo_keeps_comments_and_takes_back_an_illegal_play(run, file):
@@ -43,8 +43,13 @@ def test_undo_keeps_comments_and_takes_back_an_illegal_play(run, file):
 
 def test_undo_names_the_later_directives_that_it_keeps(run, file):
     file.write_text(f"{TEXT}Rushton : Pass\n@set mc open\n", encoding="utf-8")
-    assert "@set mc open" in run("undo", file).err
+    assert "@set mc open" in run("undo", file, "--play").err
     assert file.read_text(encoding="utf-8") == f"{TEXT}@set mc open\n"
+
+
+def test_post_takes_no_directive(run, file):
+    assert run("post", file, "-", stdin=b"@set mc open").status == 2
+    assert file.read_text(encoding="utf-8") == TEXT
 
 
 def test_undo_will_not_spoil_a_record(run, file):

@@ -7,10 +7,10 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
+from nomic.game.posting import now
 from support import BALHAM, TWO, record
 
 import nomic
-from nomic.game.posting import now
 from nomic.model.clock import write_moment
 from nomic.web.links import Links
 
