@@ -69,7 +69,9 @@ class Hosted:
 
     @cached_property
     def version(self) -> str:
-        return sha256(f"{self.text}{list(self.house_rules.values())}".encode(errors="replace")).hexdigest()[:16]
+        """Starting the clock makes nobody's draft stale."""
+        text = re.sub(r"(?m)^@clock \S+\s*", "", self.text).rstrip()
+        return sha256(f"{text}{list(self.house_rules.values())}".encode(errors="replace")).hexdigest()[:16]
 
     def has_its_rules(self) -> bool:
         """False once a house-rule file has changed."""

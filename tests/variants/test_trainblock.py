@@ -302,6 +302,6 @@ def test_nothing_follows_a_resignation(then):
 
 def test_only_a_side_or_its_player_resigns_and_only_from_a_game_in_play():
     assert "not a side" in verdict(OPENED, "@resign Nobody").problems[0].message
-    won = nomic.load(next(EXAMPLES.glob("trainblock*.mn")))
+    won = nomic.load(EXAMPLES / "variants" / "trainblock.mn")
     with pytest.raises(nomic.Refusal, match="is over"):
         won.direct(f"@resign {won.winners[0]}")

@@ -440,7 +440,8 @@ def test_nothing_that_waits_lets_one_play_for_another_in_other_games(room, id, w
     other = next(player for player in start.players if player != move.player)
     room.lay(start.record(), waiting.format(move.player))
     room.refuses(other, "post", text=move.play)
-    room.refuses(other, "post", text=f"{move.player} : Timeout")
+    assert room.play(other, f"{move.player} : Timeout").status_code == 422
+    assert "Timeout" not in room.text
 
 
 def test_a_forced_player_is_played_for_only_as_the_hours_allow(room):
@@ -734,11 +735,12 @@ def test_the_first_turn_of_a_seated_game_is_timed(room):
     room.lay(TWO)
     room.background.tend("game.mn")
     assert room.text == record(TWO)
-    room.secret("Garden")
+    version = room.get("Garden").json["version"]
     room.background.tend("game.mn")
+    assert room.get("Garden", f"state?since={version}").json["deadline"]
     room.now += timedelta(hours=36)
     assert room.game.deadline == room.now
-    assert room.post("Garden", "timeout").status_code == 200
+    assert room.post("Garden", "timeout", version=version).status_code == 200
 
 
 @pytest.mark.parametrize("id", ["trainblock", "infrastructure", "pachisi-crescent", "free-for-all"])

@@ -7,7 +7,6 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
-from nomic.game.posting import now
 from support import BALHAM, TWO, record
 
 import nomic
