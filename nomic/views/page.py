@@ -19,17 +19,19 @@ Path = tuple[int, ...]
 _STYLES = ("theme", "map", "card", "tables", "explain", "page")
 _SCRIPTS = ("map", "tables", "explain", "page")
 _NAMES = {"start": "Start", "note": "Note", "struck": "Struck"}
+# The directives whose own name would not do as a heading.
+_NOUNS = {"join": "Joining", "resign": "Resignation", "set": "Ruling", "amend": "Amendment", "ruleset": "Amendment"}
 
 
 def step_name(kind: str, verdict: Verdict | None) -> str:
-    """What a step is headed. A directive goes by its own name."""
+    """What a step is headed."""
     if verdict is not None and verdict.number and kind == "play":
         return f"Turn {verdict.number}"
     if verdict is not None and not verdict:
         return f"Line {verdict.line}" if verdict.line else "The record"
     if verdict is not None and kind == "directive":
         name = re.findall(r"[\w-]+|$", verdict.text)[0].lower()
-        return name.capitalize() if name in KINDS else "Directive"
+        return _NOUNS.get(name, name.capitalize()) if name in KINDS else "Directive"
     return _NAMES[kind]
 
 

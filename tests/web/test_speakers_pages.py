@@ -311,7 +311,7 @@ def test_a_bots_answer_goes_back_with_the_persons_play(desk, bots, left):
 
 def test_undo_takes_back_the_last_thing_done_and_says_what_it_was(desk):
     desk.shelve(BEGUN + "@join Cryer\n").send("directive", directive="@resign Garden")
-    assert "Resign @resign Garden" in words(desk.page())
+    assert "Resignation @resign Garden" in words(desk.page())
     for taken, left in [("@resign Garden", BEGUN + "@join Cryer\n"), ("@join Cryer", BEGUN)]:
         assert f"taken back. {taken}" in words(desk.client.get(desk.send("undo").location))
         assert desk.file.read_text() == left
