@@ -41,7 +41,7 @@ class Kind(NamedTuple):
 
 _KINDS = (
     Kind("edition", "record", "@edition 3", "never", is_header=True, is_early=True),
-    Kind("variants", "record", "@variants short-game", "never", is_header=True, is_early=True),
+    Kind("variants", "record", "@variants (their ids)", "never", is_header=True, is_early=True),
     Kind("game", "record", "@game Game 10", "never", is_early=True),
     Kind("turns", "record", "@turns 12", "never"),
     Kind("last-posted", "record", "@last-posted 1999-09-14T10:00Z", "never"),

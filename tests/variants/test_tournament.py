@@ -77,7 +77,7 @@ def rewrite(**changes):
 def test_later_rounds_are_of_the_tournaments_edition(run, keys, edition):
     games = run("tournament", "new", "cup", *FIVE, "--json").json["rounds"][0]["games"]
     data = json.loads(Path("cup/tournament.json").read_text(encoding="utf-8"))
-    assert (data["format"], data["edition"]) == (1, 2)
+    assert (data["format"], data["edition"]) == (1, 3)
     rewrite(**keys)
     for game in games:
         finish(game)
