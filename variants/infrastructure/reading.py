@@ -58,10 +58,8 @@ def _parser() -> Lark:
     return Lark(files("nomic_grammars").joinpath("infrastructure.lark").read_text(encoding="utf-8"), parser="lalr")
 
 
-def tidied(rules: Ruleset, text: str) -> str:
+def tidied(text: str) -> str:
     """Without forum markup, and with `W/X` as `WX`. Spaces fill the gaps, so that positions hold."""
-    if "IN10/forum" not in rules.clauses:
-        return text
     text = _MARKUP.sub(lambda markup: " " * len(markup[0]), text)
     return _SHARED_COLUMN.sub(lambda column: column[0].replace("/", "").ljust(len(column[0])), text)
 
@@ -87,7 +85,7 @@ def new_name(words: Excerpt) -> str:
 
 def read_move(rules: Ruleset, sector: Sector, text: str) -> Move:
     """In a Sector with no players, any name will do."""
-    plain = tidied(rules, plain_marks(text))
+    plain = tidied(plain_marks(text))
     try:
         tree: Any = _parser().parse(plain)
     except UnexpectedInput as error:

@@ -96,7 +96,7 @@ class Host(Referee[Sector]):
         return state.with_player(evolve(player, has_resigned=True))
 
     def continues(self, line: str) -> bool:
-        return is_form_line(tidied(self.rules, line))
+        return is_form_line(tidied(line))
 
     def player_named(self, state: Sector, text: str) -> str:
         return state.named(Excerpt(text, len("@by "))).name

@@ -9,7 +9,6 @@ from lark import Lark, Token, UnexpectedInput
 
 from nomic.plugin import (
     Refusal,
-    Ruleset,
     Span,
     did_you_mean,
     fold_space,
@@ -74,7 +73,7 @@ def _misshapen(text: str, at: int) -> Refusal:
     return unreadable(f"{quoted(rest)} does not belong here.", _SHAPE, span)
 
 
-def read_move(rules: Ruleset, position: Position, text: str, by: str | None = None) -> Move:
+def read_move(position: Position, text: str, by: str | None = None) -> Move:
     """`by` is the player that `@by` has named."""
     tokens = _tokens(text)
     parts = {token.type: token for token in tokens}
@@ -85,7 +84,7 @@ def read_move(rules: Ruleset, position: Position, text: str, by: str | None = No
             raise unreadable(f"This move is said to be by both {player} and {given}.", "Name one.", _span(named))
         player = player or given
     station, where, via = str(parts["STATION"]), _span(parts["STATION"]), ""
-    if "TB4/via" in rules.clauses and (found := _VIA.search(station)):
+    if found := _VIA.search(station):
         station, via = station[: found.start()].rstrip(" \t\n,("), fold_space(found[1])
         via = via.removesuffix(")") if via.count(")") > via.count("(") else via
         where = Span(where.start, where.start + len(station))

@@ -67,11 +67,11 @@ class Trainblock(Referee[Position]):
         return directives.direct(self.rules, state, directive)
 
     def check_form(self, state: Position, text: str) -> Verdict:
-        move = read_move(self.rules, state, text)
+        move = read_move(state, text)
         return Verdict(Outcome.WELL_FORMED, move.side, str(move), notes=move.notes)
 
     def judge(self, state: Position, text: str, envelope: Envelope) -> tuple[Position, Verdict]:
-        move = read_move(self.rules, state, text, envelope.by)
+        move = read_move(state, text, envelope.by)
         directives.check_not_resigned(self.rules, state)
         return judging.judge(self.rules, state, self._board(state), move, envelope.allowed)
 
