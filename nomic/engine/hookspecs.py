@@ -66,7 +66,7 @@ def make_up_players(players: Sequence[str]) -> Sequence[str] | None:
 
 @hookspec
 def enrol(table: Table, player: str, label: str) -> bool | None:
-    """A Player has been seated. `label` stood in brackets after eir name: return True if it is yours."""
+    """A Player has been seated. `label` stood in brackets after their name: return True if it is yours."""
 
 
 @hookspec
@@ -135,7 +135,7 @@ def discount(rules: Ruleset, row: ActionRow, cost: Cost) -> Discount | None:
 
 @hookspec
 def check_spending(turn: Turn, tokens: Tokens) -> None:
-    """Refuse to let the Player spend these Tokens. `turn.action` is what e is paying for, if anything."""
+    """Refuse to let the Player spend these Tokens. `turn.action` is what they are paying for, if anything."""
 
 
 @hookspec

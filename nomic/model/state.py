@@ -33,7 +33,7 @@ def with_slice(slices: FrozenMap[type, Any], value: object) -> FrozenMap[type, A
 
 
 class Player(NamedTuple):
-    """`started` is true once e is past eir first Move."""
+    """`started` is true once they are past their first Move."""
 
     name: str
     tokens: Tokens = Tokens()

@@ -24,7 +24,10 @@ from nomic.vanilla.names import read_player
 
 
 class Progress(NamedTuple):
-    """`trail` is where a Player's last Moves ended, as far back as could begin a Manoeuvre. E cannot earn `spent`."""
+    """`trail` is where a Player's last Moves ended, as far back as could begin a Manoeuvre.
+
+    They cannot earn those that are `spent`.
+    """
 
     trail: tuple[str, ...] = ()
     spent: frozenset[str] = frozenset()

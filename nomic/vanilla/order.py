@@ -17,7 +17,7 @@ def check_play(turn: Turn) -> None:
     if turn.winners:
         return
     if not turn.player.active and turn.mover != DRONE:
-        hint = f"@active {turn.mover} brings er back."
+        hint = f"@active {turn.mover} brings them back."
         turn.forbid("1.3.2/inactive", f"{turn.mover} is Inactive.", hint, subject=turn.mover)
     elif turn.to_play != turn.mover and turn.player.active:
         turn.forbid("1.3.2", f"It is {turn.to_play}'s Turn, not {turn.mover}'s.")
@@ -61,7 +61,7 @@ def active(table: Table, player: str) -> None:
 @directive("set turn {player}")
 def set_turn(table: Table, player: str) -> None:
     if not table.players[player].active:
-        table.forbid("1.3.2/inactive", f"{player} is Inactive, so it cannot be eir Turn.", subject=player)
+        table.forbid("1.3.2/inactive", f"{player} is Inactive, so it cannot be their Turn.", subject=player)
     table.to_play = player
 
 

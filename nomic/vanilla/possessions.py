@@ -58,7 +58,8 @@ def check_carried(turn: Turn, player: str, possession: str, rule: str) -> None:
     """Refuse under `rule` unless the Player carries the Possession."""
     carried = turn.players[player].possessions
     if possession not in carried:
-        raise turn.illegal(rule, f"{player} has no {possession}.", f"E has {listed(carried)}." if carried else "")
+        hint = f"They have {listed(carried)}." if carried else ""
+        raise turn.illegal(rule, f"{player} has no {possession}.", hint)
 
 
 def give(table: Table, player: str, possession: str, rule: str) -> None:
@@ -70,7 +71,7 @@ def give(table: Table, player: str, possession: str, rule: str) -> None:
 
 
 def take(table: Table, player: str, possession: str, rule: str) -> None:
-    """Take from a Player a Possession that e carries."""
+    """Take from a Player a Possession that they carry."""
     carried = list(table.players[player].possessions)
     carried.remove(possession)
     table.update(player, possessions=tuple(carried))

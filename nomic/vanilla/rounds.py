@@ -60,7 +60,7 @@ def end_round(table: Table, player: str, before: Table) -> None:
 
 
 def bequeath(table: Table, leaver: str) -> None:
-    """A leaver's Turn would have ended just after that of the Player before er, who inherits eir effects.
+    """A leaver's Turn would have ended just after that of the Player before them, who inherits their effects.
 
     Where Rounds do not go by the order of play, they linger with no author.
     """

@@ -61,7 +61,7 @@ def check_shunter(turn: Turn, victims: tuple[str, ...]) -> Place:
         turn.forbid("1.10.1/terms", f"{turn.piece} has left {arrived.station}, where the Move ended.")
     for piece in (turn.pieces[name] for name in victims):
         if piece.owner in (turn.mover, None):
-            turn.forbid("1.10.1/terms", f"{turn.mover} may not Shunt eir own Piece.")
+            turn.forbid("1.10.1/terms", f"{turn.mover} may not Shunt their own Piece.")
         if not piece.place or piece.place[:2] != here[:2]:
             where = f"at {piece.place}" if piece.place else "off the Map"
             turn.forbid("1.10.1", f"{piece.name} is {where}, not at {here}.", "Move to the same Station and Line.")
@@ -114,7 +114,7 @@ def finish_shunt(turn: Turn, victims: tuple[str, ...], landing: Place) -> None:
 def _take(turn: Turn, victim: str, loot: str) -> None:
     rule = "1.10.1/taking"
     if "Money Belt" in turn.players[victim].possessions and loot in (*TOKEN_NAMES, "Money Belt"):
-        turn.forbid(rule, f"{victim}'s Money Belt protects itself and eir Tokens.")
+        turn.forbid(rule, f"{victim}'s Money Belt protects itself and their Tokens.")
     # With its limits lifted, what the victim lacks still cannot be taken.
     lacking = rule if turn.applies(rule) else "1.10.1"
     if loot in TOKEN_NAMES:

@@ -97,7 +97,7 @@ def stack_spent(turn: Turn, tokens: Tokens, station: str, payer_at: str | None) 
     if station == MC:
         turn.forbid("1.4.19/terms", "Spent Tokens may not be stacked on MC.")
     if not payer_at:
-        turn.forbid("1.4.19/terms", f"{turn.piece or turn.mover} is not on the Map, so cannot stack what e spends.")
+        turn.forbid("1.4.19/terms", f"{turn.piece or turn.mover} is not on the Map, so cannot stack what they spend.")
     elif (quadrant := stations[station].quadrant) == stations[payer_at].quadrant:
         message = f"{station} and {payer_at} are both in Quadrant {quadrant}."
         turn.forbid("1.4.19", message, "Name a Station in another Quadrant.")

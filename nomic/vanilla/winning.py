@@ -66,7 +66,7 @@ def end_turn(turn: Turn) -> None:
 
 
 def win(table: Table, player: str) -> None:
-    """End the game in favour of this Player and eir allies."""
+    """End the game in favour of this Player and their allies."""
     side = {player, *table.hooks.gather(hookspecs.allies, table, player)}
     points = {name: table.players[name].points for name in people(table)}
     table.winners = tuple(name for name in points if name in side)

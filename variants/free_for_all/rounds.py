@@ -8,7 +8,7 @@ from nomic.vanilla import DRONE, Effect, begin, block_on, effects, lapse
 
 
 class RoundsSoFar(NamedTuple):
-    """The effects under which a Player has had a Turn, and the Stations whose Blocks of eirs have only just ended."""
+    """The effects under which a Player has had a Turn, and the Stations where their Blocks have only just ended."""
 
     effects: frozenset[Effect] = frozenset()
     unblocked: frozenset[str] = frozenset()

@@ -24,11 +24,12 @@ def check_play(turn: Turn) -> None:
     played, last = turn.player.get(LastTurn)
     now, wait = turn.envelope.posted, turn.figure("free-for-all.wait", int)
     if played and not (last and now):
-        message = f"{turn.mover} must wait {wait} hours, and {'this Play' if last else 'eir last'} has no posting time."
+        untimed = "this Play" if last else "their last"
+        message = f"{turn.mover} must wait {wait} hours, and {untimed} has no posting time."
         raise turn.rules.undecided("2.12.1/posted", message, "Give each Play a @posted time.", turn.span)
     if last and now and weekday_hours(last, now) < wait:
         message = f"{turn.mover} last played at {write_moment(last)}, and must wait {wait} hours, weekends aside."
-        turn.forbid("free-for-all.wait", message, f"E may play from {write_moment(hours_after(last, wait))}.")
+        turn.forbid("free-for-all.wait", message, f"They may play from {write_moment(hours_after(last, wait))}.")
 
 
 @hookimpl

@@ -21,7 +21,7 @@ def check_action(turn: Turn, action: Action) -> None:
     if action.id == "giving-tokens" and action["player"] in team_mates(turn, turn.mover):
         turn.forbid("2.6.4", f"{action['player']} is a team-mate, and may not be given Tokens.")
     if action.id == "rent" and action["player"] in team_mates(turn, turn.mover):
-        turn.forbid("2.6.4/rent", f"{action['player']} is a team-mate.", "Eir Home is free to enter.")
+        turn.forbid("2.6.4/rent", f"{action['player']} is a team-mate.", "Their Home is free to enter.")
     if action.id == "denying" and action["attempt"][0] in team_mates(turn, turn.mover):
         turn.forbid("2.6.9", f"{action['attempt'][0]} is a team-mate, and may not be Denied.")
 
