@@ -2,29 +2,31 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from attrs import evolve
 
 from nomic.advice.citations import explained
-from nomic.advice.endings import Endings
+from nomic.advice.next_steps import actions_after, every_action_after, moves_after, played
 from nomic.advice.no_way import why_no_way
 from nomic.advice.open_actions import OpenActions, every_move_after, seems_open
-from nomic.advice.options import actions_after, every_action_after, moves_after, played
 from nomic.advice.play_cost import lost_and_gained, play_cost, token_changes
+from nomic.advice.search import POSITIONS, WayFinder
 from nomic.advice.trials import Budget
-from nomic.advice.way_finding import POSITIONS, WayFinder
+from nomic.advice.turn_end import TurnEnd
 from nomic.advice.wins import winning_turn
 from nomic.engine import hookspecs
 from nomic.engine.faults import BrokenPlugin
 from nomic.engine.terrain import Barrier, Blocked
 from nomic.engine.turn import Turn, terrain_for
 from nomic.model.advice import Prospect
+from nomic.model.frozen_map import FrozenMap
 from nomic.model.listing import ListedAction
 from nomic.model.play import Play, Spot
 from nomic.model.state import State
+from nomic.model.tokens import Tokens
 from nomic.model.verdict import Envelope, Option, Refusal, unreadable
-from nomic.notation.plays import is_signed, write_play
+from nomic.notation.plays import is_signed, signed, write_parts
 from nomic.reading.reader import Reader
 
 _GOAL = "Mornington Crescent"
@@ -57,52 +59,53 @@ class Options:
         if (insist or after.strip()) and refusals and len(refusals) == len(drafts):
             raise refusals[0]
 
-    def _spell(self, turn: Turn, station: str) -> str:
-        return turn.hooks.first(hookspecs.write_station, turn, station) or station
-
     def _option(self, turn: Turn) -> Option:
-        cost, gain = _cost_and_gain(token_changes(turn))
+        spent, gained = lost_and_gained(token_changes(turn))
         station, line = turn.route.end[:2] if turn.route else (None, None)
-        text = write_play(turn.play, self.vocabulary, partial(self._spell, turn))
+        parts = write_parts(turn.play, self.vocabulary, turn.spell)
         route = turn.route.stations if turn.route else ()
-        return Option(text, turn.mover, station, line, route, cost, gain)
+        (cost, costs), (gain, gains) = _amount(spent), _amount(gained)
+        text, lv = signed(turn.play, parts), turn.player.lv
+        return Option(text, turn.mover, station, line, route, cost, gain, tuple(parts), turn.play, lv, costs, gains)
 
     def _listed(self, after: str, longer: Callable[[Turn, Play], Iterable[Turn]]) -> Iterable[Option]:
         """A Play that has its Move is given whatever the end of the Turn needs, or else left out."""
-        return map(self._option, self._continued(after, lambda blank, draft: Endings(blank).each(longer(blank, draft))))
+        return map(self._option, self._continued(after, lambda blank, draft: TurnEnd(blank).each(longer(blank, draft))))
 
     def moves(self, after: str) -> Iterable[Option]:
         return self._listed(after, lambda blank, draft: moves_after(blank, _unmoved(draft)))
 
     def actions(self, after: str, ids: Sequence[str]) -> Iterable[Option]:
-        return self._listed(after, lambda blank, draft: actions_after(blank, draft, self.vocabulary, ids))
+        return self._listed(after, lambda blank, draft: actions_after(blank, draft, ids))
 
     def every_move(self, after: str = "") -> Iterable[Option]:
         """Each Station and Line that a Piece can reach by changing LV or Line, by the cheapest Play."""
-        longer = self._continued(after, lambda blank, draft: every_move_after(blank, _unmoved(draft), self.vocabulary))
+        longer = self._continued(after, lambda blank, draft: every_move_after(blank, _unmoved(draft)))
         return map(self._option, longer)
 
     def every_action(self, after: str, ids: Sequence[str]) -> Iterable[Option]:
-        return self._listed(after, lambda blank, draft: every_action_after(blank, draft, self.vocabulary, ids))
+        return self._listed(after, lambda blank, draft: every_action_after(blank, draft, ids))
 
     def open_after(self, play: str, ids: Iterable[str]) -> list[str]:
         """Those of these Actions that could follow a whole, legal Play."""
         blank = self.reader.turn(self.state, self.envelope)
         draft = self.reader.play(blank, play)
         moved = played(blank, draft)
-        likely = [id for id in ids if seems_open(moved, id, self.vocabulary)]
-        return [id for id in likely if any(actions_after(blank, draft, self.vocabulary, [id]))]
+        likely = [id for id in ids if seems_open(moved, id)]
+        return [id for id in likely if any(actions_after(blank, draft, [id]))]
 
     def listed_actions(self, after: str, unfilled: Sequence[ListedAction], closed: bool) -> Iterator[ListedAction]:
         """Each Action as it stands for the first Piece to which it is open."""
         drafts: list[OpenActions] = []
 
         def note(blank: Turn, draft: Play) -> Iterable[Turn]:
-            drafts.append(OpenActions(blank, draft, self.vocabulary))
+            drafts.append(OpenActions(blank, draft))
             return ()
 
         list(self._continued(after, note))
-        for each in unfilled if drafts else ():
+        if not drafts:
+            return
+        for each in unfilled:
             if found := next(filter(None, (draft.opening(each.id) for draft in drafts)), None):
                 yield evolve(
                     each,
@@ -128,7 +131,7 @@ class Options:
         goal = self._spot(destination)
 
         def longer(blank: Turn, draft: Play) -> Iterator[Turn]:
-            finder = WayFinder(blank, _unmoved(draft), self.vocabulary, goal, Budget(POSITIONS))
+            finder = WayFinder(blank, _unmoved(draft), goal, Budget(POSITIONS))
             if not (best := finder.cheapest()):
                 raise why_no_way(finder)
             yield best
@@ -149,7 +152,7 @@ class Options:
             blank = self.reader.turn(self.state, self.envelope)
             try:
                 draft = self.reader.play(blank, f"{author} :", draft=True)
-                if turn := winning_turn(blank, draft, self.vocabulary, _GOAL) or self._win_by_rule(blank, draft):
+                if turn := winning_turn(blank, draft, _GOAL) or self._win_by_rule(blank, draft):
                     return self._way(turn)
             except BrokenPlugin:
                 raise
@@ -163,7 +166,7 @@ class Options:
         from nomic.advice.rule_wins import RuleWins
         from nomic.rule_language.actions import can_win
 
-        return RuleWins(blank, draft, self.vocabulary, _GOAL).first() if blank.rules.derived(can_win) else None
+        return RuleWins(blank, draft, _GOAL).first() if blank.rules.derived(can_win) else None
 
     def prospects(self, player: str) -> Iterator[Prospect]:
         for author in self._authors([player]):
@@ -181,16 +184,15 @@ class Options:
                     aim.why,
                     frozenset(feature.station for feature in terrain if isinstance(feature, Blocked)),
                     frozenset(step for feature in terrain if isinstance(feature, Barrier) for step in feature.steps),
-                    partial(self._spell, turn),
+                    turn.spell,
                     tuple(turn.hooks.gather(hookspecs.allies, turn, player)),
                 )
 
 
 @lru_cache(maxsize=256)
-def _cost_and_gain(changes: tuple[tuple[int, ...], ...]) -> tuple[str, str]:
-    """What a Player's changes of Tokens come to. Most of one listing's Plays share a few."""
-    cost, gain = lost_and_gained(changes)
-    return cost.codes() if cost else "", gain.codes() if gain else ""
+def _amount(tokens: Tokens) -> tuple[str, FrozenMap[str, int]]:
+    """Most of one listing's Plays share a few."""
+    return tokens.codes() if tokens else "", FrozenMap(tokens.held())
 
 
 def _unmoved(draft: Play) -> Play:

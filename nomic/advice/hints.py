@@ -6,9 +6,11 @@ from nomic.engine import hookspecs
 from nomic.engine.form import barred_by
 from nomic.engine.phases import before_move, perform
 from nomic.engine.turn import Turn
-from nomic.model.names import listed
+from nomic.model.frozen_map import FrozenMap
+from nomic.model.names import counted, listed
 from nomic.model.play import Action, Play
-from nomic.model.suggestion import Suggestion
+from nomic.model.rules import ActionRow
+from nomic.model.suggestion import OtherSpeeds, Suggestion, suggest
 from nomic.model.verdict import Problem, Refusal, Span
 from nomic.notation.actions import write_action
 
@@ -18,6 +20,8 @@ _ADDED = Span(-1, -1)
 def true_hint(problem: Problem, turn: Turn) -> str:
     """A Problem's hint, with nothing in it that the rules, the purse or the position forbid."""
     hint = problem.hint
+    if isinstance(hint, OtherSpeeds):
+        hint = _speed_hint(turn, hint.needed)
     if not isinstance(hint, Suggestion):
         return hint
     ways = [way for way in hint.ways if turn.explains and all(_exists(turn, action) for action in way)]
@@ -27,10 +31,57 @@ def true_hint(problem: Problem, turn: Turn) -> str:
     if open_ways := [way for way, reason in reasons.items() if not reason]:
         written = (" ".join(f"[{write_action(action, turn.vocabulary)}]" for action in way) for way in open_ways)
         return hint.advice.replace("{}", listed(written, "or"))
-    for way, reason in reasons.items():
-        would = hint.would.replace("{}", listed(dict.fromkeys(write_action(each, turn.vocabulary) for each in way)))
-        return f"{would}, but that is out of reach as things stand. {reason}"
-    return str(hint)
+    if not reasons:
+        return str(hint)
+    held = _held_by_remedy(turn)
+    way = next((way for way in reasons if held.issuperset(action.id for action in way)), next(iter(reasons)))
+    would = hint.would.replace("{}", listed(dict.fromkeys(write_action(each, turn.vocabulary) for each in way)))
+    if held.issuperset(action.id for action in way):
+        return f"{would}, but the Play needs more than that. {reasons[way]}"
+    return f"{would}, but that is out of reach as things stand. {reasons[way]}"
+
+
+def _held_by_remedy(turn: Turn) -> set[str]:
+    """The ids of the Actions in the nearest legal Play. No hint may say that one of those is out of reach."""
+    from nomic.advice.nearest_play import nearest_legal
+
+    play = nearest_legal(turn)
+    return {action.id for action in play.actions} if play else set()
+
+
+def _speed_hint(turn: Turn, needed: dict[int, int]) -> str:
+    """The LV that would do, for choice one that this Turn can bring."""
+    from nomic.advice.steering import change_row, speed_rows
+
+    if not (needed and turn.place and turn.play.move and turn.play.move.to):
+        return ""
+    rows, now = speed_rows(turn.rules), turn.player.lv
+    lv = turn.before.players[turn.mover].lv if any(turn.played(row.id) for row in rows) else now
+
+    def row_for(speed: int) -> ActionRow:
+        return rows[0] if speed > lv else rows[-1]
+
+    def too_much(speed: int) -> bool:
+        return speed != lv and not row_for(speed).least <= abs(speed - lv) <= row_for(speed).most
+
+    speed = min(needed, key=lambda n: (too_much(n), needed[n] > turn.changes, abs(n - now)))
+    way = [Action(change_row(turn.rules).id)] * (needed[speed] - turn.changes)
+    how = f"LV {speed} with {counted(needed[speed], 'Line Change')}" if way else f"LV {speed} from {turn.place.station}"
+    if too_much(speed):
+        verdict = "the Play needs more than that" if _held_by_remedy(turn) else "that is out of reach this Turn"
+        return f"It would take {how}, but {verdict}. {_why_too_much(turn, row_for(speed), lv, speed)}"
+    if speed != lv:
+        way.insert(0, Action(row_for(speed).id, FrozenMap({"number": abs(speed - lv)})))
+    return suggest(f"{how} reaches {turn.play.move.to.station}.", way, would=f"It would take {how}")
+
+
+def _why_too_much(turn: Turn, row: ActionRow, lv: int, wanted: int) -> str:
+    """A rule against having this LV at all, or else the size of the change."""
+    try:
+        turn.action_code[row.id].perform(turn.before.fork(), number=abs(wanted - lv))
+    except Refusal as refusal:
+        return refusal.problems[0].message
+    return f"LV {'rises' if wanted > lv else 'falls'} by only {row.most} a Turn, and it began at {lv}."
 
 
 def _exists(turn: Turn, action: Action) -> bool:

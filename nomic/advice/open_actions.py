@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from nomic.advice.endings import Endings, refusal_at_end
 from nomic.advice.fillings import from_domains, worth_trying
-from nomic.advice.options import actions_after, every_action_after, moves_after, played, with_action
+from nomic.advice.next_steps import actions_after, every_action_after, moves_after, played, with_action
 from nomic.advice.play_cost import lost_and_gained, token_changes
-from nomic.advice.way_finding import speeds_and_changes
+from nomic.advice.steering import at_other_speeds, speeds_and_changes
+from nomic.advice.trials import performed
+from nomic.advice.turn_end import TurnEnd, refusal_at_end
 from nomic.engine.form import barred_by
 from nomic.engine.payment import pay_for
-from nomic.engine.phases import end_turn, perform
+from nomic.engine.phases import end_turn
 from nomic.engine.turn import Turn
-from nomic.model.phrase import Vocabulary
 from nomic.model.play import Action, Move, Play
 from nomic.model.tokens import Tokens
 from nomic.model.verdict import Refusal
@@ -37,17 +37,17 @@ class Opening(NamedTuple):
     needs_move: bool = False
 
 
-def every_move_after(blank: Turn, draft: Play, vocabulary: Vocabulary, whole: bool = True) -> list[Turn]:
+def every_move_after(blank: Turn, draft: Play, whole: bool = True) -> list[Turn]:
     """Each Station and Line that can be reached by changing LV or Line, by the cheapest Play. Pass is last.
 
     Unless they must be `whole`, the Plays may lack something that the end of the Turn needs.
     """
     found: dict[Move, Turn] = {}
-    endings = Endings(blank)
-    for each in speeds_and_changes(blank, draft, vocabulary):
+    turn_end = TurnEnd(blank)
+    for each in speeds_and_changes(blank, draft):
         with suppress(Refusal):
             turns = moves_after(blank, each, found)
-            found |= {turn.play.move or Move(): turn for turn in (endings.each(turns) if whole else turns)}
+            found |= {turn.play.move or Move(): turn for turn in (turn_end.each(turns) if whole else turns)}
     return sorted(found.values(), key=lambda turn: (not turn.route, turn.route and turn.route.end[:2]))
 
 
@@ -59,35 +59,29 @@ def _gold_gained(turn: Turn) -> int:
     return lost_and_gained(token_changes(turn))[1]["Go"]
 
 
-def seems_open(moved: Turn, id: str, vocabulary: Vocabulary) -> bool:
+def seems_open(moved: Turn, id: str) -> bool:
     """A quick look at whether an Action could follow a Move, which does not play the Move again."""
-    for action in worth_trying(moved, id, vocabulary):
-        attempt = moved.fork()
-        attempt.play = with_action(moved.play, action)
-        with suppress(Refusal):
-            perform(attempt, action)
-            return True
-    return False
+    return any(performed(moved, action) for action in worth_trying(moved, id))
 
 
 class OpenActions:
     """Raises if the draft is not legal."""
 
-    def __init__(self, blank: Turn, draft: Play, vocabulary: Vocabulary) -> None:
-        self.blank, self.draft, self.vocabulary = blank, draft, vocabulary
+    def __init__(self, blank: Turn, draft: Play) -> None:
+        self.blank, self.draft = blank, draft
         self.turn = played(blank, draft)
-        self._endings = Endings(blank)
+        self._turn_end = TurnEnd(blank)
         self._affordable: dict[tuple[str, Tokens], bool] = {}
 
     @cached_property
     def _moves(self) -> list[Turn]:
         """The Moves that might come next, Special Moves too, those that say least first."""
-        moves = every_move_after(self.blank, self.draft, self.vocabulary, whole=False)
+        moves = every_move_after(self.blank, self.draft, whole=False)
         early = [id for id, row in self.turn.rules.actions.items() if row.phase == "pre"]
-        for turn in actions_after(self.blank, self.draft, self.vocabulary, early) if not self.turn.granted else ():
-            if turn.granted:
+        for turn in actions_after(self.blank, self.draft, early):
+            if turn.granted and not self.turn.granted:
                 moves += self._moves_after(turn.play)
-        moves = [turn for turn in moves if self._endings.finished(turn)]
+        moves = [turn for turn in moves if self._turn_end.finished(turn)]
         return sorted(moves, key=lambda turn: (not turn.route, len(turn.play.before)))
 
     def _moves_after(self, draft: Play) -> Iterator[Turn]:
@@ -97,10 +91,10 @@ class OpenActions:
     def _completed(self, filling: Turn) -> Turn | None:
         """A whole Play that starts so. One that goes somewhere is better than a Pass, if it needs only more speed."""
         if filling.play.move:
-            return next(filter(_stands, self._endings.each([filling])), None)
+            return next(filter(_stands, self._turn_end.each([filling])), None)
         passes = []
-        for draft in chain([filling.play], self._at_other_speeds(filling)):
-            for turn in filter(_stands, self._endings.each(self._moves_after(draft))):
+        for draft in chain([filling.play], (each.play for each in at_other_speeds(self.blank, filling.play))):
+            for turn in filter(_stands, self._turn_end.each(self._moves_after(draft))):
                 if turn.route:
                     return turn
                 passes.append(turn)
@@ -108,15 +102,11 @@ class OpenActions:
                 break
         return passes[0] if passes else None
 
-    def _at_other_speeds(self, filling: Turn) -> Iterator[Play]:
-        speeds = filling.rules.value("steering.speeds", tuple)
-        yield from (turn.play for turn in actions_after(self.blank, filling.play, self.vocabulary, speeds))
-
     def _opening(self, draft: Play, id: str) -> Opening | None:
-        fillings = list(every_action_after(self.blank, draft, self.vocabulary, [id]))
+        fillings = list(every_action_after(self.blank, draft, [id]))
         for example in sorted(fillings, key=_gold_gained, reverse=True)[:_MOST_TRIED]:
             if whole := self._completed(example):
-                return Opening(whole, example, list(self._endings.each(fillings)), draft is not self.draft)
+                return Opening(whole, example, list(self._turn_end.each(fillings)), draft is not self.draft)
         return None
 
     def _can_pay(self, moved: Turn, id: str) -> bool:
@@ -139,7 +129,7 @@ class OpenActions:
             return None
         if (found := self._opening(self.draft, id)) or self.draft.move or row.phase == "pre":
             return found
-        likely = (each for each in self._moves if self._can_pay(each, id) and seems_open(each, id, self.vocabulary))
+        likely = (each for each in self._moves if self._can_pay(each, id) and seems_open(each, id))
         for moved in islice(likely, _MOST_MOVES if self.turn.rules._written else None):
             if found := self._opening(moved.play, id):
                 return found
@@ -150,7 +140,7 @@ class OpenActions:
         turn, row = self.turn, self.turn.rules.actions[id]
         if row.phase == "post" and not self.draft.move and self._moves:
             turn = self._moves[0]
-        tries = chain(worth_trying(turn, id, self.vocabulary), from_domains(turn, id, self.vocabulary))
+        tries = chain(worth_trying(turn, id), from_domains(turn, id))
         for action in islice(tries, _MOST_TRIED):
             # An Action is not held against oneself while there is someone else to try.
             if turn.mover in action.slots.values() and len(turn.players) > 1:

@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from nomic.advice.means import Means
-from nomic.advice.options import moves_after, played
+from nomic.advice.action_effects import ActionEffects
+from nomic.advice.next_steps import played, with_action
 from nomic.advice.play_cost import play_cost
+from nomic.advice.search import WayFinder
+from nomic.advice.steering import change_row, lv_step, moves_after_each, speeds_and_changes
 from nomic.advice.trials import Budget, OutOfPositions
-from nomic.advice.way_finding import WayFinder, speeds_and_changes
 from nomic.engine import hookspecs
 from nomic.engine.moving import course_from
 from nomic.engine.phases import end_turn, pass_turn
 from nomic.engine.routes import SearchTooLarge, changes_by_distance
 from nomic.engine.turn import Turn
-from nomic.model.play import Move, Play, Spot
+from nomic.model.play import Play, Spot
 from nomic.model.state import State
 from nomic.model.verdict import Envelope, Refusal
 from nomic.reading.reader import Reader
@@ -33,7 +34,7 @@ _WAIT = timedelta(weeks=1)
 
 
 class _Step(NamedTuple):
-    """The Player's Turns so far, and the start of eir next."""
+    """The Player's Turns so far, and the start of their next."""
 
     turns: tuple[Turn, ...]
     blank: Turn
@@ -85,8 +86,7 @@ class Planner:
 
     def _finder(self, step: _Step) -> WayFinder:
         self.budget.spend(_SURVEY)
-        vocabulary = self.reader.language.actions(step.blank.rules)
-        return WayFinder(step.blank, step.draft, vocabulary, self.goal, self.budget)
+        return WayFinder(step.blank, step.draft, self.goal, self.budget)
 
     def _next(self, turns: tuple[Turn, ...]) -> _Step:
         ended = turns[-1].fork()
@@ -108,31 +108,26 @@ class Planner:
             pass_turn(turn := blank, player, blank.fork(), 0)
         return turn.freeze()
 
-    def _drafts(self, means: Means) -> Iterator[Play]:
-        yield from speeds_and_changes(means.blank, means.draft, means.vocabulary)
-        yield from (means.draft_with(each.action) for each in means.grants)
+    def _drafts(self, effects: ActionEffects) -> Iterator[Play]:
+        yield from speeds_and_changes(effects.blank, effects.draft)
+        yield from (effects.draft_with(each.action) for each in effects.kinds.grants)
 
     def _onward(self, step: _Step, finder: WayFinder) -> Iterator[_Reached]:
         """Where this Turn could go. While the goal is shut, the Piece takes what it can, and follows advice."""
-        means = finder.means
-        shut = bool(means.keys) and not finder.opened
-        price = [kind for key in means.keys[:1] for kind, _ in means.outlay(key.turn).held()] if shut else []
-        takings = [each.action for each in means.funds if not means.outlay(each.turn)] if shut else []
-        known: dict[int, set[Move]] = {}
-        for draft in self._drafts(means):
-            with suppress(Refusal):
-                moves = known.setdefault(played(step.blank, draft).player.lv, set())
-                for turn in list(finder.endings.each(moves_after(step.blank, draft, moves, None))):
-                    self.budget.spend()
-                    if not turn.place:
-                        continue
-                    moves.add(turn.play.move or Move())
-                    for action in takings if turn.board.is_terminus(turn.place.station) else ():
-                        with suppress(Refusal):
-                            richer = played(step.blank, evolve(turn.play, after=(*turn.play.after, action)))
-                            turn = finder.endings.finished(richer) or turn
-                    aim = self._advised(turn) if shut else self.goal.station
-                    yield _Reached((*step.turns, turn), aim, sum(turn.player.tokens[kind] for kind in price))
+        effects = finder.effects
+        shut = bool(effects.keys) and not finder.opened
+        price = [kind for key in effects.keys[:1] for kind, _ in effects.outlay(key.turn).held()] if shut else []
+        takings = [each.action for each in effects.kinds.funds if not effects.outlay(each.turn)] if shut else []
+        for turn in finder.turn_end.each(moves_after_each(step.blank, self._drafts(effects))):
+            self.budget.spend()
+            if not turn.place:
+                continue
+            if turn.board.is_terminus(turn.place.station):
+                for action in takings:
+                    with suppress(Refusal):
+                        turn = finder.turn_end.finished(played(step.blank, with_action(turn.play, action))) or turn
+            aim = self._advised(turn) if shut else self.goal.station
+            yield _Reached((*step.turns, turn), aim, sum(turn.player.tokens[kind] for kind in price))
 
     def _advised(self, turn: Turn) -> str:
         advice = turn.hooks.each(hookspecs.advise, turn)
@@ -168,7 +163,7 @@ class Planner:
         turn = reached.turns[-1]
         start, lv = turn.heading or turn.here("1.5.0"), turn.player.lv
         far = turn.board.distances(reached.aim)[start.station]
-        row = turn.rules.actions[turn.rules.value("steering.change", str)]
+        row = change_row(turn.rules)
         changes = max(n for n in range(min(row.repeats, 3) + 1) if turn.player.tokens.covers(row.cost.tokens * n))
         to = self.goal if reached.aim == self.goal.station else Spot(reached.aim)
         course = course_from(turn, start, to)._replace(distance=far + _DETOUR, changes=changes)
@@ -177,19 +172,15 @@ class Planner:
             distances = changes_by_distance(turn.board, course)
         except SearchTooLarge:
             distances = {}
-        if any(abs(distance - lv) <= _rise(turn) for distance in distances):
+        if any(abs(distance - lv) <= lv_step(turn.rules) for distance in distances):
             return 1, far
         far = min(distances, default=far + _DETOUR)
         return max(2, _turns_to_cover(turn, far)), far
 
 
-def _rise(turn: Turn) -> int:
-    return max(1, *(turn.rules.actions[id].most for id in turn.rules.value("steering.speeds", tuple)))
-
-
 def _turns_to_cover(turn: Turn, far: int) -> int:
     """Speeding up all the way. A Piece that is too fast to stop there needs a Turn more."""
-    turns, lv, rise = 0, turn.player.lv, _rise(turn)
+    turns, lv, rise = 0, turn.player.lv, lv_step(turn.rules)
     if far < max(1, lv - rise):
         return 2
     while far > 0:

@@ -1,6 +1,6 @@
 """What a whole Play has cost its Player, for comparing one with another."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 from nomic.engine.turn import Turn
 from nomic.model.tokens import Tokens
@@ -10,7 +10,8 @@ def token_changes(turn: Turn) -> tuple[tuple[int, ...], ...]:
     return tuple([event.tokens for event in turn.events if event.holder == turn.mover])
 
 
-def lost_and_gained(changes: Sequence[tuple[int, ...]]) -> tuple[Tokens, Tokens]:
+@lru_cache(maxsize=256)
+def lost_and_gained(changes: tuple[tuple[int, ...], ...]) -> tuple[Tokens, Tokens]:
     gained = sum((Tokens(change) for change in changes if sum(change) > 0), Tokens())
     return gained - sum(map(Tokens, changes), Tokens()), gained
 

@@ -5,24 +5,23 @@ from contextlib import suppress
 
 from attrs import evolve
 
-from nomic.advice.options import played
+from nomic.advice.next_steps import played
+from nomic.advice.search import POSITIONS, WayFinder
 from nomic.advice.trials import Budget, enriched, lenient
-from nomic.advice.way_finding import POSITIONS, WayFinder
 from nomic.engine import hookspecs
 from nomic.engine.faults import BrokenPlugin
 from nomic.engine.phases import end_turn, from_move
 from nomic.engine.routes import Route
 from nomic.engine.turn import Turn
 from nomic.model.board import Place
-from nomic.model.phrase import Vocabulary
 from nomic.model.play import Move, Play, Spot
 from nomic.model.verdict import Refusal
 
 
-def winning_turn(blank: Turn, draft: Play, vocabulary: Vocabulary, usual_goal: str) -> Turn | None:
+def winning_turn(blank: Turn, draft: Play, usual_goal: str) -> Turn | None:
     """Raises `Refusal` if this Piece may not play now."""
     for goal in _goals(played(blank, draft), usual_goal):
-        for turn in WayFinder(blank, draft, vocabulary, Spot(goal), Budget(POSITIONS)).any_ways():
+        for turn in WayFinder(blank, draft, Spot(goal), Budget(POSITIONS)).any_ways():
             if wins(turn):
                 return turn
     return None

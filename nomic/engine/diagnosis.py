@@ -1,4 +1,4 @@
-"""Why no route reaches a Move's Station: find the rule that is really in the way, and what would work."""
+"""Why no route reaches a Move's Station: find the rule that is really in the way."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -11,10 +11,9 @@ from nomic.engine.routes import Course, Route, changes_by_distance, find_routes
 from nomic.engine.terrain import Barrier, Blocked, Halt
 from nomic.engine.turn import Turn
 from nomic.model.board import Place
-from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import counted, listed
 from nomic.model.play import Action, Spot
-from nomic.model.suggestion import suggest
+from nomic.model.suggestion import OtherSpeeds, suggest
 from nomic.model.verdict import Outcome, Problem, Refusal
 
 _FASTEST_TRIED = 20
@@ -114,46 +113,6 @@ def _not_reached(turn: Turn, course: Course, to: Spot) -> str:
     return f"A normal Move is exactly LV Stations. LV {lv} from {start} {fact}."
 
 
-def speed_change(turn: Turn, lv: int, wanted: int) -> tuple[Action, ...] | None:
-    """The Action, if any is needed, that takes one LV to another. None if that is too much for one Turn."""
-    if wanted == lv:
-        return ()
-    speeds = turn.rules.value("steering.speeds", tuple)
-    row, number = turn.rules.actions[speeds[0] if wanted > lv else speeds[-1]], abs(wanted - lv)
-    return (Action(row.id, FrozenMap({"number": number})),) if row.least <= number <= row.most else None
-
-
-def _too_much(turn: Turn, lv: int, wanted: int) -> str:
-    """Why one Turn cannot bring this LV: a rule against having it at all, or else the size of the change."""
-    speeds = turn.rules.value("steering.speeds", tuple)
-    row = turn.rules.actions[speeds[0] if wanted > lv else speeds[-1]]
-    try:
-        turn.action_code[row.id].perform(turn.before.fork(), number=abs(wanted - lv))
-    except Refusal as refusal:
-        return refusal.problems[0].message
-    return f"LV {'rises' if wanted > lv else 'falls'} by only {row.most} a Turn, and it began at {lv}."
-
-
-def _speed_hint(turn: Turn, course: Course, to: Spot, needed: dict[int, int]) -> str:
-    """The LV that would do, for choice one that this Turn can bring."""
-    speeds, change = turn.rules.value("steering.speeds", tuple), Action(turn.rules.value("steering.change", str))
-    lv = turn.before.players[turn.mover].lv if any(map(turn.played, speeds)) else course.distance
-    ways = {speed: speed_change(turn, lv, speed) for speed in needed}
-    if not ways:
-        return ""
-    speed = min(ways, key=lambda n: (ways[n] is None, needed[n] > course.changes, abs(n - course.distance)))
-    more = [change] * (needed[speed] - course.changes)
-    how = (
-        f"LV {speed} with {counted(needed[speed], 'Line Change')}"
-        if more
-        else f"LV {speed} from {course.start.station}"
-    )
-    would = f"It would take {how}"
-    if (way := ways[speed]) is None:
-        return f"{would}, but that is out of reach this Turn. {_too_much(turn, lv, speed)}"
-    return suggest(f"{how} reaches {to.station}.", [*way, *more], would=would)
-
-
 def _out_of_reach(turn: Turn, course: Course, to: Spot) -> list[Problem]:
     """Would another LV do it, or more Line Changes, or both?"""
     start, lv, problem = course.start.station, course.distance, turn.rules.problem
@@ -173,9 +132,9 @@ def _out_of_reach(turn: Turn, course: Course, to: Spot) -> list[Problem]:
         and was.station == start
     ):
         # It was only the LV of 0 that freed the Piece's direction.
-        hint = _speed_hint(turn, course, to, changes_by_distance(turn.board, freer._replace(start=was)))
+        hint = OtherSpeeds.of(changes_by_distance(turn.board, freer._replace(start=was)))
     else:
-        hint = _speed_hint(turn, course, to, needed)
+        hint = OtherSpeeds.of(needed)
     message = _not_reached(turn, course, to)
     if lv in needed:
         why = f"Reaching {to} at LV {lv} means turning round or changing Line."

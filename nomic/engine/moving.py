@@ -14,15 +14,11 @@ from nomic.model.verdict import Outcome, Refusal
 
 
 class NoRoute(Refusal):
-    """The curt refusal of a Move for which there is no route on this `course`."""
-
-    course: Course
+    """The curt refusal of a Move for which there is no route."""
 
     @classmethod
-    def of(cls, turn: Turn, course: Course) -> "NoRoute":
-        refusal = cls(Outcome.ILLEGAL, *turn.illegal("1.5.0", "No route leads there.").problems)
-        refusal.course = course
-        return refusal
+    def of(cls, turn: Turn) -> "NoRoute":
+        return cls(Outcome.ILLEGAL, *turn.illegal("1.5.0", "No route leads there.").problems)
 
 
 def special_moves(turn: Turn) -> list[SpecialMove]:
@@ -76,7 +72,7 @@ def routes_for(turn: Turn, move: Move) -> list[Route | None]:
         if offered:
             return [_leap(turn, move, move.to, offered)]
         if not turn.explains:
-            raise NoRoute.of(turn, course)
+            raise NoRoute.of(turn)
         raise why_no_route(turn, course._replace(needs=()), move.to)
     except SearchTooLarge:
         message = "There are too many possible routes to search."

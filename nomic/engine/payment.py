@@ -15,12 +15,6 @@ from nomic.model.verdict import Outcome, Refusal
 _METALS = ("Br", "Si", "Go")
 
 
-class Unpaid(Refusal):
-    """The refusal of an Action for want of Tokens. More of any kind that is `lacking` would bring it nearer."""
-
-    lacking: Tokens
-
-
 def discounted(table: Table, row: ActionRow, cost: Cost) -> tuple[Cost, list[Discount]]:
     """A cost less the Variants' discounts, unless a house rule has set it; and those discounts."""
     if f"{row.id}.cost" in table.rules.amendments:
@@ -131,11 +125,10 @@ def _described(row: ActionRow, cost: Cost) -> str:
 
 def _cannot_pay(turn: Turn, action: Action, cost: Cost, tokens: Tokens | None, discounts: list[Discount]) -> Refusal:
     row, held, hint = turn.row(action), turn.player.tokens, ""
-    has, lacking = str(held), _lacking(turn, row, cost)
+    has = str(held)
     if tokens is not None:
         short = [kind for kind, _ in tokens.less(held).held()]
         has = listed(f"{held[kind] or 'no'} {TOKEN_NAMES[kind]}" for kind in short)
-        lacking = tokens.less(held)
         hint = suggest(f"{TOKEN_NAMES[short[0]]} comes by {{}}.", *sources_of(turn, short[0]))
     elif row.worth:
         hint = "The amount must be exact: no change is given."
@@ -145,20 +138,7 @@ def _cannot_pay(turn: Turn, action: Action, cost: Cost, tokens: Tokens | None, d
     _price(pricing, action, row)
     problems = [*turn.illegal(f"{row.id}.cost", message, hint, figures=pricing.consulted).problems]
     problems += [turn.rules.problem(rule, f"That is with {off} off.", span=turn.span) for rule, off in discounts]
-    unpaid = Unpaid(Outcome.ILLEGAL, *problems)
-    unpaid.lacking = lacking
-    return unpaid
-
-
-def _lacking(turn: Turn, row: ActionRow, cost: Cost) -> Tokens:
-    """For a cost that can be paid in several ways, what is short of each."""
-    held = turn.player.tokens
-    lacking = cost.tokens.less(held)
-    if row.worth:
-        lacking += Tokens.of("Br", _in_bronze(turn, cost.tokens)).less(held)
-    for colour in PLASTIC if cost.plastic or cost.any else ():
-        lacking += Tokens.of(colour, cost.plastic + cost.any).less(held)
-    return lacking
+    return Refusal(Outcome.ILLEGAL, *problems)
 
 
 def sources_of(turn: Turn, kind: str) -> list[Action]:

@@ -1,7 +1,7 @@
 """The route search. It steps over (position, changes used, needs met), one Station at a time, and lists no paths."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,8 +58,6 @@ _Bound = tuple[Mapping[str, int] | None, int, set[str] | None]
 def find_routes(board: Map, course: Course) -> list[Route]:
     """The best route for each way of arriving, best first."""
     ways = open_steps(board, course.terrain, course.turning_meets_blocks)
-    if only := _without_choice(ways, course):
-        return [only]
     search, routes = _Search(ways, course), []
     for distance, layer in enumerate(search.layers()):
         # A Move that halts at a rebound ends short of its distance. Any other ends exactly there.
@@ -73,28 +71,19 @@ def find_routes(board: Map, course: Course) -> list[Route]:
     return list(best.values())
 
 
-def _without_choice(ways: OpenSteps, course: Course) -> Route | None:
-    """Most Moves run along one Line, meet no fork and end where they say. Those need no search."""
-    if course.changes or course.via or course.needs or ways.halts or ways.transfers or not (to := course.to):
-        return None
-    node, exits, rebounds = node_for(course.start), ways.setting_off, 0
-    stations = [node.station]
-    for _ in range(course.distance):
-        steps = [(step, rebound) for step, rebound, change in exits[node] if not change]
-        if len(steps) != 1:
-            return None
-        node, exits, rebounds = steps[0][0], ways.on_the_way, rebounds + steps[0][1]
-        stations.append(node.station)
-    if node.station != to.station or to.line not in (None, node.line):
-        return None
-    return Route(rebounds, 0, tuple(stations), (node.line,) * len(stations), node.place)
+def routes_by_distance(board: Map, course: Course) -> Iterator[tuple[int, Iterable[Route]]]:
+    """Each distance up to the course's, with the routes of a Move that would go so far."""
+    search = _Search(open_steps(board, course.terrain, course.turning_meets_blocks), course)
+    for distance, layer in enumerate(search.layers()):
+        if distance:
+            yield distance, search.arrivals(layer, at_start=False)
 
 
 def changes_by_distance(board: Map, course: Course) -> dict[int, int]:
     """Each distance, up to the course's, at which a Move could reach its destination, with the fewest changes."""
-    search, fewest = _Search(open_steps(board, course.terrain, course.turning_meets_blocks), course), {}
-    for distance, layer in enumerate(search.layers()):
-        if distance and (changes := [route.changes for route in search.arrivals(layer, at_start=False)]):
+    fewest = {}
+    for distance, routes in routes_by_distance(board, course):
+        if changes := [route.changes for route in routes]:
             fewest[distance] = min(changes)
     return fewest
 

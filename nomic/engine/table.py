@@ -77,9 +77,12 @@ class Table:
 
     def fork(self) -> Self:
         """A copy on which to try something out."""
-        kind: type = type(self)
-        copy: Self = kind(*_fields_of(kind)(self))
-        return copy
+        return self._as(type(self))
+
+    def _as(self, kind: type[T]) -> T:
+        """A copy as a class with the same fields. A search forks so often that `attrs.evolve` is too slow."""
+        own: type = type(self)
+        return kind(*_fields_of(own)(self))
 
     # The rules
 
@@ -177,7 +180,7 @@ class Table:
             self.log(f"{player} {how} {tokens}", rule, player, tokens)
 
     def lose(self, player: str, tokens: Tokens, rule: str, how: str = "loses") -> None:
-        """Take Tokens from a Player, or refuse under `rule` if e lacks them."""
+        """Take Tokens from a Player, or refuse under `rule` if they lack them."""
         held = self.players[player].tokens
         if not held.covers(tokens):
             raise self.illegal(rule, f"That takes {tokens}; {player} has {held}.")
@@ -186,7 +189,7 @@ class Table:
             self.log(f"{player} {how} {tokens}", rule, player, tokens * -1)
 
     def set_lv(self, player: str, lv: int, rule: str) -> None:
-        """Change LV, to a floor of 0. At 0 the Player may set off either way with each of eir Pieces."""
+        """Change LV, to a floor of 0. At 0 the Player may set off either way with each of their Pieces."""
         lv, was = max(0, lv), self.players[player].lv
         if lv != was:
             self.update(player, lv=lv)
@@ -230,8 +233,6 @@ class Table:
         for player in [owner] if owner else self.players:
             if self.players[player].lv == 0:
                 self._free(self.pieces[piece], player)
-
-    free_the_still = free_direction_at_lv_zero
 
     def _free(self, piece: Piece, player: str) -> None:
         if piece.place and (piece.place.came_from or piece.place.towards):

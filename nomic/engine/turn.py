@@ -22,7 +22,7 @@ from nomic.model.tokens import Tokens
 
 @define(eq=False, repr=False)
 class Turn(Table):
-    """`mover` is the Player's name and `piece` that of the Piece that e moves, if e named one.
+    """`mover` is the Player's name and `piece` that of the Piece that they move, if they named one.
 
     `before` is the Table as the Turn began. `action` is the Action in hand, `paid` what was paid for it, and `done`
     those already played. `moved` is true after the Move, and `route` is how it went, or None for a Pass.
@@ -63,7 +63,7 @@ class Turn(Table):
 
     @property
     def player(self) -> Player:
-        """The mover, as e now stands."""
+        """The mover, as they now stand."""
         return self.players[self.mover]
 
     @property
@@ -101,6 +101,10 @@ class Turn(Table):
         """The Stations that this Turn's Move has passed through."""
         return self.route.passed if self.route else ()
 
+    def spell(self, station: str) -> str:
+        """A Station's name as a Play must write it in this game."""
+        return self.hooks.first(hookspecs.write_station, self, station) or station
+
     def row(self, action: Action) -> ActionRow:
         """An Action's row of the table."""
         return self.rules.actions[action.id]
@@ -111,7 +115,9 @@ class Turn(Table):
 
     def choices(self, choice_id: str) -> list[Action]:
         """The choices with this id that the Action in hand carries."""
-        return [choice for choice in (self.action.choices if self.action else ()) if choice.id == choice_id]
+        if not self.action:
+            return []
+        return [choice for choice in self.action.choices if choice.id == choice_id]
 
     def grant(self, special: SpecialMove) -> None:
         """Grant a Special Move, which the Player must then make."""

@@ -46,10 +46,19 @@ def nearest(text: str, names: Iterable[str], most: int = 3) -> list[str]:
     return list(dict.fromkeys(holding + close))[:most]
 
 
+class Guess(str):
+    """A hint that offers some `names` for what was `typed`. `unreadable` puts both in its Problem."""
+
+    typed: str
+    names: tuple[str, ...]
+
+
 def did_you_mean(text: str, names: Iterable[str]) -> str:
     """A question that offers the nearest of these names, or nothing if none is near."""
     close = nearest(text, names)
-    return f"Did you mean {listed(close, 'or')}?" if close else ""
+    guess = Guess(f"Did you mean {listed(close, 'or')}?" if close else "")
+    guess.typed, guess.names = text, tuple(close)
+    return guess
 
 
 def listed(items: Iterable[object], joint: str = "and", most: int = 8) -> str:

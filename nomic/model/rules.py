@@ -229,8 +229,6 @@ class Ruleset:
                 problem = evolve(problem, provenance=figure.provenance, evidence=figure.evidence)
         return problem
 
-    no_surer_than = with_weakest_provenance
-
     def illegal(self, ref: str, message: str, hint: str = "", span: Span | None = None) -> Refusal:
         """The `illegal` verdict under a clause or figure, to raise."""
         return Refusal(Outcome.ILLEGAL, self.problem(ref, message, hint, span))

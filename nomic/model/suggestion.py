@@ -15,6 +15,18 @@ class Suggestion(str):
     later: bool
 
 
+class OtherSpeeds(str):
+    """The hint for a Move that falls short or goes too far. `needed` has the Line Changes at each LV that would do."""
+
+    needed: dict[int, int]
+
+    @classmethod
+    def of(cls, needed: dict[int, int]) -> "OtherSpeeds":
+        hint = cls()
+        hint.needed = needed
+        return hint
+
+
 def suggest(
     advice: str,
     *ways: Action | Sequence[Action],

@@ -1,13 +1,18 @@
 """What the referee says: Verdicts, the Problems behind a refusal, and the Events of a legal Play."""
 
 import re
+from collections.abc import Mapping
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
-from nomic.model.names import fold_space
+from nomic.model.frozen_map import FrozenMap
+from nomic.model.names import Guess, fold_space
+
+if TYPE_CHECKING:
+    from nomic.model.play import Play
 
 
 class Outcome(StrEnum):
@@ -34,6 +39,10 @@ class Problem:
     `provenance` is that of the very clause or figure in the way, which may be a house ruling inside an attested rule.
     `line`, `column`, `width` and `source` place the offending text. `remedy` is a whole Play that is legal in its
     place, if one was found.
+
+    `kind` tells a program what could not be read, and is otherwise empty: `unknown-station`, `unknown-player`,
+    `unknown-action`, `wrong-line`, `unsigned`, `unclosed`, `unopened`, `second-colon`, `second-move` or `no-move`.
+    Where a name is not known, `candidates` are those that the hint offers in place of what was `typed`.
     """
 
     message: str
@@ -49,6 +58,9 @@ class Problem:
     width: int = 0
     source: str = ""
     remedy: str | None = None
+    kind: str = ""
+    candidates: tuple[str, ...] = ()
+    typed: str = ""
 
 
 class Refusal(Exception):
@@ -70,9 +82,12 @@ class Refusal(Exception):
         return Refusal(self.outcome, *(p if p.span else evolve(p, span=span) for p in self.problems))
 
 
-def unreadable(message: str, hint: str = "", span: Span | None = None) -> Refusal:
-    """The `unreadable` verdict, to raise. It cites no rule."""
-    return Refusal(Outcome.UNREADABLE, Problem(message, hint, span=span))
+def unreadable(message: str, hint: str = "", span: Span | None = None, kind: str = "") -> Refusal:
+    """The `unreadable` verdict, to raise. It cites no rule. A hint from `did_you_mean` gives it its candidates."""
+    problem = Problem(message, hint, span=span, kind=kind)
+    if isinstance(hint, Guess):
+        problem = evolve(problem, hint=str(hint), candidates=hint.names, typed=hint.typed)
+    return Refusal(Outcome.UNREADABLE, problem)
 
 
 class Event(NamedTuple):
@@ -165,7 +180,11 @@ class Envelope:
 
 @frozen
 class Option:
-    """A legal Play, ready to post: `str(option)` is its text. `destination` is None for a Pass."""
+    """A legal Play, ready to post: `str(option)` is its text. `destination` is None for a Pass.
+
+    `parts` has each Action and the Move as they are written. A game of Mornington Crescent also gives the Play as it
+    is `parsed`, the `lv` that it leaves, and how many Tokens of each code are `spent` and `gained`.
+    """
 
     play: str
     player: str = ""
@@ -174,6 +193,24 @@ class Option:
     route: tuple[str, ...] = ()
     cost: str = ""
     gain: str = ""
+    parts: tuple[str, ...] = field(default=(), eq=False, repr=False)
+    parsed: "Play | None" = field(default=None, eq=False, repr=False)
+    lv: int = field(default=0, eq=False, repr=False)
+    spent: Mapping[str, int] = field(default=FrozenMap(), eq=False, repr=False)
+    gained: Mapping[str, int] = field(default=FrozenMap(), eq=False, repr=False)
+
+    @property
+    def unsigned(self) -> str:
+        """The Play without its Player's name."""
+        return " ".join(self.parts)
+
+    @property
+    def added(self) -> tuple[str, ...]:
+        """The `parts` that are Actions, but for those that were read from the draft which this Play continues."""
+        if not (play := self.parsed):
+            return ()
+        written = self.parts[: len(play.before)] + self.parts[len(self.parts) - len(play.after) :]
+        return tuple(text for text, action in zip(written, play.actions, strict=True) if not action.span)
 
     def __str__(self) -> str:
         return self.play

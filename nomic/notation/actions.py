@@ -56,9 +56,10 @@ def _unknown(text: str, vocabulary: Vocabulary, table: Any, frame: str) -> Refus
     hint = f"Write {forms}." if meant else ""
     if meant and "," in text and (choices := vocabulary.choices_of(meant[0].id)):
         hint += f" After a comma it takes {listed((quoted(vocabulary.usage(c)) for c in choices), 'or')}."
+    kind = "unknown-action" if noun == "Action" else ""
     if is_known and noun == "Action":
-        return unreadable(f"{quoted(frame.format(text))} is cut short or misworded.", hint)
-    return unreadable(f"There is no {noun} {quoted(frame.format(text))}.", hint)
+        return unreadable(f"{quoted(frame.format(text))} is cut short or misworded.", hint, kind=kind)
+    return unreadable(f"There is no {noun} {quoted(frame.format(text))}.", hint, kind=kind)
 
 
 def write_action(action: Action, vocabulary: Vocabulary, spell: Spell = str) -> str:

@@ -50,7 +50,9 @@ def _expression(parts: tuple[str | Gap, ...]) -> re.Pattern[str]:
         if isinstance(part, Gap):
             rest = parts[index + 1 :]
             words = [_fixed(str(word)) for word in takewhile(lambda part: isinstance(part, str), rest)]
-            stop = r"\s*".join(["", *words, *["$"] * (len(words) == len(rest))])
+            if len(words) == len(rest):
+                words.append("$")
+            stop = r"\s*".join(["", *words])
             pieces.append(rf"(?>(\S.*?(?<=\S))(?={stop}))")
         else:
             pieces.append(_fixed(part))

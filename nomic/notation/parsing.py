@@ -130,8 +130,8 @@ def _check_limits(parts: list[Part]) -> None:
             raise _misshapen(f"An Action or Move may be {_LONGEST_PHRASE:,} characters long.", "", part.span)
 
 
-def _misshapen(message: str, hint: str, span: Span) -> Misshapen:
-    return Misshapen(Outcome.UNREADABLE, Problem(message, hint, span=span))
+def _misshapen(message: str, hint: str, span: Span, kind: str = "") -> Misshapen:
+    return Misshapen(Outcome.UNREADABLE, Problem(message, hint, span=span, kind=kind))
 
 
 def _explained(text: str, at: int) -> Misshapen:
@@ -139,15 +139,16 @@ def _explained(text: str, at: int) -> Misshapen:
     at = len(text) - len(text[at:].lstrip()) if text[at:].lstrip().startswith(":") else at
     span = Span(at, at + 1)
     if ":" not in text[:at]:
-        return _misshapen("A Play starts with a Player's name and a colon.", _SHAPE, Span(0, max(at, 1)))
+        return _misshapen("A Play starts with a Player's name and a colon.", _SHAPE, Span(0, max(at, 1)), "unsigned")
     match text[at : at + 1]:
         case "[" | "{" as opener:
             closer = "]" if opener == "[" else "}"
-            return _misshapen(f'This "{opener}" is never closed.', f'Add the "{closer}".', span)
+            return _misshapen(f'This "{opener}" is never closed.', f'Add the "{closer}".', span, "unclosed")
         case "]" | "}" as closer:
-            return _misshapen(f'This "{closer}" closes nothing.', _SHAPE, span)
+            return _misshapen(f'This "{closer}" closes nothing.', _SHAPE, span, "unopened")
         case ":":
             hint = "Give one Play at a time; in a record each starts at the left margin. Remarks go in { braces }."
-            return _misshapen("There is a second colon outside brackets.", hint, span)
+            return _misshapen("There is a second colon outside brackets.", hint, span, "second-colon")
     end = at + len(re.split(r"[\[{\n]", text[at:], maxsplit=1)[0].rstrip())
-    return _misshapen("A Play has one Move, and this is a second.", "Actions go in [ ], remarks in { }.", Span(at, end))
+    hint = "Actions go in [ ], remarks in { }."
+    return _misshapen("A Play has one Move, and this is a second.", hint, Span(at, end), "second-move")

@@ -43,7 +43,8 @@ def read_play(text: str, vocabulary: Vocabulary, table: Any, *, draft: bool = Fa
                 if label.strip().isprintable():
                     notes.append(fold_space(words))
     if not move and not draft:
-        raise unreadable("This Play has no Move.", "Name a Station, or write Pass.", Span(0, len(text.rstrip())))
+        whole = Span(0, len(text.rstrip()))
+        raise unreadable("This Play has no Move.", "Name a Station, or write Pass.", whole, "no-move")
     return Play(author, tuple(before), move, tuple(after), tuple(notes), signature.span)
 
 
@@ -55,10 +56,18 @@ def write_move(move: Move, spell: Spell = str) -> str:
     return f"{spell(move.to.station)}{line}{via}"
 
 
-def write_play(play: Play, vocabulary: Vocabulary, spell: Spell = str, *, notes: bool = True) -> str:
-    words = [str(play.author), ":"]
-    words += [f"[{write_action(action, vocabulary, spell)}]" for action in play.before]
+def write_parts(play: Play, vocabulary: Vocabulary, spell: Spell = str) -> list[str]:
+    """Each Action and the Move, in order."""
+    parts = [f"[{write_action(action, vocabulary, spell)}]" for action in play.actions]
     if play.move:
-        words.append(write_move(play.move, spell))
-    words += [f"[{write_action(action, vocabulary, spell)}]" for action in play.after]
-    return " ".join(words) + "".join([f"\n    {{ Note: {note} }}" for note in play.notes if notes])
+        parts.insert(len(play.before), write_move(play.move, spell))
+    return parts
+
+
+def signed(play: Play, parts: list[str], notes: bool = True) -> str:
+    text = " ".join([str(play.author), ":", *parts])
+    return text + "".join([f"\n    {{ Note: {note} }}" for note in play.notes if notes])
+
+
+def write_play(play: Play, vocabulary: Vocabulary, spell: Spell = str, *, notes: bool = True) -> str:
+    return signed(play, write_parts(play, vocabulary, spell), notes)

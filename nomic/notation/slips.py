@@ -1,7 +1,7 @@
 """Slips of the pen: which phrase was meant by words that fit none, and how they should have been written."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from nomic.model.names import name_key
@@ -70,8 +70,10 @@ def _outside_names(text: str, names: Iterable[str]) -> list[re.Match[str]]:
 def phrases_meant(text: str, vocabulary: Vocabulary, stations: Iterable[str]) -> list[Phrase]:
     """The phrases most like the text. Its verb counts for most, and a Station's name for nothing."""
     words = [word[0].lower() for word in _outside_names(text, stations)]
+    if not words:
+        return []
     scores = {}
-    for phrase in vocabulary.phrases if words else ():
+    for phrase in vocabulary.phrases:
         fixed = [part for part in phrase.parts if isinstance(part, str) and part not in _SMALL]
         found = [max(_likeness(word, each) for word in words) for each in fixed]
         if any(found):
@@ -103,18 +105,25 @@ def respellings(text: str, vocabulary: Vocabulary, stations: Iterable[str]) -> I
                 start = "" if like == phrase.parts[0] and word in words[:2] else mended[: word.start() + shift]
                 mended = start + like + mended[word.end() + shift :]
         parts, lacking = mended.split(), [word for word in fixed if word not in words_of(mended)]
+        if len(lacking) > 1:
+            continue
         tries = [" ".join([*parts[:at], *lacking, *parts[at:]]) for at in range(min(len(parts), _MOST_WORDS) + 1)]
-        for each in dict.fromkeys(tries if len(lacking) < 2 else ()):
+        for each in dict.fromkeys(tries):
             if each != text and any(fit.phrase.id == phrase.id for fit in fits(vocabulary, each)):
                 yield each
 
 
-def sure_name(typed: str, names: Iterable[str]) -> str | None:
-    """The one name that is within a letter or two of what was typed, and nearer than any other."""
+def sure_name(typed: str, names: Sequence[str]) -> str | None:
+    """The one name that is within a letter or two of what was typed, and nearer than any other.
+
+    If no whole name is so near, one word of a name will do: `Choclate` is `Chocolate Bar`.
+    """
     from rapidfuzz.distance import OSA
 
-    slips = sorted((OSA.distance(name_key(typed), name_key(name)), name) for name in names)
     most = 2 if len(typed) > 7 else 1 if len(typed) > 2 else 0
-    if slips and slips[0][0] <= most and (len(slips) == 1 or slips[1][0] > slips[0][0]):
-        return slips[0][1]
+    for spellings in ({name: [name] for name in names}, {name: name.split() for name in names}):
+        slips = {name: min(OSA.distance(name_key(typed), name_key(s)) for s in spellings[name]) for name in names}
+        if slips and (least := min(slips.values())) <= most:
+            nearest = [name for name in names if slips[name] == least]
+            return nearest[0] if len(nearest) == 1 else None
     return None

@@ -60,7 +60,7 @@ class Reader:
             raise
         except Refusal as refusal:
             unknown = refusal.outcome is Outcome.UNREADABLE
-            turn.play = self._as_far_as_lost(turn, text, self._whose(turn.rules, text, refusal) if unknown else refusal)
+            turn.play = self._as_far_as_lost(turn, text, self._whose(turn, text, refusal) if unknown else refusal)
         turn.mover, turn.piece, _ = turn.play.author
         return turn.play
 
@@ -95,21 +95,39 @@ class Reader:
     def _with_any_names(self, text: str, rules: Ruleset) -> Play:
         return read_play(text, self.language.actions(rules), self.turn(self.start, Envelope()))
 
-    def _whose(self, rules: Ruleset, text: str, refusal: Refusal) -> Refusal:
-        """An Action of a Variant that is not in play is illegal. For anything else that it would read, it is named."""
+    def _whose(self, turn: Turn, text: str, refusal: Refusal) -> Refusal:
+        """An Action of a Variant that is not in play is illegal. For anything else that it would read, it is named.
+
+        With no game any Variant may be meant, so the refusal is that of whichever reads furthest.
+        """
+        rules = turn.rules
         with suppress(Refusal):
             # If the Play reads with any names at all, the trouble is a name in this game, and no Variant would help.
             self._with_any_names(text, rules)
             return refusal
         known = self.language.actions(rules).wordings
+        furthest = refusal
         for heading, other in self._not_in_play():
-            with suppress(Refusal):
+            try:
                 play = other._with_any_names(text, other.start.rules)
-                for part in [part for action in play.actions for part in (action, *action.choices)]:
-                    if part.id not in known and part.id not in rules.actions:
-                        message = f"This belongs to {heading.name}, which is not in play."
-                        return rules.illegal("1.7.1", message, f"@variants {heading.id} puts it in play.", part.span)
-                first, *rest = refusal.problems
-                hint = f"{first.hint} {heading.name} ({heading.id}) would read it, but is not in play.".strip()
-                return Refusal(refusal.outcome, evolve(first, hint=hint), *rest)
-        return refusal
+            except Refusal as theirs:
+                if not turn.players and _reads_further(theirs, furthest):
+                    furthest = _with_hint(theirs, f"What comes before it is read under {heading.name} ({heading.id}).")
+                continue
+            for part in [part for action in play.actions for part in (action, *action.choices)]:
+                if part.id not in known and part.id not in rules.actions:
+                    message = f"This belongs to {heading.name}, which is not in play."
+                    return rules.illegal("1.7.1", message, f"@variants {heading.id} puts it in play.", part.span)
+            return _with_hint(refusal, f"{heading.name} ({heading.id}) would read it, but is not in play.")
+        return furthest
+
+
+def _reads_further(one: Refusal, other: Refusal) -> bool:
+    """Whether the first refusal comes after all the words that the other points at."""
+    span, others = one.problems[0].span, other.problems[0].span
+    return bool(span and others and span.start >= others.end) and not isinstance(one, BrokenPlugin)
+
+
+def _with_hint(refusal: Refusal, hint: str) -> Refusal:
+    first, *rest = refusal.problems
+    return Refusal(refusal.outcome, evolve(first, hint=f"{first.hint} {hint}".strip()), *rest)

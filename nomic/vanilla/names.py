@@ -48,7 +48,7 @@ def read_author(table: Table, text: str) -> Author:
         if piece.owner and name_key(piece.name) == key:
             return Author(piece.owner, piece.name)
     hint = did_you_mean(text, table.players) or (f"They are {listed(table.players)}." if table.players else "")
-    raise unreadable(f"No Player is called {quoted(text)}.", hint or "@players comes first.")
+    raise unreadable(f"No Player is called {quoted(text)}.", hint or "@players comes first.", kind="unknown-player")
 
 
 def _as_author(table: Table, player: str) -> Author:

@@ -2,6 +2,8 @@
 
 import re
 
+from attrs import evolve
+
 from nomic.plugin import (
     Refusal,
     Spell,
@@ -27,9 +29,12 @@ _MOST_PARTS = 5
 def read_line(table: Table, text: str) -> str:
     if line := table.board.line_called(text.strip("() ")):
         return line
-    raise table.illegal(
-        "1.17.4", f"No Line is called {quoted(text)}.", f"The codes are {', '.join(table.board.lines)}."
-    )
+    raise _wrong_line(table, f"No Line is called {quoted(text)}.", f"The codes are {', '.join(table.board.lines)}.")
+
+
+def _wrong_line(table: Table, message: str, hint: str) -> Refusal:
+    refusal = table.illegal("1.17.4", message, hint)
+    return Refusal(refusal.outcome, evolve(refusal.problems[0], kind="wrong-line"))
 
 
 def _without_line(table: Table, text: str) -> tuple[str, str | None]:
@@ -52,7 +57,7 @@ def station_called(table: Table, name: str, line: str | None = None) -> str:
     if not stations:
         spellings = {spelling: s.name for s in board.stations.values() for spelling in (s.name, *s.also)}
         hint = did_you_mean(name, board.stations) or did_you_mean(name, spellings)
-        raise unreadable(f"No Station is called {quoted(name)}.", hint)
+        raise unreadable(f"No Station is called {quoted(name)}.", hint, kind="unknown-station")
     if len(stations) > 1 and not line:
         choices = listed((f"{name} ({board.lines_at(station)[0]})" for station in stations), "or")
         raise unreadable(f"Two Stations are called {quoted(name)}.", f"Add a Line Code: {choices}.")
@@ -75,7 +80,7 @@ def read_spot(table: Table, text: str) -> Spot:
     station = station or station_called(table, name, line)
     if line and not table.board.serves(line, station):
         hint = f"It is on {listed(table.board.lines_at(station))}."
-        raise table.illegal("1.17.4", f"The {table.board.lines[line].name} ({line}) does not serve {station}.", hint)
+        raise _wrong_line(table, f"The {table.board.lines[line].name} ({line}) does not serve {station}.", hint)
     return Spot(station, line)
 
 
@@ -95,7 +100,9 @@ def read_stations(table: Table, text: str) -> tuple[str, ...]:
     refusals: dict[int, Refusal] = {}
     parts = len(pieces) // 2 + 1
     for start in range(parts):
-        for end in range(start + 1, min(start + _MOST_PARTS, parts) + 1) if start in splits else ():
+        if start not in splits:
+            continue
+        for end in range(start + 1, min(start + _MOST_PARTS, parts) + 1):
             name = "".join(pieces[2 * start : 2 * end - 1]).strip()
             if end > start + 1 and not isinstance(table, Turn) and not table.board.stations_called(name):
                 continue

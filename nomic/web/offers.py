@@ -1,6 +1,5 @@
 """The Actions that may follow a draft, as the page offers them: the likeliest first, each choice at its own price."""
 
-import re
 from collections import Counter
 from typing import Any
 
@@ -9,45 +8,38 @@ from nomic.advice.play_cost import lost_and_gained
 from nomic.model.listing import ListedAction
 
 _MOST_FILLINGS = 400
-_ACTION = r"\[[^\[\]]*\]"
 
 
-def _amounts(codes: str) -> Counter[str]:
-    return Counter({kind: int(count) for count, kind in re.findall(r"([0-9]+) (\w+)", codes)})
-
-
-def _beyond(codes: str, already: str) -> str:
-    return " ".join(f"{count} {kind}" for kind, count in (_amounts(codes) - _amounts(already)).items())
+def _codes(tokens: Counter[str]) -> str:
+    return " ".join(f"{count} {kind}" for kind, count in tokens.items())
 
 
 def _priced(game: Game, draft: str) -> Option:
     """What the draft costs and gains already. One with no Move yet is priced as if it ended in a Pass."""
     verdict = game.check(draft, explain=False) or game.check(f"{draft} Pass", explain=False)
-    lost, gained = lost_and_gained([event.tokens for event in verdict.events if event.holder == verdict.player])
-    return Option(draft, cost=lost.codes(), gain=gained.codes())
+    spent, gained = lost_and_gained(tuple(event.tokens for event in verdict.events if event.holder == verdict.player))
+    return Option(draft, spent=dict(spent.held()), gained=dict(gained.held()))
 
 
 def _filling(option: Option, draft: Option) -> dict[str, str]:
-    added = Counter(re.findall(_ACTION, option.play)) - Counter(re.findall(_ACTION, draft.play))
     return {
         "text": option.play,
-        "label": " ".join(added.elements()),
-        "cost": _beyond(option.cost, draft.cost),
-        "gain": _beyond(option.gain, draft.gain),
+        "label": " ".join(option.added),
+        "cost": _codes(Counter(option.spent) - Counter(draft.spent)),
+        "gain": _codes(Counter(option.gained) - Counter(draft.gained)),
     }
 
 
-def _gains_gold(filling: dict[str, str]) -> bool:
-    return "Go" in _amounts(filling["gain"])
-
-
 def _offer(action: ListedAction, draft: Option, targets: bool) -> dict[str, Any]:
-    fillings = [_filling(option, draft) for option in action.fillings[:_MOST_FILLINGS]]
+    def gains_gold(option: Option) -> bool:
+        return option.gained.get("Go", 0) > draft.gained.get("Go", 0)
+
+    options = sorted(action.fillings[:_MOST_FILLINGS], key=gains_gold, reverse=True)
     return {
         **{key: getattr(action, key) for key in ("id", "phrase", "summary", "rule", "cost", "needs_move")},
         "play": str(action.play),
-        "fillings": sorted(fillings, key=_gains_gold, reverse=True),
-        "likely": targets or any(map(_gains_gold, fillings)),
+        "fillings": [_filling(option, draft) for option in options],
+        "likely": targets or any(map(gains_gold, options)),
     }
 
 

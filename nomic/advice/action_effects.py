@@ -1,13 +1,14 @@
 """The Actions that might help a Piece to a Station, each known only by what it is seen to change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from attrs import evolve
 
 from nomic.advice.fillings import worth_trying
-from nomic.advice.options import played
+from nomic.advice.next_steps import played
+from nomic.advice.steering import change_row
 from nomic.advice.trials import enriched, lenient, performed, strict, supposed_at
 from nomic.engine import hookspecs
 from nomic.engine.faults import BrokenPlugin
@@ -17,8 +18,8 @@ from nomic.engine.terrain import Blocked, Terrain, Transfer
 from nomic.engine.turn import Turn, terrain_for
 from nomic.model.board import Place
 from nomic.model.frozen_map import FrozenMap
-from nomic.model.phrase import Vocabulary
 from nomic.model.play import Action, Play, Spot
+from nomic.model.rules import ActionRow
 from nomic.model.tokens import Tokens
 from nomic.model.verdict import Refusal
 
@@ -49,50 +50,63 @@ def _hashable(action: Action) -> bool:
     return True
 
 
-class Means:
+class Kinds(NamedTuple):
+    """Effects that grant a Special Move, change LV, allow a change of Line, clear the way or bring in Tokens."""
+
+    grants: list[Effect]
+    speeds: list[Effect]
+    turnings: list[Effect]
+    clearings: list[Effect]
+    funds: list[Effect]
+    others: list[Effect]
+
+
+class ActionEffects:
     """What may follow a legal draft. Each Action is tried once, with a full purse and its prohibitions lifted."""
 
-    def __init__(self, blank: Turn, draft: Play, vocabulary: Vocabulary, goal: Spot) -> None:
-        self.blank, self.draft, self.vocabulary, self.goal = blank, draft, vocabulary, goal
+    def __init__(self, blank: Turn, draft: Play, goal: Spot) -> None:
+        self.blank, self.draft, self.goal = blank, draft, goal
         self.real = played(blank, draft)
         self.rich_blank = enriched(blank)
         self.free_blank = lenient(self.rich_blank)
         self.start = played(self.free_blank, draft)
-        self.terrain = terrain_for(self.start)
-        self.rows = [row for row in blank.rules.actions.values() if not row.lost and not barred_by(self.real, row)]
-        self.effects = [
-            Effect(action, after)
-            for row in self.rows
-            if row.phase != "post"
-            for action in self.fillings(self.start, row.id)
-            if (after := performed(self.start, action))
-        ]
-        self.grants: list[Effect] = []
-        self.speeds: list[Effect] = []
-        self.turnings: list[Effect] = []
-        self.clearings: list[Effect] = []
-        self.funds: list[Effect] = []
-        self.others: list[Effect] = []
-        self._specials = special_moves(self.start)
-        for effect in self.effects:
-            self._kind_of(effect.turn).append(effect)
+        self.terrain, self._specials = terrain_for(self.start), special_moves(self.start)
         self._leading: dict[str, bool] = {}
 
-    def _kind_of(self, after: Turn) -> list[Effect]:
+    @cached_property
+    def rows(self) -> list[ActionRow]:
+        return [row for row in self.blank.rules.actions.values() if not row.lost and not barred_by(self.real, row)]
+
+    def of(self, rows: Iterable[ActionRow]) -> list[Effect]:
+        actions = [action for row in rows if row.phase != "post" for action in self.fillings(self.start, row.id)]
+        return [Effect(action, after) for action in actions if (after := performed(self.start, action))]
+
+    @cached_property
+    def all(self) -> list[Effect]:
+        return self.of(self.rows)
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        kinds = Kinds([], [], [], [], [], [])
+        for effect in self.all:
+            self._kind_of(effect.turn, kinds).append(effect)
+        return kinds
+
+    def _kind_of(self, after: Turn, kinds: Kinds) -> list[Effect]:
         start = self.start
         if after.granted != start.granted:
-            return self.grants
+            return kinds.grants
         if after.place and start.place and after.place[:2] != start.place[:2]:
-            return self.clearings
+            return kinds.clearings
         if after.player.lv != start.player.lv:
-            return self.speeds
+            return kinds.speeds
         if after.changes != start.changes:
-            return self.turnings
+            return kinds.turnings
         if after.heading != start.heading or terrain_for(after) != self.terrain:
-            return self.clearings
+            return kinds.clearings
         if special_moves(after) != self._specials:
-            return self.clearings
-        return self.funds if self.gain(after) else self.others
+            return kinds.clearings
+        return kinds.funds if self.gain(after) else kinds.others
 
     def gain(self, after: Turn) -> Tokens:
         return after.player.tokens.less(self.start.player.tokens)
@@ -102,7 +116,7 @@ class Means:
 
     def _suggested(self, turn: Turn, id: str) -> list[Action]:
         """Where the rules suggest no Stations for a slot, the goal is tried in it."""
-        found = list(filter(_hashable, worth_trying(turn, id, self.vocabulary)))
+        found = list(filter(_hashable, worth_trying(turn, id)))
         code = turn.action_code.get(id)
         if not (code and code.options):
             found = list(dict.fromkeys([*self._naming_the_goal(id, found), *found]))
@@ -118,7 +132,7 @@ class Means:
         return found[:_MOST_FILLINGS]
 
     def _naming_the_goal(self, id: str, suggested: list[Action]) -> Iterator[Action]:
-        gaps = self.vocabulary.wordings[id][0].gaps
+        gaps = self.blank.vocabulary.wordings[id][0].gaps
         if named := [gap for gap in gaps if gap.slot in ("station", "spot")]:
             for place in self.places:
                 slots = {gap.name: Spot(*place[:2]) if gap.slot == "spot" else place.station for gap in named}
@@ -134,7 +148,7 @@ class Means:
     def must_lead(self, action: Action) -> bool:
         """Whether the form of a Play needs this Action to come first."""
         if action.id not in self._leading:
-            other = next((each.action for each in self.funds + self.others if each.action.id != action.id), action)
+            other = Action(change_row(self.blank.rules).id)
             self._leading[action.id] = not self._well_formed(other, action) and self._well_formed(action, other)
         return self._leading[action.id]
 
@@ -157,7 +171,7 @@ class Means:
     def top_speed(self) -> int:
         """No Play has a higher LV."""
         lv, rises = self.start.player.lv, dict[str, int]()
-        for action, after in self.speeds + self.clearings:
+        for action, after in self.kinds.speeds + self.kinds.clearings:
             row = after.row(action)
             rise = (after.player.lv - lv) * min(row.repeats, 3)
             rises[row.group or row.id] = max(rise, rises.get(row.group or row.id, 0))
@@ -166,23 +180,26 @@ class Means:
     @cached_property
     def leaps_offered(self) -> set[str]:
         """Where some Special Move would go."""
-        turns = [self.start, *(each.turn for each in self.grants + self.speeds + self.clearings)]
+        turns = [self.start, *(each.turn for each in self.kinds.grants + self.kinds.speeds + self.kinds.clearings)]
         return {station for turn in turns for special in special_moves(turn) for station in special.stations}
 
     @cached_property
     def in_range(self) -> set[str]:
         """No normal Move ends anywhere else."""
-        turns = [self.start, *(each.turn for each in self.clearings)]
+        turns = [self.start, *(each.turn for each in self.kinds.clearings)]
         if any(isinstance(feature, Transfer) for turn in turns for feature in terrain_for(turn)):
             return set(self.blank.board.stations)
         starts = {turn.place.station for turn in turns if turn.place}
         distances = self.blank.board.distances
         return {name for start in starts for name, far in distances(start).items() if 0 < self.top_speed >= far}
 
+    def may_reach(self, station: str) -> bool:
+        return station in self.in_range or station in self.leaps_offered
+
     def clearing_for(self, station: str) -> list[Action]:
         """What changes the ground on the way to a Station, the nearest to it first."""
         distance, found = self.blank.board.distances(station), dict[Action, int]()
-        for action, after in self.clearings:
+        for action, after in self.kinds.clearings:
             changed: set[Terrain] = set(self.terrain) ^ set(terrain_for(after))
             far = min((distance[each.station] if isinstance(each, Blocked) else 1 for each in changed), default=0)
             if far <= self.top_speed + 1 or len(self.in_range) == len(distance):
@@ -206,7 +223,7 @@ class Means:
     @cached_property
     def keys(self) -> list[Effect]:
         """Each Action that opens the goal, if that is shut."""
-        return [] if self.admits(self.start) else [each for each in self.effects if self.admits(each.turn)]
+        return [] if self.admits(self.start) else [each for each in self.all if self.admits(each.turn)]
 
     # After the Move
 
@@ -222,7 +239,7 @@ class Means:
             near = turn.board.neighbours(here.station)[0]
             here = Place(near, turn.board.lines_at(near)[0])
         moved, suspects = supposed_at(turn, here, self.goal.station), []
-        known = {each.action.id for each in self.funds + self.others + self.speeds + self.turnings + self.grants}
+        known = {each.action.id for kind in self.kinds if kind is not self.kinds.clearings for each in kind}
         for row in self.rows:
             if row.phase != "pre" and row.id not in known and self._may_carry(moved, row.id):
                 suspects.append(row.id)
@@ -244,7 +261,7 @@ class Means:
 
     def _unblocking(self) -> list[Action]:
         shut = {each for each in self.terrain if isinstance(each, Blocked) and each.station == self.goal.station}
-        return [action for action, after in self.clearings if shut - set(terrain_for(after))]
+        return [action for action, after in self.kinds.clearings if shut - set(terrain_for(after))]
 
     def _aimed(self, turn: Turn, id: str) -> Iterator[Action]:
         for action in self._suggested(turn, id):
@@ -262,4 +279,6 @@ class Means:
         if place := turn.place:
             return place.station == self.goal.station and self.goal.line in (None, place.line)
         sent = [name for action in turn.play.after for name in _stations_in(turn, action)]
-        return self.goal.station in (sent or (turn.route.stations[-1:] if turn.route else ()))
+        if sent:
+            return self.goal.station in sent
+        return turn.route is not None and turn.route.end.station == self.goal.station

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from attrs import evolve
 
 from nomic.advice.fillings import worth_trying
-from nomic.advice.options import actions_after, played
+from nomic.advice.next_steps import actions_after, played
 from nomic.advice.trials import performed
 from nomic.engine.faults import BrokenPlugin
 from nomic.engine.phases import end_turn
@@ -33,7 +33,7 @@ def refusal_at_end(turn: Turn) -> Refusal | None:
     return None
 
 
-class Endings:
+class TurnEnd:
     """Finishes many Plays from one position. `blank` is a Turn there that has not begun."""
 
     def __init__(self, blank: Turn) -> None:
@@ -62,7 +62,7 @@ class Endings:
         """Each Action added must meet the last of the `wants`, though another may then show itself."""
         followed: set[str] = set()
         for id in self._ids(wants[0]):
-            for action in worth_trying(turn, id, turn.vocabulary)[:_MOST_FILLINGS]:
+            for action in worth_trying(turn, id)[:_MOST_FILLINGS]:
                 if not (longer := performed(turn, action)):
                     continue
                 if not (refusal := refusal_at_end(longer)):
@@ -76,7 +76,7 @@ class Endings:
         """The Play with each enacted Action that can come only before the Move."""
         play, rules = turn.play, turn.rules
         if ids := [id for id in rules._enacted if rules.actions[id].phase == "pre"]:
-            longer = actions_after(self.blank, Play(play.author, play.before), turn.vocabulary, ids)
+            longer = actions_after(self.blank, Play(play.author, play.before), ids)
             yield from (evolve(play, before=each.play.before) for each in islice(longer, _MOST_FILLINGS))
 
     def _ids(self, want: str) -> list[str]:

@@ -10,7 +10,6 @@ from nomic.engine.moving import course_from, needs_of, special_moves
 from nomic.engine.phases import before_move, from_move
 from nomic.engine.routes import Route, SearchTooLarge, find_routes
 from nomic.engine.turn import Turn
-from nomic.model.phrase import Vocabulary
 from nomic.model.play import Action, Move, Play, Spot
 from nomic.model.tokens import Tokens
 from nomic.model.verdict import Refusal
@@ -98,12 +97,12 @@ def _tried(blank: Turn, draft: Play, action: Action) -> Turn | None:
         return None
 
 
-def actions_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: Iterable[str]) -> Iterator[Turn]:
+def actions_after(blank: Turn, draft: Play, ids: Iterable[str]) -> Iterator[Turn]:
     """A Turn for each Action with one of these ids that may come next in the draft, filled in the ways worth trying."""
     turn = played(blank, draft)
     for id in ids:
         if _may_follow(turn, draft, id):
-            yield from filter(None, (_tried(blank, draft, action) for action in worth_trying(turn, id, vocabulary)))
+            yield from filter(None, (_tried(blank, draft, action) for action in worth_trying(turn, id)))
 
 
 def _key(action: Action) -> str:
@@ -111,7 +110,7 @@ def _key(action: Action) -> str:
     return repr((action.id, sorted(action.slots.items()), [_key(choice) for choice in action.choices]))
 
 
-def every_action_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: Iterable[str]) -> Iterator[Turn]:
+def every_action_after(blank: Turn, draft: Play, ids: Iterable[str]) -> Iterator[Turn]:
     """Like `actions_after`, with every legal filling, each followed by itself with each legal choice."""
     turn = played(blank, draft)
     for id in ids:
@@ -120,8 +119,8 @@ def every_action_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: It
         seen: set[str] = set()
         # The choices that any Action takes are about what it costs. One that changes nothing is tried once for a price.
         idle: set[tuple[int, Tokens]] = set()
-        choices = list(every_choice(turn, id, vocabulary))
-        for action in every_filling(turn, id, vocabulary):
+        choices = list(every_choice(turn, id))
+        for action in every_filling(turn, id):
             if _key(action) in seen or not (plain := _tried(blank, draft, action)):
                 continue
             seen.add(_key(action))

@@ -1,0 +1,54 @@
+"""Changes of LV and of Line: how far the rules let a Player steer, and the Moves that steering opens."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from nomic.advice.next_steps import actions_after, moves_after, played
+from nomic.engine.turn import Turn
+from nomic.model.play import Move, Play
+from nomic.model.rules import ActionRow, Ruleset
+from nomic.model.verdict import Refusal
+
+MOST_CHANGES = 5
+
+
+def speed_rows(rules: Ruleset) -> list[ActionRow]:
+    """The Action that raises LV is first, and the one that lowers it last."""
+    return [rules.actions[id] for id in rules.value("steering.speeds", tuple)]
+
+
+def change_row(rules: Ruleset) -> ActionRow:
+    return rules.actions[rules.value("steering.change", str)]
+
+
+def lv_step(rules: Ruleset) -> int:
+    """By how much LV may change in a Turn."""
+    return max(1, *(row.most for row in speed_rows(rules)))
+
+
+def at_other_speeds(blank: Turn, draft: Play) -> Iterator[Turn]:
+    return actions_after(blank, draft, [row.id for row in speed_rows(blank.rules)])
+
+
+def speeds_and_changes(blank: Turn, draft: Play) -> Iterator[Play]:
+    """The draft with each change of LV and each number of Line Changes that it can take, cheapest first."""
+    turn = played(blank, draft)
+    if turn.granted or not (turn.place and turn.player.started):
+        yield draft
+        return
+    speeds = [draft, *(each.play for each in at_other_speeds(blank, draft) if each.player.lv)]
+    change = change_row(turn.rules)
+    for _ in range(min(change.repeats, MOST_CHANGES) + 1):
+        yield from speeds
+        speeds = [each.play for speed in speeds for each in actions_after(blank, speed, [change.id])]
+
+
+def moves_after_each(blank: Turn, drafts: Iterable[Play]) -> Iterator[Turn]:
+    """Each Move at each LV, after the first of these drafts that allows it."""
+    known: dict[int, set[Move]] = {}
+    for draft in drafts:
+        with suppress(Refusal):
+            moves = known.setdefault(played(blank, draft).player.lv, set())
+            for turn in moves_after(blank, draft, moves):
+                moves.add(turn.play.move or Move())
+                yield turn
