@@ -56,7 +56,7 @@ def _who_has_used_home(table: Table) -> list[str]:
 
 @hookimpl
 def states_of_play(table: Table) -> Iterator[str]:
-    yield from (f"{name} has used eir [Home]." for name in _who_has_used_home(table))
+    yield from (f"{name} has used their [Home]." for name in _who_has_used_home(table))
 
 
 @hookimpl

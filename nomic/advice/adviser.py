@@ -186,6 +186,7 @@ class Options:
                     frozenset(step for feature in terrain if isinstance(feature, Barrier) for step in feature.steps),
                     turn.spell,
                     tuple(turn.hooks.gather(hookspecs.allies, turn, player)),
+                    terrain,
                 )
 
 

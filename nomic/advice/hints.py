@@ -37,7 +37,7 @@ def true_hint(problem: Problem, turn: Turn) -> str:
     way = next((way for way in reasons if held.issuperset(action.id for action in way)), next(iter(reasons)))
     would = hint.would.replace("{}", listed(dict.fromkeys(write_action(each, turn.vocabulary) for each in way)))
     if held.issuperset(action.id for action in way):
-        return f"{would}, but the Play needs more than that. {reasons[way]}"
+        return f"{would}, but that needs another Action first. {reasons[way]}"
     return f"{would}, but that is out of reach as things stand. {reasons[way]}"
 
 
@@ -68,8 +68,8 @@ def _speed_hint(turn: Turn, needed: dict[int, int]) -> str:
     way = [Action(change_row(turn.rules).id)] * (needed[speed] - turn.changes)
     how = f"LV {speed} with {counted(needed[speed], 'Line Change')}" if way else f"LV {speed} from {turn.place.station}"
     if too_much(speed):
-        verdict = "the Play needs more than that" if _held_by_remedy(turn) else "that is out of reach this Turn"
-        return f"It would take {how}, but {verdict}. {_why_too_much(turn, row_for(speed), lv, speed)}"
+        why = _why_too_much(turn, row_for(speed), lv, speed)
+        return f"It would take {how}, but a change of LV will not bring that this Turn. {why}"
     if speed != lv:
         way.insert(0, Action(row_for(speed).id, FrozenMap({"number": abs(speed - lv)})))
     return suggest(f"{how} reaches {turn.play.move.to.station}.", way, would=f"It would take {how}")

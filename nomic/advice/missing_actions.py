@@ -1,7 +1,7 @@
-"""Adding to a refused Play the Actions that make it stand: those that lift the refusal, and those that pay."""
+"""The Actions that a refused Play is missing: those that lift the refusal, and those that pay."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -73,18 +73,23 @@ class MissingActions:
 
     def _cures_for(self, blank: Turn, play: Play, miss: Miss) -> list[_Extra]:
         """Each Action with which this refusal goes away, though a later one may remain."""
-        problem = miss.refusal.problems[0]
-        key = (blank is self.effects.blank, problem.message, miss.set_off and play.move)
+        key = (blank is self.effects.blank, miss.refusal.problems[0].message, miss.set_off and play.move)
         if key not in self._cures:
-            whole, partial = [], []
-            for extra in self._extras(play, miss.set_off):
-                tried = self.trials.judge(blank, self._with(play, extra, span=ADDED))
-                if isinstance(tried, Turn):
-                    whole.append(extra)
-                elif tried.span != ADDED and tried.set_off >= miss.set_off:
-                    partial += [extra] if tried.refusal.problems[0].clause != problem.clause else []
-            self._cures[key] = whole + partial[:_MOST_PARTIAL_CURES]
+            # What opens a goal that is shut is the likeliest cure, and saves trying every other Action.
+            keys = [_Extra(each.action, False) for each in self.effects.keys if each.action not in play.before]
+            found = self._cures_among(keys, blank, play, miss)
+            self._cures[key] = found or self._cures_among(self._extras(play, miss.set_off), blank, play, miss)
         return self._cures[key]
+
+    def _cures_among(self, extras: Iterable[_Extra], blank: Turn, play: Play, miss: Miss) -> list[_Extra]:
+        whole, partial, clause = [], [], miss.refusal.problems[0].clause
+        for extra in extras:
+            tried = self.trials.judge(blank, self._with(play, extra, span=ADDED))
+            if isinstance(tried, Turn):
+                whole.append(extra)
+            elif tried.span != ADDED and tried.set_off >= miss.set_off and tried.refusal.problems[0].clause != clause:
+                partial.append(extra)
+        return whole + partial[:_MOST_PARTIAL_CURES]
 
     def _funds_for(self, rich: Turn) -> list[_Extra]:
         """The Actions that bring in a kind of Token which the Play lacks, or which would buy one."""
@@ -154,7 +159,7 @@ class MissingActions:
         return min([turn, *(each for each in tried if isinstance(each, Turn) and _spent(each) != spent)], key=play_cost)
 
     def obstacles(self, play: Play, cures: int = _MOST_CURES) -> list[Miss]:
-        """What is left in the way of a Play once all is mended that can be, and then what stops the cure."""
+        """What is left in the way of a Play once all is supplied that can be, and then what stops the cure."""
         effects, judge = self.effects, self.trials.judge
         if isinstance(miss := judge(effects.blank, play), Turn):
             return []

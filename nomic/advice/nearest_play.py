@@ -4,8 +4,9 @@ Its effort is counted in positions, so it gives the same answer everywhere.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
-from attrs import evolve
+from attrs import evolve, field, frozen
 
 from nomic.advice.search import POSITIONS, WayFinder
 from nomic.advice.steering import change_row, speed_rows
@@ -14,16 +15,35 @@ from nomic.advice.turn_end import refusal_at_end
 from nomic.engine.faults import BrokenPlugin
 from nomic.engine.turn import Turn
 from nomic.model.frozen_map import FrozenMap
-from nomic.model.play import Move, Play, Spot
-from nomic.model.verdict import Refusal
+from nomic.model.play import Action, Move, Play, Spot
+from nomic.model.state import State
+from nomic.model.verdict import Envelope, Refusal
+from nomic.notation.plays import write_play
 
-_POSITIONS = 250
+_POSITIONS = 150
 _MOST_ACTIONS = 24
 _ANY_GOAL = Spot("Mornington Crescent")
 
 
+@frozen
+class _Question:
+    """A Play in a position. A refusal asks about it for its hints, and then again for its remedy."""
+
+    position: State = field(eq=id)
+    envelope: Envelope
+    text: str
+    turn: Turn = field(eq=False)
+
+
 def nearest_legal(turn: Turn) -> Play | None:
     """A legal Play that keeps the intent of this Turn's, if one is found."""
+    envelope = evolve(turn.envelope, explain=False)
+    return _answer(_Question(turn.origin, envelope, write_play(turn.play, turn.vocabulary), turn))
+
+
+@lru_cache(maxsize=1)
+def _answer(question: _Question) -> Play | None:
+    turn = question.turn
     move = turn.play.move
     if not move or move.timeout or len(turn.play.actions) > _MOST_ACTIONS:
         return None
@@ -35,9 +55,10 @@ def nearest_legal(turn: Turn) -> Play | None:
     except Refusal:
         return None
     for attempt in _attempts(finder, turn, asked, move):
-        finder.trials.budget.positions = _POSITIONS
         if found := finder.best_of(attempt):
             return evolve(_in_order(turn, found.play, asked), notes=asked.notes)
+        if finder.gave_up:
+            break
     return None
 
 
@@ -53,9 +74,10 @@ def _in_phase(turn: Turn) -> Play:
 
 def _attempts(finder: WayFinder, turn: Turn, asked: Play, move: Move) -> Iterator[Iterator[Turn]]:
     """The searches to make, each of which strays further from what was asked."""
-    steering = [row.id for row in (*speed_rows(turn.rules), change_row(turn.rules))]
+    change = change_row(turn.rules).id
+    steering = [change, *(row.id for row in speed_rows(turn.rules))]
     unsteered = evolve(asked, before=tuple(action for action in asked.before if action.id not in steering))
-    yield finder.as_written(asked)
+    yield finder.with_changes(asked, (), [Action(change)] if asked.holds(change) else [])
     yield from map(finder.as_written, _with_line_codes(turn, asked))
     if not move.to:
         return

@@ -4,7 +4,7 @@ It first finds the Plays that would get there if nothing were forbidden and ever
 adds what is missing from each of those until the referee lets it stand.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import combinations, combinations_with_replacement
@@ -40,6 +40,7 @@ class WayFinder:
         self.turn_end = TurnEnd(blank)
         self.gave_up = False
         self._best: Turn | None = None
+        self._steered: set[Hashable] = set()
         self._drafts: dict[tuple[Action, ...], Turn | None] = {}
 
     def cheapest(self) -> Turn | None:
@@ -91,7 +92,7 @@ class WayFinder:
         for station, action in effects.after_the_move():
             yield from self.by_any_means(Play(author, (), Move(Spot(station) if station else None), (action,)))
 
-    # Three ways to complete a Play, each wider than the last. Its Actions follow those of the draft.
+    # Ways to complete a Play. Its Actions follow those of the draft.
 
     def as_written(self, play: Play) -> Iterator[Turn]:
         """With only what lifts a refusal, pays for the Play, or ends the Turn."""
@@ -99,10 +100,12 @@ class WayFinder:
 
     def by_steering(self, play: Play) -> Iterator[Turn]:
         """With a change of LV and Line Changes as well."""
-        rules = self.effects.blank.rules
-        speeds = [(each.action,) for each in self.effects.of(speed_rows(rules))]
-        for pace in [(), *speeds]:
-            yield from self._with_changes(play, pace, [Action(change_row(rules).id)])
+        rules, lv = self.effects.blank.rules, self.effects.start.player.lv
+        speeds = sorted(self.effects.of(speed_rows(rules)), key=lambda each: abs(each.turn.player.lv - lv))
+        turnings = [Action(change_row(rules).id)]
+        for pace in [(), *[(each.action,) for each in speeds]]:
+            yield from self.with_changes(play, pace, turnings)
+            self._steered.add((play, pace, *turnings))
 
     def by_any_means(self, play: Play) -> Iterator[Turn]:
         """With whatever clears the way, changes LV or grants a Special Move."""
@@ -114,7 +117,8 @@ class WayFinder:
             for cleared in combinations(clearing, size):
                 if self._worth_trying(cleared) and (size < 2 or self._affordable(cleared)):
                     for pace in self._paces(to) if to else [()]:
-                        yield from self._with_changes(play, (*cleared, *pace), turnings)
+                        if (play, (*cleared, *pace), *turnings) not in self._steered:
+                            yield from self.with_changes(play, (*cleared, *pace), turnings)
 
     def _affordable(self, actions: tuple[Action, ...]) -> bool:
         return any(self.missing.supplied(self.effects.draft_with(*actions), 1))
@@ -147,8 +151,8 @@ class WayFinder:
         turn = self._drafts[actions]
         return None if turn and self._best and play_cost(turn) >= play_cost(self._best) else turn
 
-    def _with_changes(self, play: Play, added: tuple[Action, ...], turnings: list[Action]) -> Iterator[Turn]:
-        """With no more Line Changes than the Move needs."""
+    def with_changes(self, play: Play, added: tuple[Action, ...], turnings: list[Action]) -> Iterator[Turn]:
+        """With these Actions `added`, any Line Code that a Special Move needs, and as few `turnings` as will do."""
         move, play = play.move or Move(), evolve(play, before=(*play.before, *added))
         if not (turn := self._worth_trying(play.before)):
             return

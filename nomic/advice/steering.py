@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from nomic.advice.next_steps import actions_after, moves_after, played
+from nomic.engine.routes import Course, SearchTooLarge, routes_by_distance
 from nomic.engine.turn import Turn
+from nomic.model.board import Map, Place
 from nomic.model.play import Move, Play
 from nomic.model.rules import ActionRow, Ruleset
 from nomic.model.verdict import Refusal
@@ -41,6 +43,16 @@ def speeds_and_changes(blank: Turn, draft: Play) -> Iterator[Play]:
     for _ in range(min(change.repeats, MOST_CHANGES) + 1):
         yield from speeds
         speeds = [each.play for speed in speeds for each in actions_after(blank, speed, [change.id])]
+
+
+def reach(board: Map, course: Course) -> Iterator[tuple[int, Place, int]]:
+    """Each LV up to the course's distance, where a normal Move could then end, and the fewest Line Changes it takes."""
+    with suppress(SearchTooLarge):
+        for lv, routes in routes_by_distance(board, course):
+            fewest: dict[Place, int] = {}
+            for route in routes:
+                fewest[route.end] = min(route.changes, fewest.get(route.end, route.changes))
+            yield from ((lv, place, changes) for place, changes in fewest.items())
 
 
 def moves_after_each(blank: Turn, drafts: Iterable[Play]) -> Iterator[Turn]:

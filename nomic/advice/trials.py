@@ -138,7 +138,7 @@ class Trials:
         kinds = set(map(type, course.terrain))
         if Transfer not in kinds and any(far[station] > lv for station in (*move.via, move.to.station)):
             return None
-        if Halt in kinds:
+        if Halt in kinds or not most:
             return 0
         # One search answers for every LV that steering can bring.
         fastest = max(lv, turn.before.players[turn.mover].lv + lv_step(turn.rules))

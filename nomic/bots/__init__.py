@@ -57,7 +57,7 @@ def autoplay(game: Game, bots: Mapping[str, Bot], chance: Random) -> Iterator[Ga
 
 
 def hint(game: Game, player: str, chance: Random) -> str:
-    """The searcher's Play, with any threat in a Comment, so that it can be posted as it is. Empty if e has no Play."""
+    """The searcher's Play, with any threat in a Comment, so that it can be posted as it is. Empty with no Play."""
     if not (play := searched_play(game, player, chance)):
         return ""
     return "\n".join([play, *(f"    {{ {warning} }}" for warning in warnings(game, player, play))])

@@ -15,7 +15,7 @@ _MOST_SEARCHES = 40
 
 
 class Finding(NamedTuple):
-    """`player` made the Turn, and `play` is the winning Play. `better` is what e could have played instead."""
+    """`player` made the Turn, and `play` is the winning Play. `better` is what they could have played instead."""
 
     turn: int
     kind: Literal["missed-win", "allowed-win"]

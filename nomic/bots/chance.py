@@ -32,7 +32,7 @@ def _moves(game: Game, player: str, chance: Random) -> list[Option]:
 
 
 def random_play(game: Game, player: str, chance: Random) -> str | None:
-    """A legal Play for this Player, or None if e has none."""
+    """A legal Play for this Player, or None if they have none."""
     moves = _own(_moves(game, player, chance), player) or _own(game.legal_moves(), player)
     if not moves and isinstance(game.state, State) and game.state.rules._written:
         # An enacted rule may demand a change of LV, or leave nothing but a Timeout.

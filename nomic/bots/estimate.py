@@ -3,15 +3,16 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from nomic.bots.navigation import Remaining, turns_needed, ways_on
-from nomic.plugin import Map, Place, Prospect, Ruleset, State, Tokens
+from nomic.advice.steering import change_row, lv_step
+from nomic.bots.navigation import TURNING_ROUND, Remaining, steps_into, turns_needed, ways_on
+from nomic.plugin import Map, Place, Ruleset, State, Tokens
 from nomic.vanilla import DRONE, MC, effects, home_owners, mc_is_open
 from nomic.vanilla.eating import Meal
 from nomic.vanilla.knip import KNIP
 from nomic.vanilla.tokens import Runs
 from nomic.vanilla.velocity import SpeedLimits
 
-LV_STEP = 3
+# No more Line Changes than this are thought of for one Move.
 MOST_CHANGES = 3
 _LONGEST_MOVE = 15
 _FAR = 30.0
@@ -23,10 +24,10 @@ _LAST_LEG = 2.5
 
 
 class Runner(NamedTuple):
-    """What decides a Player's pace. E `needs` so much more Gold, and may still run Tokens at `termini`.
+    """What decides the pace of a Player, who `needs` so much more Gold, and may still run Tokens at `termini`.
 
-    `changes` are the Line Changes that e can make next Turn, and `meals` each Edible Possession with the LV that it
-    adds. `plating` is the Charge that makes a Gold.
+    `changes` are the Line Changes that they can make next Turn, and `meals` each Edible Possession with the LV that it
+    adds. `plating` is the Charge that makes a Gold, and `step` the most by which LV changes in a Turn.
     """
 
     place: Place | None
@@ -39,6 +40,7 @@ class Runner(NamedTuple):
     charge: int
     plating: int
     termini: frozenset[str]
+    step: int
 
 
 def _find_meals(rules: Ruleset) -> dict[str, int]:
@@ -70,13 +72,14 @@ def runner(state: State, name: str) -> Runner | None:
         place,
         lv,
         limit,
-        0 if in_knip else min(blacks, MOST_CHANGES),
+        0 if in_knip else min(blacks, MOST_CHANGES, change_row(rules).repeats),
         min(blacks, 2 * MOST_CHANGES),
         tuple((each, meals[each]) for each in dict.fromkeys(player.possessions) if each in meals),
         max(0, price - player.tokens["Go"]),
         player.charge,
         rules.value("electroplating.charge", int) if can_plate else 0,
         state.board.termini - closed,
+        rules.derived(lv_step),
     )
 
 
@@ -89,7 +92,7 @@ def turns_to_win(state: State, name: str) -> float | None:
 
 
 def arrived(board: Map, racing: Runner, place: Place, lv: int, charging: bool) -> Runner:
-    """The Runner after a Move to this Place, with the Gold that e can earn there."""
+    """The Runner after a Move to this Place, with the Gold that they can earn there."""
     needs, charge, termini = racing.needs, racing.charge, racing.termini
     if charging and racing.place:
         charge = max(0, charge + board.stations[place.station].current - board.stations[racing.place.station].current)
@@ -98,9 +101,8 @@ def arrived(board: Map, racing: Runner, place: Place, lv: int, charging: bool) -
     if 0 < racing.plating <= charge:
         needs, charge = needs - 1, charge - racing.plating
     changes = min(racing.blacks, MOST_CHANGES)
-    return Runner(
-        place, lv, racing.limit, changes, racing.blacks, racing.meals, max(0, needs), charge, racing.plating, termini
-    )
+    limit, blacks, meals, plating = racing.limit, racing.blacks, racing.meals, racing.plating
+    return Runner(place, lv, limit, changes, blacks, meals, max(0, needs), charge, plating, termini, racing.step)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -143,52 +145,34 @@ def _leg(board: Map, racing: Runner, goal: str) -> tuple[float, int]:
     for length, changes in moves.get(place, ()):
         if changes <= racing.changes:
             for lv in speeds:
-                if lv - LV_STEP <= length <= max(lv, min(lv + LV_STEP, racing.limit)):
-                    return 1 + 0.05 * changes, min(length, racing.lv + LV_STEP)
+                if lv - racing.step <= length <= max(lv, min(lv + racing.step, racing.limit)):
+                    return 1 + 0.05 * changes, min(length, racing.lv + racing.step)
     if not (way := ways.get(place)):
         return _FAR, 0
     if board.distances(goal)[place.station] == 1:
         return 1.0, 0
     stations = max(way.stations - max(speeds) + racing.lv, 1)
-    turns = max(turns_needed(Remaining(goal, stations, 0.0), racing.lv), 2 + 0.03 * stations)
+    turns = max(turns_needed(Remaining(goal, stations, 0.0), racing.lv, racing.step), 2 + 0.03 * stations)
     # A change of Line is little bother to a Player who has the Black for it.
     bother = way.bother * (0.4 if racing.blacks > 2 else 1.3 - 0.3 * racing.blacks)
-    return turns + bother, min(racing.limit, racing.lv + 2 * LV_STEP, (way.stations + 3) // 2)
-
-
-@lru_cache(maxsize=8)
-def _steps_into(board: Map) -> dict[Place, list[tuple[Place, int, bool]]]:
-    """For each step, the Places that it is taken from, with the Line Changes and whether it must be a Move's first."""
-    still = [Place(station, line) for station in board.stations for line in board.lines_at(station)]
-    moving = {step for place in still for step in board.ways(place).onward + board.ways(place).changes}
-    barred = board.construction | board.wrong_way
-    into: dict[Place, list[tuple[Place, int, bool]]] = {}
-    for place in sorted(moving) + still:
-        ways = board.ways(place)
-        turning = not ways.buffers
-        for steps, changes, first in (
-            (ways.onward, 0, False),
-            (ways.back, int(turning), turning),
-            (ways.changes, 1, False),
-        ):
-            for step in steps:
-                if step not in barred:
-                    into.setdefault(step, []).append((place, changes, first or not place.came_from))
-    return into
+    return turns + bother, min(racing.limit, racing.lv + 2 * racing.step, (way.stations + 3) // 2)
 
 
 @lru_cache(maxsize=128)
 def _approaches(board: Map, goal: str) -> tuple[dict[Place, Remaining], dict[Place, list[tuple[int, int]]]]:
     """From each Place: the best way to a Station, and the length and Line Changes of each Move that ends there."""
-    into = _steps_into(board)
+    into, barred = steps_into(board), board.construction | board.wrong_way
     moves: dict[Place, list[tuple[int, int]]] = {}
     layer = {step: 0 for step in into if step.station == goal}
     for length in range(1, _LONGEST_MOVE + 1):
         starts: dict[Place, int] = {}
         earlier: dict[Place, int] = {}
         for step, changes in layer.items():
-            for place, extra, first in into.get(step, ()):
-                if (total := changes + extra) < starts.get(place, MOST_CHANGES + 1):
+            if step in barred:
+                continue
+            for place, bother in into.get(step, ()):
+                first = bother == TURNING_ROUND or not place.came_from
+                if (total := changes + (1 if bother else 0)) < starts.get(place, MOST_CHANGES + 1):
                     starts[place] = total
                 if not first and total < earlier.get(place, MOST_CHANGES + 1):
                     earlier[place] = total
@@ -197,9 +181,4 @@ def _approaches(board: Map, goal: str) -> tuple[dict[Place, Remaining], dict[Pla
         layer = earlier
     for each in moves.values():
         each.sort(key=lambda move: (move[1], -move[0]))
-    return ways_on(board, bare_prospect(None, (goal,), board.construction | board.wrong_way), frozenset()), moves
-
-
-def bare_prospect(start: Place | None, goals: tuple[str, ...], barred: frozenset[Place]) -> Prospect:
-    """Just what navigation asks of a Prospect."""
-    return Prospect("", start, 0, goals, "", frozenset(), barred, str, ())
+    return ways_on(board, (goal,), barred), moves

@@ -8,10 +8,11 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from nomic import Game
+from nomic import Game, Verdict
 from nomic.bots.estimate import runner, turns_left
 from nomic.bots.evaluation import WON, stations_of, worth
-from nomic.bots.ideas import Idea, ideas
+from nomic.bots.ideas import ideas
+from nomic.bots.moves import made_legal
 from nomic.plugin import Prospect, State
 from nomic.vanilla import DRONE, in_spoon, token_stacks
 from nomic.vanilla.cascade import Cascade
@@ -37,22 +38,31 @@ _ALWAYS_PLAYED = ("token-running", "denying", "unspoon", "terminating-cascade")
 _NEVER_TRIED = ("applauding", "taking-a-bow", "giving-tokens", "game-time", "discarding", "opening-mc")
 
 
-class Line(NamedTuple):
-    """A legal Play, the Game after it, the replies that are expected, and the worth of where they lead."""
+class Plan(NamedTuple):
+    """A legal Play, the Game after it, the replies that are expected, and the worth of where they lead.
+
+    The side is `robbed` if a reply takes any of its Tokens.
+    """
 
     play: str
     after: Game
     value: float
     replies: tuple[str, ...] = ()
+    robbed: bool = False
 
 
 def side_of(state: State, player: str, allies: Sequence[str]) -> frozenset[str]:
-    """A Player and eir allies. The Drone is with whoever holds its Stick."""
+    """A Player and their allies. The Drone is with whoever holds its Stick."""
     holder = next((name for name, each in state.players.items() if STICK in each.possessions), None)
     side = {player, *allies} - {DRONE}
     if holder and (player == DRONE or holder in side):
         side |= {holder, DRONE}
     return frozenset(side)
+
+
+def losers(turn: Verdict) -> set[str]:
+    """The other Players who lost Tokens by this Turn's Play."""
+    return {event.holder for event in turn.events if sum(event.tokens) < 0} - {turn.player}
 
 
 def _is_close(state: State, player: str) -> bool:
@@ -108,17 +118,17 @@ class Search:
         self.targeting = [id for id in later if rows[id].targets]
         self.extras = [id for id in later if id not in self.earning]
 
-    def best(self, chance: Random) -> Line | None:
+    def best(self, chance: Random) -> Plan | None:
         moves = self._moves(self.game, self.player, self.prospect, self.side, _MOVES, leaps=True)
-        lines = [self._answered(line) for line in moves]
-        lines.sort(key=lambda line: -line.value - chance.uniform(0, _WHIM))
+        plans = [self._answered(plan) for plan in moves]
+        plans.sort(key=lambda plan: -plan.value - chance.uniform(0, _WHIM))
         best = None
-        for line in lines:
-            if best and best.value > -WON / 2 and (best.value >= line.value - _WHIM or self._spent()):
+        for plan in plans:
+            if best and best.value > -WON / 2 and (best.value >= plan.value - _WHIM or self._spent()):
                 break
-            line = self._improved(line)
-            if not best or line.value > best.value:
-                best = line
+            plan = self._improved(plan)
+            if not best or plan.value > best.value:
+                best = plan
         return best
 
     def _spent(self) -> bool:
@@ -126,51 +136,46 @@ class Search:
 
     def _moves(
         self, game: Game, player: str, prospect: Prospect, side: frozenset[str], most: int, leaps: bool = False
-    ) -> Iterator[Line]:
+    ) -> Iterator[Plan]:
         """The most promising legal Moves, each with the Actions that pay at once."""
         found: set[object] = set()
         for idea in islice(ideas(game, player, prospect, side, leaps), most + _CHECKED * (3 if leaps else 1)):
             key = idea.place and (idea.place[:3], idea.lv)
-            if key in found or not (line := self._made_legal(game, prospect, idea, side)):
+            if key in found:
                 continue
+            self.positions += 1
+            if not (play := made_legal(game, prospect, idea)):
+                continue
+            after = game.play(play)
+            plan = Plan(play, after, worth(after.state, side))
             found.add(key)
-            yield line if line.after.state.winners else self._earned(game, line, side, _FILLINGS if leaps else 3)
-            if len(found) == most or line.after.state.winners:
+            yield (plan if plan.after.state.winners else self._earned(game, plan, side, _FILLINGS if leaps else 3))
+            if len(found) == most or plan.after.state.winners:
                 return
 
-    def _made_legal(self, game: Game, prospect: Prospect, idea: Idea, side: frozenset[str]) -> Line | None:
-        """The idea as a Play, with whatever gets it past a Loop or a Cascade."""
-        for first, last in ("", ""), ("[Sidestep]", ""), ("", "[Terminating Cascade]"), ("[Gold to Blue]", ""):
-            self.positions += 1
-            if verdict := game.check(play := idea.play(prospect, first, last), explain=False):
-                after = game.play(play)
-                return Line(play, after, worth(after.state, side))
-            if not (first or last) and verdict.problems[0].rule not in ("1.8.1", "1.8.2"):
-                break
-        return None
-
-    def _longer(self, game: Game, line: Line, id: str, side: frozenset[str], most: int = _FILLINGS) -> list[Line]:
+    def _longer(self, game: Game, plan: Plan, id: str, side: frozenset[str], most: int = _FILLINGS) -> list[Plan]:
         """The Play with one more Action, in so many ways at most, best first."""
-        if not _is_worth_asking(line.after, id):
+        if not _is_worth_asking(plan.after, id):
             return []
-        options = game.legal_actions(line.play, [id], every=False)
+        options = game.legal_actions(plan.play, [id], every=False)
         self.positions += 1 + len(options)
         if id in self.targeting:
-            options = [option for option in options if "Go" in option.gain] or options
+            options = [option for option in options if "Go" in option.gained] or options
         games = [(option.play, game.play(option)) for option in options[:: len(options) // (most + 1) + 1]]
-        lines = [Line(play, after, worth(after.state, side)) for play, after in games]
-        return sorted(lines, key=lambda each: -each.value)
+        plans = [Plan(play, after, worth(after.state, side)) for play, after in games]
+        return sorted(plans, key=lambda each: -each.value)
 
-    def _earned(self, game: Game, line: Line, side: frozenset[str], most: int) -> Line:
-        for id in self.earning + self.targeting * _has_company(line.after):
-            for longer in self._longer(game, line, id, side, most)[:1]:
-                if longer.value > line.value + _GAIN or id in _ALWAYS_PLAYED:
-                    line = longer
-        return line
+    def _earned(self, game: Game, plan: Plan, side: frozenset[str], most: int) -> Plan:
+        ids = self.earning + self.targeting if _has_company(plan.after) else self.earning
+        for id in ids:
+            for longer in self._longer(game, plan, id, side, most)[:1]:
+                if longer.value > plan.value + _GAIN or id in _ALWAYS_PLAYED:
+                    plan = longer
+        return plan
 
-    def _answered(self, line: Line, warily: bool = False) -> Line:
-        """The Line with the others' best replies. To look `warily` is to ask the referee for their wins too."""
-        game, replies = line.after, list[str]()
+    def _answered(self, plan: Plan, warily: bool = False) -> Plan:
+        """The Plan with the others' best replies. To look `warily` is to ask the referee for their wins too."""
+        game, replies = plan.after, list[str]()
         while len(replies) < _AHEAD and not game.state.winners and game.state.to_play not in (None, self.player):
             if not (reply := self._reply(game, game.state.to_play, warily)):
                 break
@@ -178,20 +183,21 @@ class Search:
             replies.append(reply.play)
         value = worth(game.state, self.side)
         if game.state.winners:
-            # Of two Lines that end alike, the one that stood better is likelier to end well.
-            value += worth(line.after.state, self.side)
-        return Line(line.play, line.after, value, tuple(replies))
+            # Of two Plans that end alike, the one that stood better is likelier to end well.
+            value += worth(plan.after.state, self.side)
+        robbed = any(set(self.side) & losers(turn) for turn in game.turns[len(plan.after.turns) :])
+        return Plan(plan.play, plan.after, value, tuple(replies), robbed)
 
-    def _reply(self, game: Game, player: str, warily: bool) -> Line | None:
+    def _reply(self, game: Game, player: str, warily: bool) -> Plan | None:
         if not (prospects := game.prospects(player)):
             return None
         side = side_of(game.state, player, prospects[0].allies)
-        lines = self._moves(game, player, prospects[0], side, 1 if player in self.side or not warily else _REPLIES)
-        best = max(lines, key=lambda line: line.value, default=None)
+        plans = self._moves(game, player, prospects[0], side, 1 if player in self.side or not warily else _REPLIES)
+        best = max(plans, key=lambda plan: plan.value, default=None)
         if warily and player not in self.side and _is_close(game.state, player) and not (best and best.value == WON):
             self.positions += _CHECKED
             if win := game.winning_play(player):
-                return Line(win.play, game.play(win), WON)
+                return Plan(win.play, game.play(win), WON)
         return best
 
     def _spoils(self, game: Game, replies: Sequence[str]) -> bool:
@@ -202,35 +208,34 @@ class Search:
             game = game.play(play)
         return False
 
-    def _improved(self, line: Line) -> Line:
-        """The Line with the further Actions that gain something, or that spoil the expected replies."""
-        line, ids = self._answered(line, warily=True), self.extras
+    def _improved(self, plan: Plan) -> Plan:
+        """The Plan with the further Actions that gain something, or that spoil the expected replies."""
+        plan, ids = self._answered(plan, warily=True), self.extras
         for _ in range(_EXTRAS):
-            if line.after.state.winners or (self._spent() and line.value > -WON / 2) or self.positions > 3 * _POSITIONS:
+            if plan.after.state.winners or (self._spent() and plan.value > -WON / 2) or self.positions > 3 * _POSITIONS:
                 break
-            standing = worth(line.after.state, self.side)
-            hopes: list[tuple[float, str, Line]] = []
+            standing = worth(plan.after.state, self.side)
+            hopes: list[tuple[float, str, Plan]] = []
             for id in ids:
-                for longer in self._longer(self.game, line, id, self.side)[:_SPOILERS]:
+                for longer in self._longer(self.game, plan, id, self.side)[:_SPOILERS]:
                     gain = longer.value - standing
-                    if gain > _GAIN or (self._may_spoil(line, longer) and self._spoils(longer.after, line.replies)):
+                    if gain > _GAIN or (self._may_spoil(plan, longer) and self._spoils(longer.after, plan.replies)):
                         hopes.append((gain if gain > _GAIN else gain + _SPOILING, id, longer))
                         break
             hopes.sort(key=lambda hope: -hope[0])
             tried = [self._answered(longer) for _, _, longer in hopes[:_LOOKED_INTO]]
-            best = line
+            best = plan
             for each in sorted(tried, key=lambda each: -each.value):
                 if each.value > best.value + _GAIN:
                     each = self._answered(each, warily=True)
                     best = each if each.value > best.value + _GAIN else best
-            if best is line:
+            if best is plan:
                 break
-            line, ids = best, [id for _, id, _ in hopes]
-        return line
+            plan, ids = best, [id for _, id, _ in hopes]
+        return plan
 
     @staticmethod
-    def _may_spoil(line: Line, longer: Line) -> bool:
+    def _may_spoil(plan: Plan, longer: Plan) -> bool:
         """An Action that changes only what its Player holds seldom stops a reply, unless that takes something."""
-        before, after = line.after.state, longer.after.state
-        taking = any(", taking" in reply for reply in line.replies)
-        return bool(taking or before.slices != after.slices or before.pieces != after.pieces)
+        before, after = plan.after.state, longer.after.state
+        return bool(plan.robbed or before.slices != after.slices or before.pieces != after.pieces)

@@ -6,7 +6,7 @@ from nomic import Game
 from nomic.bots.estimate import turns_to_win
 from nomic.bots.evaluation import WON
 from nomic.bots.planner import planned_play
-from nomic.bots.search import Line, Search, side_of
+from nomic.bots.search import Plan, Search, losers, side_of
 from nomic.plugin import Prospect, State, Tokens, counted
 from nomic.vanilla import DRONE, MC
 
@@ -24,8 +24,8 @@ def searched_play(game: Game, player: str, chance: Random) -> str | None:
         return planned_play(game, player, chance)
     if player != DRONE and (win := game.winning_play(player)):
         return _noted(win.play, "This wins.")
-    if _is_race(game, player, prospects) and (line := Search(game, player, prospects[0]).best(chance)):
-        return _noted(line.play, _reason(game, player, line))
+    if _is_race(game, player, prospects) and (plan := Search(game, player, prospects[0]).best(chance)):
+        return _noted(plan.play, _reason(game, player, plan))
     play = planned_play(game, player, chance)
     return _noted(play, "Keeping out of the way.") if play and player == DRONE else play
 
@@ -62,28 +62,28 @@ def _barren_turns(game: Game, player: str) -> int:
     for turn in reversed(game.turns):
         if turn.player == player:
             gained = any(each.holder == player and each.tokens and each.tokens[_GOLD] > 0 for each in turn.events)
-            if barren == _PATIENCE or (gained and ", taking" not in turn.reading):
+            if barren == _PATIENCE or (gained and not losers(turn) & set(game.players)):
                 break
             barren += 1
     return barren
 
 
-def _reason(game: Game, player: str, line: Line) -> str:
-    if line.after.state.winners:
+def _reason(game: Game, player: str, plan: Plan) -> str:
+    if plan.after.state.winners:
         return "This wins."
-    if line.value < -WON / 2:
+    if plan.value < -WON / 2:
         return "Nothing that was tried stops a rival's win."
     reasons: list[str] = []
-    for name in line.after.state.players:
-        was, now = turns_from_win(game, name), turns_from_win(line.after, name)
+    for name in plan.after.state.players:
+        was, now = turns_from_win(game, name), turns_from_win(plan.after, name)
         if was and now and name == player:
             reasons.insert(0, f"About {_turns(now)} from a win.")
         elif was and now and round(now) > round(was):
             reasons.append(f"This sets {name} back from {_turns(was)} to {round(now)}.")
     if player == DRONE:
         reasons.insert(0, "Getting in a rival's way.")
-    if line.replies:
-        reasons.append(f"Expecting {line.replies[0].replace(' : ', ' to play ', 1)}.")
+    if plan.replies:
+        reasons.append(f"Expecting {plan.replies[0].replace(' : ', ' to play ', 1)}.")
     return " ".join(reasons)
 
 

@@ -20,8 +20,9 @@ class Tactics:
         self.game, self.player, self.side = game, player, {player, None, *allies}
         self.state: State = game.state
         self.distance: Mapping[str, int] = self.state.board.distances(MC)
+        shunting = self.state.rules.actions["shunting"].rule
         # At an interchange each Move earns the Red for the next Shunt, so two Players could rob each other for ever.
-        self.feuding = sum("[Shunting" in turn.reading for turn in game.turns[-6:]) >= 3
+        self.feuding = sum(any(event.rule == shunting for event in turn.events) for turn in game.turns[-6:]) >= 3
         # Where the rivals are who could win soon. One who has several Pieces to bring round is in no hurry.
         self.threats = [
             piece.place
@@ -38,7 +39,9 @@ class Tactics:
         wanting, worth = not _can_finish(state, self.player), 0.0
         if wanting and self.threats and MC not in blocked(state) and self.distance[place.station] == 1:
             worth += 3
-        for piece in state.pieces.values() if can_shunt and not self.feuding else ():
+        if self.feuding or not can_shunt:
+            return worth
+        for piece in state.pieces.values():
             if piece.place and piece.place[:2] == place[:2] and piece.owner not in self.side:
                 victim = state.players[str(piece.owner)]
                 loose_gold = victim.tokens["Go"] > 0 and "Money Belt" not in victim.possessions
@@ -71,7 +74,7 @@ class Tactics:
         if not self.feuding:
             add("shunting", "A Shunt pays here.", lambda option: self._shunt_worth(moved, self._after(option)))
         if self.threats and self._after(play).pieces == moved.pieces:
-            add("blocking", "A rival is near MC, so eir way is Blocked.", self._block_worth)
+            add("blocking", "A rival is near MC, so their way is Blocked.", self._block_worth)
         return play, reasons
 
     def _after(self, play: str | Option) -> State:
@@ -83,7 +86,7 @@ class Tactics:
 
     def _blacks_left(self, option: Option) -> float:
         blacks = self._after(option).players[self.player].tokens["Bk"]
-        return 1 + blacks if blacks >= _SPARE_BLACKS or "Bk" not in option.cost else 0
+        return 1 + blacks if blacks >= _SPARE_BLACKS or "Bk" not in option.spent else 0
 
     def _shunt_worth(self, before: State, after: State) -> float:
         gold = after.players[self.player].tokens["Go"] - before.players[self.player].tokens["Go"]

@@ -1,8 +1,8 @@
-"""What a rival could do to a Player next: win, or Shunt er for Gold."""
+"""What a rival could do to a Player next: win, or Shunt them for Gold."""
 
 from collections.abc import Iterator
 
-from nomic import Game, Refusal
+from nomic import Game, Option, Refusal
 from nomic.bots.search import side_of
 from nomic.plugin import State
 from nomic.vanilla import DRONE
@@ -35,14 +35,14 @@ def _threat(game: Game, side: frozenset[str]) -> str | None:
     rivals = [name for name in ([state.to_play] if state.to_play else state.players) if name not in side]
     for rival in rivals:
         if rival != DRONE and (win := game.winning_play(rival)):
-            return f"{rival} can win by {_unsigned(win.play)}"
+            return f"{rival} can win by {win.unsigned}"
     for rival in rivals:
         if shunt := _robbery(game, rival, side):
-            return f"{rival} can take Gold by {_unsigned(shunt)}"
+            return f"{rival} can take Gold by {shunt.unsigned}"
     return None
 
 
-def _robbery(game: Game, rival: str, side: frozenset[str]) -> str | None:
+def _robbery(game: Game, rival: str, side: frozenset[str]) -> Option | None:
     state: State = game.state
     gold = sum(state.players[name].tokens["Go"] for name in side)
     places = {piece.place[:2] for piece in state.pieces.values() if piece.place and piece.owner in side}
@@ -53,12 +53,10 @@ def _robbery(game: Game, rival: str, side: frozenset[str]) -> str | None:
             move = game.way_to(f"{game.prospects(rival)[0].spell(station)} ({line})")
         except Refusal:
             continue
-        for shunt in game.legal_actions(move, ["shunting"], every=False) if move.player == rival else ():
+        if move.player != rival:
+            continue
+        for shunt in game.legal_actions(move, ["shunting"], every=False):
             after = game.play(shunt).state
             if sum(after.players[name].tokens["Go"] for name in side) < gold:
-                return shunt.play
+                return shunt
     return None
-
-
-def _unsigned(play: str) -> str:
-    return play.partition(":")[2].strip()

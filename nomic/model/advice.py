@@ -1,7 +1,7 @@
 """What the rules in play tell a bot."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nomic.model.board import Place
 
@@ -22,7 +22,8 @@ class Prospect(NamedTuple):
     """A Piece that may move now, and all the plugins' advice on it.
 
     A Play for it is signed `author`, and writes Stations by `spell`. `start` is None off the Map. `blocked` gives each
-    Station that may not be entered, and `barred` the steps that may not be taken.
+    Station that may not be entered, and `barred` the steps that may not be taken. `terrain` has all that lies in
+    the way of its Move.
     """
 
     author: str
@@ -34,3 +35,4 @@ class Prospect(NamedTuple):
     barred: frozenset[Place]
     spell: Callable[[str], str]
     allies: tuple[str, ...]
+    terrain: tuple[Any, ...] = ()

@@ -40,7 +40,7 @@ def _are_opposite(board: Map, station: str, victim: Leg, shunter: Leg) -> bool:
 
 
 def _rebounds_forwards(came_by: tuple[Place, ...], victim: Leg, shunter: Leg) -> bool:
-    """Whether the shunter leaves the victim standing, and carries on along the Line by which e arrived."""
+    """Whether the shunter leaves the victim standing, and carries on along the Line by which they arrived."""
     if victim.first_step or not shunter.first_step:
         return False
     return shunter.first_step not in came_by and any(step.line == shunter.end.line for step in came_by)
@@ -93,7 +93,7 @@ def _ends(turn: Turn, here: Place, shunt: Action, rebound: Action) -> tuple[Plac
     if turn.applies("2.2.5/terms"):
         pairs = [(victim, shunter) for victim, shunter in pairs if not _rebounds_forwards(came_by, victim, shunter)]
         if not pairs:
-            forbid(f"On the Line by which e arrived the shunter rebounds backwards, and {back_to} lies ahead.")
+            forbid(f"On the Line by which they arrived the shunter rebounds backwards, and {back_to} lies ahead.")
 
     if not pairs:  # The conditions were waived for this Shunt.
         return turn.landing(to), turn.landing(back_to)

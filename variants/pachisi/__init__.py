@@ -35,7 +35,7 @@ def knuffing(turn: Turn, piece: str) -> None:
     """2.10.5: Knuff of it!"""
     here, victim = turn.here("2.10.5"), turn.pieces[piece]
     if victim.owner == turn.mover:
-        turn.forbid("2.10.5", f"{turn.mover} may not Knuff eir own Piece.")
+        turn.forbid("2.10.5", f"{turn.mover} may not Knuff their own Piece.")
     if not victim.place or victim.place[:2] != here[:2]:
         turn.forbid("2.10.5", f"{piece} is not at {here}.", "Move to the same Station and Line.")
     if sum(other.owner == victim.owner for other in turn.pieces_at(here.station)) > 1:

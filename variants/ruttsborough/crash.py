@@ -49,7 +49,7 @@ def fillings(turn: Turn, id: str) -> Iterator[Action]:
 
 
 def _players_in_range(turn: Turn, wreck: str) -> dict[str, str]:
-    """The Players less than half the LV away, each with where e is."""
+    """The Players less than half the LV away, each with where they are."""
     distance = turn.board.distances(wreck)
     return {
         player: piece.place.station
@@ -63,7 +63,7 @@ def _take_losses(turn: Turn, crash: Action, player: str, station: str) -> None:
     carried = turn.players[player].possessions
     token, hat = choice_for(crash, "loses-token", player), choice_for(crash, "loses-hat", player)
     if token and "Money Belt" in carried:
-        turn.forbid("2.4.4", f"{player}'s Money Belt keeps eir Tokens.", subject=player, span=token.span)
+        turn.forbid("2.4.4", f"{player}'s Money Belt keeps their Tokens.", subject=player, span=token.span)
     if token or "Money Belt" not in carried:
         lost = lose_plastic(turn, player, token, "2.4.4")
         if token and "station" in token.slots:
