@@ -1,4 +1,4 @@
-"""What a Player of Mornington Crescent could do: Moves, Actions, the cheapest way somewhere, and advice for bots."""
+"""The way in to this room. What a Player could do: Moves, Actions, the cheapest way somewhere, and advice for bots."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress

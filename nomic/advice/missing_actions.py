@@ -77,6 +77,8 @@ class MissingActions:
         if key not in self._cures:
             # What opens a goal that is shut is the likeliest cure, and saves trying every other Action.
             keys = [_Extra(each.action, False) for each in self.effects.keys if each.action not in play.before]
+            if play.after:
+                keys += [_Extra(action, True) for action, _ in keys]
             found = self._cures_among(keys, blank, play, miss)
             self._cures[key] = found or self._cures_among(self._extras(play, miss.set_off), blank, play, miss)
         return self._cures[key]

@@ -9,7 +9,7 @@ from nomic.engine import hookspecs
 from nomic.engine.moving import course_from, needs_of, special_moves
 from nomic.engine.phases import before_move, from_move
 from nomic.engine.routes import Route, SearchTooLarge, find_routes
-from nomic.engine.turn import Turn
+from nomic.engine.turn import Turn, terrain_for
 from nomic.model.play import Action, Move, Play, Spot
 from nomic.model.tokens import Tokens
 from nomic.model.verdict import Refusal
@@ -46,17 +46,35 @@ def _moves(turn: Turn, known: Container[Move], to: Spot | None) -> Iterator[Turn
     for move, routes in _destinations(turn, to):
         if move in known:
             continue
-        attempt = turn.fork()
-        attempt.play = Play(play.author, play.before, move, play.after, play.notes, play.span)
+        whole = Play(play.author, play.before, move, play.after, play.notes, play.span)
         try:
+            attempt = _before_the_move(turn, whole)
             # The routes found for all destinations at once know nothing of what one Move may need on its way.
-            if routes and not needs_of(attempt):
+            if routes and not needs_of(attempt) and _steered_alike(attempt, turn):
                 attempt.hooks.check(hookspecs.check_move, attempt)
                 yield from_move(attempt, move, routes)
             else:
                 yield from_move(attempt, move)
         except Refusal:
             continue
+
+
+def _before_the_move(drafted: Turn, whole: Play) -> Turn:
+    """An enacted rule that acts before the Move may ask what the Move will be, so then the Turn is begun again."""
+    if drafted._work:
+        before_move(turn := drafted.afresh(whole))
+    else:
+        turn = drafted.fork()
+        turn.play = whole
+    return turn
+
+
+def _steered_alike(one: Turn, other: Turn) -> bool:
+    """Whether the same routes are open in both."""
+    if not one._work:
+        return True
+    first, second = ((t.heading, t.player.lv, t.changes, t.granted, terrain_for(t)) for t in (one, other))
+    return first == second
 
 
 def _destinations(turn: Turn, to: Spot | None) -> Iterator[tuple[Move, Sequence[Route]]]:

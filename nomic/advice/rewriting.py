@@ -2,6 +2,7 @@
 
 import re
 
+from nomic.advice.next_steps import played
 from nomic.engine.turn import Turn
 from nomic.model.names import plain_marks
 from nomic.model.play import Action
@@ -89,9 +90,10 @@ def _bracketed(run: str, turn: Turn) -> str | None:
 
 
 def _with_its_move(text: str, turn: Turn) -> str | None:
-    """A Pre-Move Action that names a Station, as `[Home: Balham]` does, says where the Move goes."""
+    """An Action that grants a Special Move to one Station, as `[Home: Balham]` does, says where the Move goes."""
     draft = read_play(text, turn.vocabulary, turn, draft=True)
-    for action in draft.before:
-        if turn.row(action).phase == "pre" and (station := action.slots.get("station")):
-            return f"{text} {turn.spell(station)}"
-    return None
+    if not (granted := played(turn.afresh(draft), draft).granted):
+        return None
+    named = [value for action in draft.before for value in action.slots.values()]
+    stations = [station for station in granted.stations if station in named] or list(granted.stations)
+    return f"{text} {turn.spell(stations[0])}" if len(stations) == 1 else None

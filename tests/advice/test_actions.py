@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import BALHAM, EXAMPLES, TWO, game, record
@@ -25,9 +24,8 @@ def forms(position, after, id):
     return [option.play[option.play.rindex("[") :] for option in position.legal_actions(after, [id])]
 
 
-@pytest.mark.parametrize("path", RECORDS, ids=lambda path: path.stem)
-@settings(max_examples=1, deadline=None)
-@given(st.integers(5, 12))
+@settings(max_examples=8)
+@given(st.sampled_from(RECORDS), st.integers(0, 20))
 def test_every_listed_action_has_a_legal_play_or_a_lack(path, turn):
     whole = nomic.load(path)
     position = with_posting_time(whole.at_turn(min(turn, len(whole.turns) - 1)))
@@ -35,8 +33,8 @@ def test_every_listed_action_has_a_legal_play_or_a_lack(path, turn):
     assert bool(actions) == bool(position.action_ids())
     for action in actions:
         assert position.check(action.play) if action.play else action.lacks.message, action
-        for filling in action.fillings[:5] if action.needs_move else ():
-            assert position.check(filling), filling
+        if action.needs_move:
+            assert all(map(position.check, action.fillings[:5])), action
 
 
 def test_a_newcomer_sees_that_a_shunt_would_steal_the_gold():
@@ -116,3 +114,10 @@ def test_a_terminus_that_has_been_run_is_no_longer_worth_running():
     position = game(TWO, "Rushton : [Home: Morden] Morden [Token Running]")
     assert "Morden" not in dict(termini_to_run(position, "Rushton"))
     assert "Morden" in dict(termini_to_run(position, "Garden"))
+
+
+def test_an_option_has_its_play_as_values():
+    options = game(PREY).legal_actions("[lv + 1] [LINE CHANGE] Tooting Broadway", ["applauding"])
+    option = next(each for each in options if each.parsed.after[0]["player"] == "Garden")
+    assert (option.lv, option.spent, option.added) == (2, {"Bk": 1}, ("[Applauding Garden]",))
+    assert option.unsigned == "[LV+1] [Line Change] Tooting Broadway [Applauding Garden]"

@@ -85,6 +85,58 @@ def test_a_hint_recommends_only_what_can_be_done(position, play, says, never):
 # fmt: on
 
 
+@pytest.mark.parametrize(
+    ("position", "play", "remedy"),
+    [
+        (OVAL, "A : LV+3 Clapham North", "[LV+1] Clapham North"),
+        (OVAL, "A : (LV+1) Clapham North (NT)", "[LV+1] Clapham North (NT)"),
+        (OVAL, "A : LV+1, Clapham North Blocking Stockwell", "[LV+1] Clapham North [Blocking Stockwell]"),
+        (OVAL, "A : Stockwell [Taking a Bow] Applauding B", "Stockwell [Taking a Bow] [Applauding B]"),
+        (AB, "Home: Balham", "[Home: Balham] Balham"),
+        (AB, "A : Home: Balham", "[Home: Balham] Balham"),
+        (AB, "[Home: Balham] Balham", "[Home: Balham] Balham"),
+        (OVAL, "Stockwell", "Stockwell"),
+        (OVAL, "A : [LV+1 Clapham North", "[LV+1] Clapham North"),
+        (OVAL, "A : LV+1] Clapham North", "[LV+1] Clapham North"),
+        (OVAL, "A : [LV+1] Clapham North [Block Stockwell", "[LV+1] Clapham North [Blocking Stockwell]"),
+        (OVAL, "A : Stockwell { Note: Tea", "Stockwell\n    { Note: Tea }"),
+        (f"{OVAL} | @set A at Balham", "A : Pass [Purchasing Choclate]", "Pass [Purchasing Chocolate Bar]"),
+        (OVAL, "A : Clapham", None),
+        (OVAL, "A : [LV+1]", None),
+        (OVAL, "Zebedee : Stockwell", None),
+        (OVAL, "What a fine game this is", None),
+    ],
+)
+def test_a_play_that_cannot_be_read_has_a_remedy_if_it_is_sure_what_was_meant(position, play, remedy):
+    assert game(position).check(play).remedy == (remedy and f"A : {remedy}")
+
+
+def test_a_hint_never_says_that_what_the_remedy_does_is_out_of_reach():
+    position = game(AB, "A : [Home: Stockwell] Stockwell (VC) | B : [Home: Brixton] Brixton | A : Pass")
+    verdict = position.check("B : [LV+1] Stockwell (VC) [Shunting A to Vauxhall]")
+    assert "[Token Running] [Rent to A]" in verdict.remedy
+    assert verdict.problems[0].hint.startswith("Rent to A would help, but that needs another Action first.")
+    verdict = game(OVAL, "@set A at Morden | @set A lv 0 | @set A carrying Chocolate Bar").check("A : Tooting Bec")
+    assert "[Eating Chocolate Bar]" in verdict.remedy
+    assert "out of reach" not in verdict.problems[0].hint
+
+
+@pytest.mark.parametrize(
+    ("play", "kind", "candidate"),
+    [
+        ("A : Stokwell", "unknown-station", ("Stockwell",)),
+        ("A : Zzzzzz", "unknown-station", ()),
+        ("A : Pass [Applauding Dron]", "unknown-player", ("Drone",)),
+        ("A : Pass [Whistling]", "unknown-action", ()),
+        ("A : Stockwell (CN)", "wrong-line", ()),
+        ("A : [LV+1", "unclosed", ()),
+    ],
+)
+def test_a_problem_has_its_kind_and_its_candidates(play, kind, candidate):
+    problem = game(OVAL).check(play).problems[0]
+    assert (problem.kind, problem.candidates[:1], type(problem.hint)) == (kind, candidate, str)
+
+
 def test_a_hard_hat_is_recommended_only_where_it_is_sold():
     start = nomic.new_game(["A", "B"]).state.board
     step = min(start.construction, key=str)

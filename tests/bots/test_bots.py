@@ -106,3 +106,18 @@ def test_long_work_shows_a_bar_only_on_a_terminal(capsys, monkeypatch, terminal)
     with progress.progress_bar("Replaying") as report:
         report(0.5)
     assert ("Replaying" in capsys.readouterr().err) == terminal
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "when a Turn starts, if the Move is a Pass, I must Move to Bank",
+        "when a Turn starts, if the Destination is Stockwell, I must Move to Bank",
+        "when a Turn starts, if the Destination is Stockwell, my LV gains 1",
+    ],
+)
+def test_no_move_is_offered_that_a_rule_refuses_when_it_sees_it_coming(rule):
+    position = game(f'@players A, B | @set A at Oval | @set A lv 1 | @enact 9.1 "Look Ahead": {rule}')
+    assert len(position.legal_moves()) == 2
+    assert all(map(position.check, position.legal_moves()))
+    assert all(position.check(random_play(position, "A", Random(seed))) for seed in range(6))

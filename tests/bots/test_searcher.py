@@ -11,7 +11,7 @@ from support import BALHAM, TWO, game
 
 import nomic
 from nomic.bots import BOTS, autoplay, candidates, hint, planned_play, searched_play, turns_from_win, with_posting_time
-from nomic.bots.coaching import coaching
+from nomic.bots.coaching import coach, coaching
 from nomic.game.rulebook import installed_variants
 
 FAR = "@set Rushton at Epping (CN) | @set Rushton tokens 3 Bk 3 Re"
@@ -131,3 +131,17 @@ def test_coaching_warns_of_a_shunt_only_where_there_is_gold_to_lose():
     close = f"{BALHAM} | @set Garden at Tooting Bec"
     assert "Take care" in coaching(game(close, "@set Rushton tokens 1 Go"), "Rushton")
     assert "Take care" not in coaching(game(close), "Rushton")
+
+
+def test_the_coach_gives_its_stations_and_its_play_as_values():
+    position = game("@players Rushton, Garden | @set Rushton at South Wimbledon")
+    words, stations, play = coach(position, "Rushton")
+    assert (stations[0], play.destination) == ("Morden", "Morden")
+    assert position.play(play).state.players["Rushton"].tokens["Go"] == 1
+    assert coaching(position, "Rushton") == f"{words} {play.unsigned}"
+
+
+@pytest.mark.parametrize("bot", [planned_play, searched_play])
+def test_a_bot_uses_all_the_speed_that_a_house_rule_allows(bot):
+    position = game("@players Rushton, Garden | @amend lv-up.most = 6 | @set Rushton at Clapham South")
+    assert position.check(bot(position, "Rushton", Random(0))).route[-1] == "Morden"

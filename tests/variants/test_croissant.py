@@ -1,6 +1,5 @@
 """Mornington Croissant: the pun reader, and the hooks that use it."""
 
-import time
 from string import ascii_letters
 
 import pytest
@@ -127,11 +126,29 @@ def test_what_cannot_be_a_food(foods):
 
 
 @pytest.mark.parametrize("junk", ["pie " * 500, "x" * 2000, "hamandeggs" * 200, f"{'peahameggbunjam' * 2} " * 14])
-def test_junk_is_refused_quickly(junk):
-    read("Angel Cake")
-    start = time.process_time()
+def test_junk_is_refused(junk):
     assert reader_for(MAPS[0]).read(junk, None).fault in Fault
-    assert time.process_time() - start < 0.5
+
+
+@pytest.mark.parametrize("junk", ["pie " * 500, "x" * 2000, "hamandeggs" * 200])
+def test_what_is_too_long_for_a_name_is_not_matched_with_any_station(junk, monkeypatch):
+    monkeypatch.setattr("nomic_variants.croissant.reader.Name", lambda *_: pytest.fail("It was matched."))
+    assert reader_for(MAPS[0]).read(f"{junk} ", None).fault is Fault.NO_STATION
+
+
+@pytest.mark.parametrize(
+    ("play", "blamed", "said"),
+    [
+        ("[LV+2] Angel Cake (NT) [Shunting ...]", "[Shunting ...]", "cut short"),
+        ("Angel Cake [Blokcing Bank Pie]", "[Blokcing Bank Pie]", "[Blocking <station>]"),
+        ("[LV+2] Angle (NT) [Shunting ...]", "Angle (NT)", "Did you mean Angel"),
+    ],
+)
+def test_with_no_game_a_pun_is_read_and_the_slip_after_it_is_blamed(play, blamed, said):
+    text = f"Cryer : {play}"
+    problem = nomic.check(text).problems[0]
+    assert text[slice(*problem.span)] == blamed
+    assert said in f"{problem.message} {problem.hint}"
 
 
 @given(st.text() | st.lists(st.sampled_from([*ascii_letters, " ", " and ", ",", "pie", "Bank", "é"])).map("".join))

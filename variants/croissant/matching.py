@@ -110,11 +110,15 @@ class Matcher:
         if letters in self.names.holding:
             yield letters, Match(How.SAME, 1)
         elif food := self.food(letters) if alone else self.foods.named(letters):
-            for part in self.names.near(letters, loosely=True) if self.names.words.isdisjoint(run) else ():
+            if not self.names.words.isdisjoint(run):
+                return
+            for part in self.names.near(letters, loosely=True):
                 if (score := self._swap(letters, part)) >= (ALIKE if alone else _CLOSE):
                     yield part, Match(How.SWAP, score, food)
         elif letters in GARNISH:
-            for part in self.names.near(letters, loosely=True) if letters not in LINKS else ():
+            if letters in LINKS:
+                return
+            for part in self.names.near(letters, loosely=True):
                 yield part, Match(How.SLIP, likeness(letters, part))
         else:
             near = self.names.near(letters, loosely=alone)

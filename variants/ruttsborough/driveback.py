@@ -79,13 +79,17 @@ def _options(turn: Turn) -> Iterator[dict[str, Any]]:
 @hookimpl
 def fillings(turn: Turn, id: str) -> Iterator[Action]:
     """Each arm that a Piece could be driven down, where there are several."""
-    for slots in _options(turn) if id == "driveback" else ():
+    if id != "driveback":
+        return
+    for slots in _options(turn):
         origin, line = turn.here("2.4.6").station, slots["line"]
         for piece in turn.pieces.values():
             if piece.place and piece.place.line == line and piece.place.station != origin:
                 start = _facing_away(turn.board, origin, line)[piece.place.station]
                 stops = _stops(turn, start, slots["number"], _walls(turn, piece))
-                for place, _ in stops if len(stops) > 1 else ():
+                if len(stops) < 2:
+                    continue
+                for place, _ in stops:
                     arm = Action("driven-to", FrozenMap(piece=piece.name, station=place.station))
                     yield Action(id, FrozenMap(slots), (arm,))
 
