@@ -9,8 +9,7 @@ from nomic.engine import hookspecs
 from nomic.engine.moving import course_from, needs_of, special_moves
 from nomic.engine.phases import before_move, from_move
 from nomic.engine.routes import Route, SearchTooLarge, find_routes
-from nomic.engine.turn import Turn
-from nomic.model.phrase import Vocabulary
+from nomic.engine.turn import Turn, terrain_for
 from nomic.model.play import Action, Move, Play, Spot
 from nomic.model.tokens import Tokens
 from nomic.model.verdict import Refusal
@@ -47,17 +46,35 @@ def _moves(turn: Turn, known: Container[Move], to: Spot | None) -> Iterator[Turn
     for move, routes in _destinations(turn, to):
         if move in known:
             continue
-        attempt = turn.fork()
-        attempt.play = Play(play.author, play.before, move, play.after, play.notes, play.span)
+        whole = Play(play.author, play.before, move, play.after, play.notes, play.span)
         try:
+            attempt = _before_the_move(turn, whole)
             # The routes found for all destinations at once know nothing of what one Move may need on its way.
-            if routes and not needs_of(attempt):
+            if routes and not needs_of(attempt) and _steered_alike(attempt, turn):
                 attempt.hooks.check(hookspecs.check_move, attempt)
                 yield from_move(attempt, move, routes)
             else:
                 yield from_move(attempt, move)
         except Refusal:
             continue
+
+
+def _before_the_move(drafted: Turn, whole: Play) -> Turn:
+    """An enacted rule that acts before the Move may ask what the Move will be, so then the Turn is begun again."""
+    if drafted._work:
+        before_move(turn := drafted.afresh(whole))
+    else:
+        turn = drafted.fork()
+        turn.play = whole
+    return turn
+
+
+def _steered_alike(one: Turn, other: Turn) -> bool:
+    """Whether the same routes are open in both."""
+    if not one._work:
+        return True
+    first, second = ((t.heading, t.player.lv, t.changes, t.granted, terrain_for(t)) for t in (one, other))
+    return first == second
 
 
 def _destinations(turn: Turn, to: Spot | None) -> Iterator[tuple[Move, Sequence[Route]]]:
@@ -98,12 +115,12 @@ def _tried(blank: Turn, draft: Play, action: Action) -> Turn | None:
         return None
 
 
-def actions_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: Iterable[str]) -> Iterator[Turn]:
+def actions_after(blank: Turn, draft: Play, ids: Iterable[str]) -> Iterator[Turn]:
     """A Turn for each Action with one of these ids that may come next in the draft, filled in the ways worth trying."""
     turn = played(blank, draft)
     for id in ids:
         if _may_follow(turn, draft, id):
-            yield from filter(None, (_tried(blank, draft, action) for action in worth_trying(turn, id, vocabulary)))
+            yield from filter(None, (_tried(blank, draft, action) for action in worth_trying(turn, id)))
 
 
 def _key(action: Action) -> str:
@@ -111,7 +128,7 @@ def _key(action: Action) -> str:
     return repr((action.id, sorted(action.slots.items()), [_key(choice) for choice in action.choices]))
 
 
-def every_action_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: Iterable[str]) -> Iterator[Turn]:
+def every_action_after(blank: Turn, draft: Play, ids: Iterable[str]) -> Iterator[Turn]:
     """Like `actions_after`, with every legal filling, each followed by itself with each legal choice."""
     turn = played(blank, draft)
     for id in ids:
@@ -120,8 +137,8 @@ def every_action_after(blank: Turn, draft: Play, vocabulary: Vocabulary, ids: It
         seen: set[str] = set()
         # The choices that any Action takes are about what it costs. One that changes nothing is tried once for a price.
         idle: set[tuple[int, Tokens]] = set()
-        choices = list(every_choice(turn, id, vocabulary))
-        for action in every_filling(turn, id, vocabulary):
+        choices = list(every_choice(turn, id))
+        for action in every_filling(turn, id):
             if _key(action) in seen or not (plain := _tried(blank, draft, action)):
                 continue
             seen.add(_key(action))
