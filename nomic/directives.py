@@ -40,7 +40,7 @@ class Kind(NamedTuple):
 
 
 _KINDS = (
-    Kind("edition", "record", "@edition 3", "never", is_header=True, is_early=True),
+    Kind("edition", "record", "@edition 3", "in play", is_header=True, is_early=True),
     Kind("variants", "record", "@variants (their ids)", "never", is_header=True, is_early=True),
     Kind("game", "record", "@game Game 10", "never", is_early=True),
     Kind("turns", "record", "@turns 12", "never"),

@@ -40,9 +40,3 @@ def coach(game: Game, player: str) -> Coaching:
         if action.play and "Go" in action.play.gained:
             return Coaching(f"{words} {action.phrase} would gain Gold this Turn:", goals, action.play)
     return Coaching(words, goals)
-
-
-def coaching(game: Game, player: str) -> str:
-    """The coach's words, and then any Play."""
-    words, _, play = coach(game, player)
-    return f"{words} {play.unsigned}" if play else words

@@ -11,7 +11,7 @@ import nomic
 from nomic.cli import inputs, output
 from nomic.cli.progress import progress_bar
 from nomic.model.verdict import unreadable
-from nomic.records.so_far import refused
+from nomic.records.game_so_far import refused
 from nomic.storage.files import read_file
 from nomic.views.data import problem_data
 

@@ -39,7 +39,7 @@ def command(file: Path, directive: tuple[str, ...], posted: str | None, dry_run:
         if as_json:
             output.print_json(answer_data(nomic.Verdict(), (), game.describe()) | {"added": added, "effects": effects})
         else:
-            output.print_lines([("legal", "legal"), (f"  {line}", "strong")] for line in added)
+            output.print_lines([[("legal", "legal"), (f"  {verdict.text}", "strong")]])
             for effect in effects:
                 output.say(effect)
             output.say(done if dry_run else f"{done} {what_next(game)}".strip())

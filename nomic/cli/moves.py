@@ -1,12 +1,14 @@
 """nomic moves"""
 
+from typing import Any
+
 import click
 from attrs import asdict
 
 from nomic.cli import inputs, output
-from nomic.game.pointers import allowed_by
-from nomic.game.ways import NoWay
-from nomic.records.so_far import refused
+from nomic.game.highlights import allowed_by
+from nomic.game.way_or_plan import NoWay
+from nomic.records.game_so_far import refused
 from nomic.speaker.questions import moves_asked, moves_told
 from nomic.views.data import answer_data
 
@@ -38,7 +40,11 @@ def command(
     win = game.winning_play() if destination is None and not after else None
     if as_json:
         allows = allowed_by(game, options)
-        found = [asdict(option) | {"allows": allows.get(option.play, [])} for option in options]
-        output.print_json({"verdict": "legal", "problems": [], "moves": found, "win": win and asdict(win)})
+        found = [_data(option) | {"allows": allows.get(option.play, [])} for option in options]
+        output.print_json({"verdict": "legal", "problems": [], "moves": found, "win": win and _data(win)})
     else:
         output.print_lines(moves_told(game, options, win), game.colours())
+
+
+def _data(option: nomic.Option) -> dict[str, Any]:
+    return asdict(option, filter=lambda field, _: bool(field.repr))

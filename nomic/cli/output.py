@@ -16,7 +16,7 @@ import click
 from nomic import Outcome, Refusal, Step, Verdict
 from nomic.discovery.installed import entry_points
 from nomic.model.section import Section
-from nomic.records.so_far import refused
+from nomic.records.game_so_far import refused
 from nomic.views.data import answer_data, item_data
 from nomic.views.plain import plain_document
 from nomic.views.text import Styled, shown

@@ -33,7 +33,9 @@ def command(
         return
     if actions or keys:
         tables = views.action_table(book["actions"]) if actions else []
-        output.print_document(tables + [views.key_list(book["keys"])] * keys)
+        if keys:
+            tables.append(views.key_list(book["keys"]))
+        output.print_document(tables)
     elif query:
         output.print_document(map(views.one_rule, book["rules"]))
     else:

@@ -29,13 +29,13 @@ def unlisted_players(
         raise unreadable("This record has no Players and no Plays.", hint)
     if not settings and not re.search(r"(?i)\[\s*home\s*:", re.sub(r"\{[^{}]*\}", "", first)):
         return None
-    authors = (text.partition(":")[0] for text in chain([first] * bool(first), plays))
+    authors = (text.partition(":")[0] for text in chain([first], plays) if text)
     players: dict[str, str] = {}
     for name in list(dict.fromkeys(chain(authors, _named_in(settings, language))))[:_MOST_NAMES]:
         with suppress(Refusal):
             player = language.read(anyone, "author", name).player
             players.setdefault(name_key(player), player)
-    # Someone who joins was not there at the start, unless e has resigned before that.
+    # Someone who joins was not there at the start, unless they have resigned before that.
     first_seen = {
         name_key(d.value.partition("(")[0]): d.name for d in reversed(directives) if d.name in ("join", "resign")
     }
@@ -47,5 +47,5 @@ def unlisted_players(
 
 def _named_in(settings: Sequence[Directive], language: Language) -> Iterator[str]:
     for setting in settings:
-        for fit in fits(language.directives, setting.words)[:1] if len(setting.text) < 1000 else ():
-            yield from (text for gap, _, text in fit.fillings if gap.slot in ("player", "piece"))
+        if len(setting.text) < 1000 and (found := fits(language.directives, setting.words)):
+            yield from (text for gap, _, text in found[0].fillings if gap.slot in ("player", "piece"))

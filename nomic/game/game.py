@@ -17,9 +17,9 @@ from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Option, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record, closed_off, laid_out, on_one_line
+from nomic.records.game_so_far import GameSoFar, check_size, refused
 from nomic.records.gsd import document, position, short_text
 from nomic.records.replay import Standings, form_verdict, numbered, run_buzzing, run_record
-from nomic.records.so_far import GameSoFar, check_size, refused
 from nomic.views.forums import Form, in_form
 from nomic.views.plain import plain_document
 

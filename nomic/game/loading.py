@@ -14,10 +14,10 @@ from nomic.game.game import Game
 from nomic.game.walking import Visit, walk
 from nomic.model.names import fold_space, quoted
 from nomic.model.verdict import Outcome, Refusal, Step, Verdict, unreadable
+from nomic.records.game_so_far import GameSoFar, refused
 from nomic.records.gsd_reading import is_document, run_document
 from nomic.records.house_rule_files import with_hashes
 from nomic.records.replay import Run, Standings, run_record
-from nomic.records.so_far import GameSoFar, refused
 from nomic.records.steps import Asides
 from nomic.referees import referee_for
 from nomic.storage.files import read_file

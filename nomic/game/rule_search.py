@@ -9,7 +9,9 @@ from nomic.model.verdict import unreadable
 
 def with_its_variant(book: dict[str, Any], query: str) -> dict[str, Any]:
     """A Variant's rule can be looked up by its number alone."""
-    for variant in installed_variants() if query[0].isdigit() and not _numbered(book, query) else ():
+    if not query[0].isdigit() or _numbered(book, query):
+        return book
+    for variant in installed_variants():
         if variant["section"] and f"{query}.".startswith(variant["section"] + "."):
             return rulebook(variants=[variant["id"]])
     return book

@@ -15,7 +15,7 @@ from nomic.model.names import quoted
 from nomic.model.verdict import Refusal, Verdict
 from nomic.notation.records import directive_entry
 from nomic.records.corrections import Marked
-from nomic.records.so_far import refused
+from nomic.records.game_so_far import refused
 from nomic.speaker.door import Door, door_to
 from nomic.speaker.news import Receipt, what_next
 from nomic.storage.files import StorageFailure

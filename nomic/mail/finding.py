@@ -10,9 +10,9 @@ from nomic.model.names import name_key, plain_marks
 from nomic.model.verdict import Outcome, Refusal, Verdict
 from nomic.notation.margins import plain_line_ends
 from nomic.notation.records import laid_out
+from nomic.records.game_so_far import check_size
 from nomic.records.gsd import HEADING
 from nomic.records.gsd_reading import documents_in
-from nomic.records.so_far import check_size
 
 QUOTED = "it is quoted from another message, or in a signature"
 
@@ -251,7 +251,7 @@ class Finder:
         if verdict.outcome is not Outcome.UNREADABLE or re.search(r"(?i):\s*pass\s*[-.,;!(]", play):
             return False
         problem = verdict.problems[0]
-        if problem.message.lower().startswith("no station"):
+        if problem.kind == "unknown-station":
             return not problem.hint
         return not re.search("[0-9]", play) and self._is_prose(play.partition(":")[2])
 

@@ -21,7 +21,7 @@ from nomic.mail.overlap import Said, overlap
 from nomic.model.names import name_key
 from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.margins import plain_line_ends
-from nomic.records.so_far import GameSoFar
+from nomic.records.game_so_far import GameSoFar
 from nomic.referees import referee_for
 from nomic.speaker.door import Door
 from nomic.speaker.stamps import Sent

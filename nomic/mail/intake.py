@@ -12,7 +12,7 @@ from nomic.mail.mail import Mail
 from nomic.mail.motions import Motion
 from nomic.model.names import fold_space
 from nomic.model.verdict import Outcome, Verdict
-from nomic.records.so_far import refused
+from nomic.records.game_so_far import refused
 from nomic.speaker.admitting import assembly_of
 from nomic.speaker.door import Door
 from nomic.speaker.growing_record import bare

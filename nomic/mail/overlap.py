@@ -38,7 +38,7 @@ def overlap(mail: Sequence[Said], turns: Sequence[Verdict], kept: Sequence[Kept]
                 left, count, author, turn = left - same, count + 1, known[turn][1], turn - 1
             if turn < 0 or count >= _ENOUGH:
                 break
-            # What a Player sent just before eir Turn was corrected by it.
+            # What a Player sent just before their Turn was corrected by it.
             if count == before and author not in plays.values():
                 return count if is_telling and count > 1 else 0
         return count

@@ -11,7 +11,7 @@ from nomic.mail.intake import Intake, finder_for
 from nomic.mail.mail import Mail
 from nomic.model.verdict import Refusal
 from nomic.notation.plays import is_signed
-from nomic.records.so_far import refused
+from nomic.records.game_so_far import refused
 from nomic.speaker.door import Door
 from nomic.speaker.news import what_next
 from nomic.speaker.questions import ask

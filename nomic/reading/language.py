@@ -136,7 +136,9 @@ class Language:
     def check_name(self, name: str) -> None:
         """Refuse a name that holds a word which, in some phrase, marks the end of a name."""
         later_words = words_of(name)[1:]
-        for phrase in (*self.phrases, *self.directives.phrases) if later_words else ():
+        if not later_words:
+            return
+        for phrase in (*self.phrases, *self.directives.phrases):
             for gap, word in pairwise(phrase.parts):
                 if isinstance(gap, Gap) and gap.slot in _NAME_SLOTS and word in later_words:
                     raise unreadable(f"A name may not hold the word {quoted(str(word))}, as {quoted(name)} does.")

@@ -22,7 +22,7 @@ from nomic.records.house_rule_files import under_house_rules
 from nomic.referees import referee_for
 
 if TYPE_CHECKING:
-    from nomic.records.so_far import GameSoFar
+    from nomic.records.game_so_far import GameSoFar
 
 # What came of a message: all of it was taken, some of it, or none.
 Fate = Literal["", "in part", "refused"]

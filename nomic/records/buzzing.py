@@ -15,7 +15,7 @@ from nomic.model.clock import write_moment
 from nomic.model.names import counted, fold_space, plain_marks, quoted
 from nomic.model.verdict import Envelope, Event, Outcome, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record, directive_entry
-from nomic.records.so_far import GameSoFar, check_size
+from nomic.records.game_so_far import GameSoFar, check_size
 
 _MENTION = re.compile(r"@\s*+(?i:buzz|ruling)")
 _BUZZ = re.compile(r"(?i)([^:]{1,200}?),? (?:Turn )?#?([0-9]{1,9}) ?(?::(.*))?")

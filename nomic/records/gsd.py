@@ -11,7 +11,7 @@ from nomic.model.section import Section
 from nomic.model.verdict import Verdict
 from nomic.notation.margins import plain_line_ends
 from nomic.records import long_words
-from nomic.records.so_far import GameSoFar
+from nomic.records.game_so_far import GameSoFar
 
 HEADING = "GAME STATE DOCUMENT"
 TURNS = "Turns"

@@ -11,10 +11,10 @@ from nomic.model.section import Section
 from nomic.model.verdict import Refusal
 from nomic.notation.margins import plain_line_ends
 from nomic.records import long_words
+from nomic.records.game_so_far import GameSoFar, refused
 from nomic.records.gsd import DEADLINE, END, HEADING, POSITION, TURNS, document
 from nomic.records.gsd_finding import documents_in, fault, gist, lines_of, newest
 from nomic.records.replay import Run, run_record
-from nomic.records.so_far import GameSoFar, refused
 from nomic.records.steps import Asides
 from nomic.views.plain import plain_document
 

@@ -9,7 +9,7 @@ from nomic.discovery.installed import variant_ids
 from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.records import Entry, Record
 from nomic.records.bookkeeping import read_edition
-from nomic.records.so_far import GameSoFar
+from nomic.records.game_so_far import GameSoFar
 from nomic.records.titles import title_above
 
 

@@ -15,7 +15,7 @@ from nomic.referees import referee_for
 from nomic.storage.files import read_beside
 
 if TYPE_CHECKING:
-    from nomic.records.so_far import GameSoFar
+    from nomic.records.game_so_far import GameSoFar
 
 
 class Named(NamedTuple):

@@ -16,8 +16,8 @@ from nomic.notation.annotations import notes_in, without_mark
 from nomic.notation.parsing import Misshapen
 from nomic.notation.records import Entry, Record
 from nomic.records.buzzing import Buzzes, buzzed_turns
+from nomic.records.game_so_far import GameSoFar, check_size, refused
 from nomic.records.header import Header, read_header
-from nomic.records.so_far import GameSoFar, check_size, refused
 from nomic.records.steps import Asides, is_step
 from nomic.referees import with_one_more
 

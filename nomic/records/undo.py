@@ -7,9 +7,9 @@ from typing import NamedTuple
 from nomic.model.verdict import unreadable
 from nomic.notation.records import Entry, Record
 from nomic.records.corrections import as_comments
+from nomic.records.game_so_far import unclosed_side_line
 from nomic.records.header import read_header
 from nomic.records.replay import run_record
-from nomic.records.so_far import unclosed_side_line
 
 
 class Undone(NamedTuple):

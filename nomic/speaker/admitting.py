@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from datetime import datetime
 
+from attrs import evolve
+
 from nomic.assembly.proposals import Assembly, Proposal
 from nomic.assembly.wording import read_ballot
 from nomic.game.game import Game
@@ -11,7 +13,7 @@ from nomic.model import limits
 from nomic.model.clock import write_moment
 from nomic.model.names import fold_space
 from nomic.model.state import State
-from nomic.model.verdict import Verdict, unreadable
+from nomic.model.verdict import Outcome, Refusal, Verdict, unreadable
 from nomic.notation import prose
 from nomic.notation.records import Entry, directive_entry
 from nomic.records.buzzing import read_buzz
@@ -56,7 +58,9 @@ def check_in_time(game: Game, vote: Entry, moment: datetime) -> None:
     proposal = assembly_of(game).proposals.get(read_ballot(vote).number)
     if proposal and proposal.status == "open" and proposal.closes and proposal.has_closed(moment):
         message = f"Voting on {proposal} closed at {write_moment(proposal.closes)}."
-        raise game.state.rules.illegal("0.6.a/late" if game.edition >= 3 else "0.6.a/terms", message)
+        # The clause is a house ruling, which an older edition's rules do not list.
+        problem = game.state.rules.problem("0.6.a", message)
+        raise Refusal(Outcome.ILLEGAL, evolve(problem, provenance="house", evidence=""))
 
 
 def check_is_new(before: Game, after: Game) -> None:

@@ -17,8 +17,8 @@ from nomic.game.record_file import changing
 from nomic.model.names import name_key
 from nomic.model.verdict import Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, directive_entry, on_one_line
+from nomic.records.game_so_far import refused
 from nomic.records.house_rule_files import with_hashes
-from nomic.records.so_far import refused
 from nomic.records.undo import Undone
 from nomic.speaker import admitting
 from nomic.speaker.growing_record import GrowingRecord

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nomic.game.game import Game
-from nomic.game.pointers import allowed_by, why_no_actions
+from nomic.game.highlights import allowed_by, why_no_actions
 from nomic.game.rule_search import narrowed
 from nomic.game.rulebook import rulebook
-from nomic.game.ways import way_or_plan
+from nomic.game.way_or_plan import way_or_plan
 from nomic.model.listing import ListedAction
 from nomic.model.names import counted
 from nomic.model.section import Section

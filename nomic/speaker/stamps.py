@@ -33,7 +33,7 @@ def stamp_for(
     """The `@posted` for a directive of this kind, or else for a Play. None if it is to have none."""
     if sent and writer.is_speaker:
         return sent.at
-    if kind and kind.is_bookkeeping:
+    if kind and (kind.is_bookkeeping or kind.shown == "never"):
         return None
     if kind and kind.is_timed:
         return now

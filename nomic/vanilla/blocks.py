@@ -38,7 +38,8 @@ def _price(turn: Turn, cost: Cost, station: str) -> Cost:
 
 
 def _adjacent(turn: Turn) -> Iterator[dict[str, Any]]:
-    return ({"station": station} for station in (turn.board.neighbours(turn.place.station) if turn.place else ()))
+    if turn.place:
+        yield from ({"station": station} for station in turn.board.neighbours(turn.place.station))
 
 
 @action("blocking", price=_price, options=_adjacent)

@@ -48,7 +48,9 @@ def set_fed(table: Table, player: str, number: int) -> None:
 def states_of_play(table: Table) -> Iterator[str]:
     for name, player in table.players.items():
         if fall := player.get(Meal).lv:
-            yield f"{name} has eaten: eir LV falls by {fall} as eir next Play starts."
+            # A stored GSD must agree with itself word for word.
+            their = "their" if table.rules.edition >= 3 else "eir"
+            yield f"{name} has eaten: {their} LV falls by {fall} as {their} next Play starts."
 
 
 @hookimpl

@@ -48,7 +48,8 @@ def _walkable(turn: Turn, station: str) -> list[str]:
 
 
 def _walks(turn: Turn) -> Iterator[dict[str, Any]]:
-    return ({"station": station} for station in (_walkable(turn, turn.place.station) if turn.place else ()))
+    if turn.place:
+        yield from ({"station": station} for station in _walkable(turn, turn.place.station))
 
 
 @action("walking", options=_walks)

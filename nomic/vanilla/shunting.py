@@ -134,7 +134,9 @@ def _spots(turn: Turn) -> list[Spot]:
 
 
 def _shunts(turn: Turn) -> Iterator[Action]:
-    for piece in turn.pieces_at(turn.place.station) if turn.place else ():
+    if not turn.place:
+        return
+    for piece in turn.pieces_at(turn.place.station):
         if piece.owner and piece.owner != turn.mover:
             victim = turn.players[piece.owner]
             loot = [kind for kind, _ in victim.tokens.held()][-1:] + list(victim.possessions[:1])
@@ -148,12 +150,15 @@ def victims_here(turn: Turn) -> list[tuple[str, ...]]:
     """Who might be Shunted: each Piece here, each two in either order (the first is robbed), and all together."""
     here = turn.pieces_at(turn.place.station) if turn.place and turn.route else ()
     names = tuple(piece.name for piece in here if piece.owner not in (turn.mover, None))
-    return [*permutations(names, 1), *permutations(names, 2), *[names] * (len(names) > 2)]
+    groups: list[tuple[str, ...]] = [*permutations(names, 1), *permutations(names, 2)]
+    return [*groups, names] if len(names) > 2 else groups
 
 
 @hookimpl
 def fillings(turn: Turn, id: str) -> Iterator[Action]:
-    for pieces in victims_here(turn) if id == "shunting" else ():
+    if id != "shunting":
+        return
+    for pieces in victims_here(turn):
         yield from (Action(id, FrozenMap[str, Any](pieces=pieces, spot=spot)) for spot in _spots(turn))
 
 

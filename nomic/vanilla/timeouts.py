@@ -37,9 +37,8 @@ def keep_time(table: Table, was_to_play: str | None, now: datetime | None, is_ow
     if not now or not table.to_play or not table.applies("1.3.5/start"):
         return
     since = waiting_since(table)
-    if since is None and is_own:
-        table.put(Clock(now))
-    elif since is not None and since < now and table.to_play != was_to_play:
+    has_changed_hands = since is not None and since < now and table.to_play != was_to_play
+    if has_changed_hands or (since is None and is_own):
         table.put(Clock(now))
 
 
@@ -105,7 +104,8 @@ def set_last_play(table: Table, moment: datetime) -> None:
 
 @directive("clock {moment}")
 def start_clock(table: Table, moment: datetime) -> None:
-    table.put(Clock(moment))
+    """It never takes time from a Player."""
+    table.put(Clock(max(moment, table.get(Clock).started or moment)))
 
 
 @hookimpl

@@ -71,7 +71,9 @@ def win(table: Table, player: str) -> None:
     points = {name: table.players[name].points for name in people(table)}
     table.winners = tuple(name for name in points if name in side)
     table.log(f"{listed(table.winners)} {'wins' if len(table.winners) == 1 else 'win'}", "1.1.a")
-    for name, had in points.items() if table.applies("1.1.b") else ():
+    if not table.applies("1.1.b"):
+        return
+    for name, had in points.items():
         if name in side:
             upsets = sum(other not in side and theirs > had for other, theirs in points.items())
             now = had + table.figure("points.win", int) + upsets * table.figure("points.upset", int)

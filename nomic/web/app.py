@@ -8,8 +8,8 @@ from flask import Flask, Response, abort, jsonify, make_response, request, send_
 from werkzeug.exceptions import HTTPException, NotFound
 
 from nomic import Refusal
-from nomic.game.ways import NoWay
-from nomic.records.so_far import refused
+from nomic.game.way_or_plan import NoWay
+from nomic.records.game_so_far import refused
 from nomic.storage.files import StorageFailure
 from nomic.web import seat, speaker
 from nomic.web.guards import LOOPBACK, guard

@@ -19,8 +19,8 @@ from attrs import Factory, frozen
 from nomic import Game, Refusal, Step, Verdict, replay
 from nomic.game.record_file import changing, create_record, read_record
 from nomic.model.verdict import unreadable
+from nomic.records.game_so_far import refused
 from nomic.records.house_rule_files import Named, files_named
-from nomic.records.so_far import refused
 from nomic.speaker.door import Door
 from nomic.web.links import Links
 from nomic.web.openings import opening_of

@@ -11,7 +11,7 @@ from nomic.bots import hint as bots_hint
 from nomic.game.authors import author_of, player_of
 from nomic.game.rule_search import narrowed
 from nomic.game.rulebook import rulebook
-from nomic.game.ways import way_or_plan
+from nomic.game.way_or_plan import way_or_plan
 from nomic.model.names import fold_space
 from nomic.model.verdict import unreadable
 from nomic.notation.plays import is_signed

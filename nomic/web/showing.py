@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from nomic import Game, Refusal, Step
-from nomic.bots.coaching import coaching
+from nomic.bots.coaching import coach
 from nomic.game.page import sections_of
 from nomic.model.clock import write_moment
 from nomic.model.state import State
@@ -109,7 +109,13 @@ def _proposals(game: Game, door: Door, seated: str | None) -> list[dict[str, Any
     ]
 
 
-def state(hosted: Hosted, door: Door, player: str | None, coach: bool) -> dict[str, Any]:
+def _coaching(game: Game, player: str) -> dict[str, Any] | None:
+    words, stations, play = coach(game, player)
+    offered = {"text": play.play, "label": play.unsigned} if play else None
+    return {"words": words, "stations": stations, "play": offered} if words else None
+
+
+def state(hosted: Hosted, door: Door, player: str | None, is_coached: bool) -> dict[str, Any]:
     game, fault = hosted.game, hosted.fault
     data: dict[str, Any] = {
         "version": version(hosted, door.now),
@@ -135,7 +141,7 @@ def state(hosted: Hosted, door: Door, player: str | None, coach: bool) -> dict[s
         "authors": [],
         "timeout": None,
         "buzzable": [],
-        "coach": "",
+        "coach": None,
     }
     if not game:
         return data
@@ -147,9 +153,9 @@ def state(hosted: Hosted, door: Door, player: str | None, coach: bool) -> dict[s
         data |= {"active": not game.is_over, "authors": list(authors), "timeout": _may_time_out(door, seated)}
         data["inactive"] = data["nomic"] and not game.state.players[seated].active
         data["buzzable"] = buzzable_by(game, seated)
-        if coach and seated in authors.values():
+        if is_coached and seated in authors.values():
             if ("coach", seated) not in hosted.shown:
-                hosted.shown["coach", seated] = coaching(ready_for(door, seated, seated), seated)
+                hosted.shown["coach", seated] = _coaching(ready_for(door, seated, seated), seated)
             data["coach"] = hosted.shown["coach", seated]
     elif player and fault is not None and fault.number and data["nomic"] and fault.player != player:
         data["buzzable"] = [fault.number]

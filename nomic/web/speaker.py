@@ -15,7 +15,7 @@ from nomic.game.rulebook import installed_variants
 from nomic.model.names import fold_space, quoted
 from nomic.model.verdict import Refusal, Verdict, unreadable
 from nomic.notation.records import directive_entry
-from nomic.records.so_far import refused
+from nomic.records.game_so_far import refused
 from nomic.speaker.door import Door
 from nomic.speaker.starting import started
 from nomic.speaker.writers import SPEAKER

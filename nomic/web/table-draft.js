@@ -259,15 +259,15 @@ async function send() {
   follow();
 }
 
-// Each place that the coaching names can be tapped, as on the map. So can the Play that it may end with, after a colon.
+// Each Station that the coach recommends can be tapped, as on the map. So can its Play.
 function showCoaching() {
-  const names = places.toSorted((one, other) => other.length - one.length).map((name) => name.replace(/[^\w ]/g, "\\$&"));
-  const [, words = state.coach, play] = state.coach.match(/^((?:[^:[]|\[[^\]]*\])*: )(.+)$/) ?? [];
-  const parts = words.split(new RegExp(`(${names.join("|") || "(?!)"})`));
-  byId("coach").hidden = !state.coach;
+  const { words, stations = [], play } = state.coach ?? {};
+  byId("coach").hidden = !words;
   refill(byId("coach"), [
-    ...parts.map((part, at) => (at % 2 ? button(part, () => goTo(part), "place") : part)),
-    play && button(play, () => redraft({ ...BLANK, text: `${draft.author} : ${play}` }), "place"),
+    words,
+    ...stations.flatMap((name) => [" ", button(name, () => goTo(name), "place")]),
+    " ",
+    play && button(play.label, () => redraft({ ...BLANK, text: play.text }), "place"),
   ]);
 }
 

@@ -9,7 +9,7 @@ from support import BALHAM, EXAMPLES, TWO, game, record
 
 import nomic
 from nomic.bots import with_posting_time
-from nomic.game.pointers import termini_to_run
+from nomic.game.highlights import termini_to_run
 
 PREY = f"{BALHAM} | @set Garden at Clapham South | @set Garden tokens 1 Go 2 Bk | @set Rushton tokens 3 Re 2 Bk"
 SHUNT = "Rushton : Clapham South"

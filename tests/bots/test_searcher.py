@@ -11,7 +11,7 @@ from support import BALHAM, TWO, game
 
 import nomic
 from nomic.bots import BOTS, autoplay, candidates, hint, planned_play, searched_play, turns_from_win, with_posting_time
-from nomic.bots.coaching import coach, coaching
+from nomic.bots.coaching import coach
 from nomic.game.rulebook import installed_variants
 
 FAR = "@set Rushton at Epping (CN) | @set Rushton tokens 3 Bk 3 Re"
@@ -129,8 +129,8 @@ def test_a_seed_gives_the_same_game_whatever_the_order_of_hashes():
 
 def test_coaching_warns_of_a_shunt_only_where_there_is_gold_to_lose():
     close = f"{BALHAM} | @set Garden at Tooting Bec"
-    assert "Take care" in coaching(game(close, "@set Rushton tokens 1 Go"), "Rushton")
-    assert "Take care" not in coaching(game(close), "Rushton")
+    assert "Take care" in coach(game(close, "@set Rushton tokens 1 Go"), "Rushton").words
+    assert "Take care" not in coach(game(close), "Rushton").words
 
 
 def test_the_coach_gives_its_stations_and_its_play_as_values():
@@ -138,7 +138,6 @@ def test_the_coach_gives_its_stations_and_its_play_as_values():
     words, stations, play = coach(position, "Rushton")
     assert (stations[0], play.destination) == ("Morden", "Morden")
     assert position.play(play).state.players["Rushton"].tokens["Go"] == 1
-    assert coaching(position, "Rushton") == f"{words} {play.unsigned}"
 
 
 @pytest.mark.parametrize("bot", [planned_play, searched_play])

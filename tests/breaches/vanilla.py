@@ -19,6 +19,7 @@ BREACHES = [
     ("0.3.a/over", f"{TWO} | @resign Garden | @propose {CHEAPER}"),
     ("0.5.1/counted", f"{BALHAM} | @propose {CHEAPER} | @count 1 | @count 1"),
     ("0.6.a", f"{BALHAM} | @posted 1999-09-14T10:00Z | @propose {CHEAPER} | @count 1"),
+    ("0.6.a/late", f"@edition 3 | {BALHAM} | @posted 1999-09-14T10:00Z | @propose {CHEAPER} | @posted 1999-10-14 | @vote 1 Garden FOR"),
     ("0.7.2", f"{BALHAM} | @emergency {CHEAPER} | @vote E1 Rushton FOR"),
     ("0.7.2/count", f"{BALHAM} | @posted 1999-09-17T10:00Z | @emergency {CHEAPER} | @posted 1999-09-20T09:59Z | @count E1"),
     ("1.1.8/seat", "@amend start.players = 1 | @players Rushton | @resign Rushton"),

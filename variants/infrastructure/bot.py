@@ -30,7 +30,7 @@ def best_move(rules: Ruleset, sector: Sector, player: Player, chance: Random) ->
 
 
 def _goals(sector: Sector, player: Player) -> list[Square]:
-    """The squares worth touching: any at all for a first route, and then those outside eir own network."""
+    """The squares worth touching: any at all for a first route, and then those outside their own network."""
     own = next(network for network in networks(sector) if player.base in network)
     known = own if player.name in builders(sector) else set()
     return [s for s in sector.grid.squares() if s not in known and obstacle_at(sector, player, s) in CONTACTS]

@@ -47,7 +47,7 @@ def card_problems(rules: Ruleset, grid: Grid, move: Move) -> Iterator[Problem]:
     card, aim, span = move.card, move.aim, move.spans.get("card")
     needs = f"{grid.name(aim)} needs a card numbered {aim.row + 1:02} whose deck starts with {initials(grid, aim)}"
     hint = f"{needs}, such as {made_up_card(grid, aim).name}."
-    faults = [f"is numbered {card.number:02}"] * (card.number != aim.row + 1)
+    faults = [f"is numbered {card.number:02}"] if card.number != aim.row + 1 else []
     if card.initial not in grid.columns[aim.column]:
         faults.append(f"starts with {'a digit' if card.initial == DIGITS else card.initial}")
     if card.initial == DIGITS and DIGITS not in grid.columns:

@@ -32,7 +32,7 @@ def sections(rules: Ruleset, sector: Sector) -> Iterator[Section]:
     lines = [f"Team points: {len(scored)} of {len(sector.players)}"]
     if sector.achievement:
         lines.append(f"Achievement: {sector.achievement}, {in_words(cards, crayons)} each")
-    lines.append("Owed: all the cards earned so far" + ", the achievement's among them" * bool(cards))
+    lines.append("Owed: all the cards earned so far" + (", the achievement's among them" if cards else ""))
     if resigned := [player.name for player in sector.players if player.has_resigned]:
         lines.append(f"Resigned: {', '.join(resigned)}")
     if able := [player.name for player in movers(rules, sector)]:

@@ -12,7 +12,7 @@ _MARGIN = "   "
 
 
 def signs(sector: Sector) -> dict[str, str]:
-    """A capital for each player: the first of eir own letters that is not taken, while the alphabet lasts."""
+    """A capital for each player: the first of their own letters that is not taken, while the alphabet lasts."""
     chosen: dict[str, str] = {}
     for player in sector.players:
         letters = (letter for letter in player.name.upper() + ascii_uppercase if letter in ascii_uppercase)
@@ -53,5 +53,5 @@ def _cells(sector: Sector) -> dict[Square, tuple[str, str]]:
     for player in sector.players:
         letter = letters[player.name]
         cells[player.base] = letter, cells.get(player.base, ("", " "))[1]
-        cells |= {square: (letter.lower() + "*" * (square == player.at), " ") for square in player.road}
+        cells |= {square: (letter.lower() + ("*" if square == player.at else ""), " ") for square in player.road}
     return cells

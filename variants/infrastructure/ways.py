@@ -1,4 +1,4 @@
-"""What lies in each direction from where a player stands, and so which squares e may aim at."""
+"""What lies in each direction from where a player stands, and so which squares they may aim at."""
 
 from enum import Enum, auto
 from typing import NamedTuple
@@ -74,7 +74,7 @@ def survey(sector: Sector, player: Player, direction: Direction) -> Way:
 
 
 def ways_out(sector: Sector, player: Player) -> list[Way]:
-    """The ways that need no wrapping and lead elsewhere than straight into a route of eir own."""
+    """The ways that need no wrapping and lead elsewhere than straight into a route of their own."""
 
     def is_own(way: Way) -> bool:
         adjoins = way.obstacle is Obstacle.COMPLETED and not way.clear

@@ -145,4 +145,4 @@ def read_station(position: Position, text: str, span: Span | None = None) -> str
         raise unreadable(f"No line in this game serves {quoted(text)}.", hint, span)
     spellings = (name for station in members(network.served) for name in network.stations[station].spellings)
     sure = (name for name in spellings if network.spelt[name_key(name)].bit_count() == 1)
-    raise unreadable(f"No station is called {quoted(text)}.", did_you_mean(text, sure), span)
+    raise unreadable(f"No station is called {quoted(text)}.", did_you_mean(text, sure), span, kind="unknown-station")
