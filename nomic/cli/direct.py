@@ -39,7 +39,8 @@ def command(file: Path, directive: tuple[str, ...], posted: str | None, dry_run:
         if as_json:
             output.print_json(answer_data(nomic.Verdict(), (), game.describe()) | {"added": added, "effects": effects})
         else:
-            output.print_lines([[("legal", "legal"), (f"  {verdict.text}", "strong")]])
+            given = [line for line in added if directive_entry(line).name == text.name]
+            output.print_lines([("legal", "legal"), (f"  {line}", "strong")] for line in given[:1])
             for effect in effects:
                 output.say(effect)
             output.say(done if dry_run else f"{done} {what_next(game)}".strip())

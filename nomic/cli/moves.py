@@ -5,6 +5,7 @@ from typing import Any
 import click
 from attrs import asdict
 
+from nomic import Option
 from nomic.cli import inputs, output
 from nomic.game.highlights import allowed_by
 from nomic.game.way_or_plan import NoWay
@@ -46,5 +47,5 @@ def command(
         output.print_lines(moves_told(game, options, win), game.colours())
 
 
-def _data(option: nomic.Option) -> dict[str, Any]:
+def _data(option: Option) -> dict[str, Any]:
     return asdict(option, filter=lambda field, _: bool(field.repr))

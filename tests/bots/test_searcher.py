@@ -135,7 +135,7 @@ def test_coaching_warns_of_a_shunt_only_where_there_is_gold_to_lose():
 
 def test_the_coach_gives_its_stations_and_its_play_as_values():
     position = game("@players Rushton, Garden | @set Rushton at South Wimbledon")
-    words, stations, play = coach(position, "Rushton")
+    _, stations, play = coach(position, "Rushton")
     assert (stations[0], play.destination) == ("Morden", "Morden")
     assert position.play(play).state.players["Rushton"].tokens["Go"] == 1
 

@@ -6,6 +6,7 @@ HIGHWAY = f"{TEAM} | @set route reached D04 right 16"
 AGAIN = f"{HIGHWAY} | @set route joined IJ12 up 8 | @set route unfinished IJ12 down 10"
 
 BREACHES = [
+    ("IN2/resign", f"{TEAM} | @resign Rushton | @resign Rushton"),
     ("IN4/still", f"{TEAM} | Rushton : D04 up D04 dragon04"),
     ("IN5/digits", f"{TEAM} | Rushton : D04 up D01 1801"),
     ("IN8/entered", f"{HIGHWAY} | Garden : WX04 left UV04 violin04"),

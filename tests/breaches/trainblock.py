@@ -3,6 +3,7 @@
 GAME = "@variants trainblock"
 
 BREACHES = [
+    ("TB10/resign", "@variants trainblock | A: Brimsdown | @resign B | @resign A"),
     ("TB1/set", f"{GAME} | @set A at Bank | @set B at Monument"),
     ("TB1/allow", f"{GAME} | A: Chesham | @allow | B: Chesham"),
     ("TB2", f"{GAME} | @mark Turnham Green interchange"),

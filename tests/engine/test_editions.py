@@ -25,7 +25,7 @@ def test_a_new_game_is_of_the_latest_edition_unless_told_otherwise():
 
 def test_two_editions_are_two_games():
     assert game("@edition 1", TWO).state != game("@edition 2", TWO).state
-    assert "already of edition 1" in verdict("@edition 1 | @edition 2", TWO).problems[0].message
+    assert "already of edition 2" in verdict("@edition 2 | @edition 1", TWO).problems[0].message
 
 
 def test_each_difference_is_in_the_rules_of_its_edition_alone():

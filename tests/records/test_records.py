@@ -38,7 +38,7 @@ def test_a_fragment_is_checked_for_form_and_has_no_position():
 @pytest.mark.parametrize(
     ("text", "line", "said"),
     [
-        (f"@edition 3 | {TWO}", 1, "edition 3"),
+        (f"@edition 4 | {TWO}", 1, "edition 4"),
         (f"@variants short-gaem | {TWO}", 1, "short-game"),
         (f"{BALHAM} | @time Tue 1000", 5, "before the first Play"),
         (f"{BALHAM} | @variants short-game", 5, "before the first Play"),

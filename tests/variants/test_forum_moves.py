@@ -20,11 +20,11 @@ def form(layout):
     "layout",
     ["{}: {}", "[b]{}:[/b] {}", "[B]{}[/B]: [color=#f00]{}[/color]", "<b>{}:</b> {}<br />", "**{}:** {}", "* {}: {}"],
 )
-def test_markup_is_passed_over_from_edition_2(layout):
+def test_markup_is_passed_over_in_every_edition(layout):
     text = f"Rushton :\n{form(layout)}\n"
     assert nomic.loads(f"@edition 2\n{TEAM}{text}").turns[0].reading == READING
     assert nomic.loads(nomic.loads(f"@edition 2\n{TEAM}").play(text).record()).turns[0].reading == READING
-    assert nomic.replay(f"{TEAM}{text}").verdict.outcome == "unreadable"
+    assert nomic.replay(f"{TEAM}{text}").verdict
 
 
 @pytest.mark.parametrize(("edition", "text"), [(2, form("[b]{}:[/b] {}")), (1, form("{}: {}").replace("/", ""))])
@@ -36,9 +36,9 @@ def test_a_form_with_no_name_is_its_writer_s(run, edition, text):
 
 
 @pytest.mark.parametrize("way", [" via Wimbledon", ", VIA Wimbledon", " (via Wimbledon)"])
-def test_a_trainblock_move_may_name_a_way_from_edition_2(way):
+def test_a_trainblock_move_may_name_a_way_in_every_edition(way):
     play = f"B: Hampton Court{way}"
     verdict = nomic.loads(f"@edition 2\n{OPENED}").check(play)
     assert (bool(verdict), verdict.reading) == (True, "B: Hampton Court")
     assert "via Wimbledon was not checked" in verdict.remarks[-1]
-    assert nomic.loads(OPENED).check(play).outcome == "unreadable"
+    assert nomic.loads(OPENED).check(play)
