@@ -32,6 +32,7 @@ UNPROMISED = (
     "Table.freeze",
     "Table.of",
     "Turn.explains",
+    "Turn.die_wanted",
     "Turn.action_code",
 )
 

@@ -183,7 +183,10 @@ class Crescent(Referee[State]):
         route = turn.route.stations if turn.route else ()
         remarks = turn.remarks + house_rules_remark(turn)
         notes, shifts = turn.play.notes, turn._shifts
-        return Verdict(outcome, turn.mover, reading, route, turn.minutes, notes, turn.events, remarks, shifts=shifts)
+        said = notes, turn.events, remarks
+        return Verdict(
+            outcome, turn.mover, reading, route, turn.minutes, *said, shifts=shifts, die_wanted=turn.die_wanted
+        )
 
     def _let_stand(self, state: State, text: str, envelope: Envelope, problem: Problem) -> tuple[State, Verdict]:
         """`@allow`: the Piece goes where the Play says, the Turn passes, and nothing else changes."""

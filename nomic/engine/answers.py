@@ -67,6 +67,8 @@ HOOK_ANSWERS = {
     "waypoints": _TEXTS,
     "explain_move": _many(_one(Problem)),
     "allies": _TEXTS,
+    "team_of": _TEXT,
+    "reprice": _one(Cost),
     "fillings": _many(_one(Action)),
     "openings": _many(_many(_one(Action))),
     "advise": _one(Advice),

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from nomic.engine.referee import Referee
+    from nomic.engine.routes import Route
     from nomic.engine.table import Table
     from nomic.engine.terrain import Discount, MapChange, SpecialMove, Terrain
     from nomic.engine.turn import Turn
@@ -133,6 +134,11 @@ def discount(rules: Ruleset, row: ActionRow, cost: Cost) -> Discount | None:
     """
 
 
+@hookspec(firstresult=True)
+def reprice(turn: Turn, action: Action, cost: Cost) -> Cost | None:
+    """What an Action costs here and now, in place of `cost`, which has had its discounts. The first answer counts."""
+
+
 @hookspec
 def check_spending(turn: Turn, tokens: Tokens) -> None:
     """Refuse to let the Player spend these Tokens. `turn.action` is what they are paying for, if anything."""
@@ -188,6 +194,16 @@ def explain_move(turn: Turn) -> Iterable[Problem]:
 
 
 @hookspec
+def minds_route(turn: Turn) -> bool | None:
+    """Return True if your rule may refuse one route and not another. Every route is then tried, not just the best."""
+
+
+@hookspec
+def check_route(turn: Turn, route: Route) -> None:
+    """Refuse one route for the Move, before the Piece sets off."""
+
+
+@hookspec
 def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
     """Refuse to let the Piece end a Move or a Strile here. `leap` is false for a normal Move."""
 
@@ -232,6 +248,11 @@ def waives(table: Table, rule: str, subject: Subject) -> bool | None:
 def allies(table: Table, player: str) -> Iterable[str]:
     """Those who win when this Player does."""
     return ()
+
+
+@hookspec(firstresult=True)
+def team_of(table: Table, player: str) -> str | None:
+    """The name of this Player's Team, for the rule language. The first answer counts."""
 
 
 @hookspec

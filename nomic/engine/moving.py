@@ -1,11 +1,13 @@
 """Which routes the Move of a Play may take."""
 
+from collections.abc import Iterator, Sequence
+
 from attrs import evolve
 
 from nomic.engine import hookspecs
 from nomic.engine.diagnosis import why_no_route
 from nomic.engine.hooks import joined
-from nomic.engine.routes import Course, Route, SearchTooLarge, find_routes
+from nomic.engine.routes import Course, Route, SearchTooLarge, every_route, find_routes
 from nomic.engine.terrain import SpecialMove
 from nomic.engine.turn import Turn, terrain_for
 from nomic.model.board import Place
@@ -79,6 +81,14 @@ def routes_for(turn: Turn, move: Move) -> list[Route | None]:
         raise turn.rules.undecided(
             "1.5.b/budget", message, "Ask less of the route, or use @allow.", turn.span
         ) from None
+
+
+def other_routes(turn: Turn, move: Move, best: Sequence[Route | None]) -> Iterator[Route]:
+    """The rest of the normal Move's routes, for a rule that minds which is taken."""
+    if move.to and turn.heading and all(route and not route.special for route in best):
+        via = move.via if turn.applies("1.5.b/via") else ()
+        routes = every_route(turn.board, course_from(turn, turn.heading, move.to, via))
+        yield from (route for route in routes if route not in best)
 
 
 def needs_of(turn: Turn) -> tuple[str, ...]:

@@ -35,9 +35,13 @@ def _price(turn: Turn, action: Action, row: ActionRow) -> Cost:
 def pay_for(turn: Turn, action: Action, row: ActionRow) -> Tokens:
     cost = _price(turn, action, row)
     offer = action.choice("paying")
+    discounts: list[Discount] = []
+    if cost or offer:
+        cost, discounts = discounted(turn, row, cost)
+    if (instead := turn.hooks.first(hookspecs.reprice, turn, action, cost)) is not None:
+        cost, discounts = instead, []
     if not cost and not offer:
         return cost.tokens
-    cost, discounts = discounted(turn, row, cost)
     held = turn.player.tokens
     tokens = _offered(turn, row, cost, offer) if offer else _by_default(turn, row, cost, held)
     if tokens is None or not held.covers(tokens):

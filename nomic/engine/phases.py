@@ -1,11 +1,13 @@
 """A Turn from start to end: Pre-Move Actions, the Move, Token collection, Post-Move Actions."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain
 
 from nomic.engine import hookspecs
 from nomic.engine.form import check_form
 from nomic.engine.hooks import joined
-from nomic.engine.moving import routes_for
+from nomic.engine.moving import other_routes, routes_for
 from nomic.engine.payment import pay_for
 from nomic.engine.routes import Route
 from nomic.engine.table import Table
@@ -32,8 +34,21 @@ def from_move(turn: Turn, move: Move, routes: Sequence[Route | None] = ()) -> Tu
     If none does, the refusal is that of the route which got furthest. Either way `turn` is used up.
     """
     turn.span = move.span
+    if routes or not turn.hooks.each(hookspecs.minds_route, turn):
+        return _on_routes(turn, routes or routes_for(turn, move))
+    routes = routes_for(turn, move)
+    for route in chain(routes, other_routes(turn, move, routes)):
+        with suppress(Refusal):
+            attempt = _on_routes(turn.fork(), [route])
+            # A rule may also refuse the route as the Turn ends.
+            attempt.hooks.run(hookspecs.end_turn, attempt.fork())
+            return attempt
+    # What is wrong is best told by the usual routes, and the Turn's end may yet be mended by more Actions.
+    return _on_routes(turn, routes)
+
+
+def _on_routes(turn: Turn, routes: Sequence[Route | None]) -> Turn:
     furthest: tuple[int, Refusal] | None = None
-    routes = routes or routes_for(turn, move)
     for route in routes:
         attempt = turn if route is routes[-1] else turn.fork()
         try:
@@ -97,6 +112,7 @@ def _make_move(turn: Turn, route: Route | None) -> None:
     if route:
         if not turn.piece:
             raise turn.illegal("1.5.0", f"{turn.mover} has several Pieces, and must name the one that Moves.")
+        turn.hooks.check(hookspecs.check_route, turn, route)
         if not route.special:
             turn.hooks.check(hookspecs.check_arrival, turn, route.end, False)
         elif not route.special.unstoppable:

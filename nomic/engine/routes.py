@@ -71,6 +71,31 @@ def find_routes(board: Map, course: Course) -> list[Route]:
     return list(best.values())
 
 
+def every_route(board: Map, course: Course) -> list[Route]:
+    """The routes that differ in their Stations or their end, best first, as far as the limits go. None has a jump."""
+    assert course.to
+    ways, to = open_steps(board, course.terrain, course.turning_meets_blocks), course.to
+    if ways.halts:
+        return []
+    distances, budget, found = board.distances(to.station), limits.ROUTE_STEPS, dict[object, Route]()
+    waiting: list[tuple[Node, int, int, _Way]] = [(node_for(course.start), course.distance, 0, (0, (), ()))]
+    while waiting and (budget := budget - 1):
+        node, left, changes, (rebounds, stations, lines) = waiting.pop()
+        stations, lines = stations + node.stations, lines + node.lines
+        if left:
+            exits = ways.setting_off if left == course.distance else ways.on_the_way
+            for step, rebound, change in exits[node]:
+                if changes + change <= course.changes and distances[step.station] < left:
+                    waiting.append((step, left - 1, changes + change, (rebounds + rebound, stations, lines)))
+            continue
+        ahead = iter(stations[1:])
+        if to.line in (None, node.line) and all(station in ahead for station in course.via):
+            route, key = Route(rebounds, changes, stations, lines, node.place), (stations, node.place)
+            if key not in found or route[:4] < found[key][:4]:
+                found[key] = route
+    return sorted(found.values(), key=lambda route: (route[:4], route.end.came_from or ""))[: limits.ROUTES]
+
+
 def routes_by_distance(board: Map, course: Course) -> Iterator[tuple[int, Iterable[Route]]]:
     """Each distance up to the course's, with the routes of a Move that would go so far."""
     search = _Search(open_steps(board, course.terrain, course.turning_meets_blocks), course)

@@ -1,7 +1,7 @@
 """The Turn: a Table on which one Play is being judged."""
 
 from collections.abc import Mapping
-from typing import cast
+from typing import Any, cast
 
 from attrs import define
 
@@ -26,7 +26,7 @@ class Turn(Table):
 
     `before` is the Table as the Turn began. `action` is the Action in hand, `paid` what was paid for it, and `done`
     those already played. `moved` is true after the Move, and `route` is how it went, or None for a Pass.
-    `action_code`, `explains`, `origin`, `vocabulary` and `afresh` are the engine's own, and no part of the plugin API.
+    `action_code`, `explains`, `origin`, `vocabulary`, `die_wanted` and `afresh` are the engine's own.
     """
 
     play: Play = Play(Author("", None))
@@ -47,8 +47,10 @@ class Turn(Table):
     route: Route | None = None
     # False while options are being tried, when nobody will read why a Move fails.
     explains: bool = True
-    # How many steps enacted rules have taken.
+    # How many steps enacted rules have taken, and what else they keep for the length of the Turn.
     _work: int = 0
+    _pending: Any = None
+    die_wanted: int = 0
     # The State that the Turn was laid out from, and the words that can be used there.
     origin: State = cast(State, None)
     vocabulary: Vocabulary = cast(Vocabulary, None)

@@ -230,7 +230,7 @@ class Game:
             return []
         return self.so_far.referee.due_proposals(self.so_far.state, now if now.tzinfo else now.replace(tzinfo=UTC))
 
-    def judge_directive(self, directive: str) -> tuple["Game", Verdict]:
+    def judge_directive(self, directive: str, is_new: bool = False) -> tuple["Game", Verdict]:
         """Like `direct`, with a Verdict whose `events` and `remarks` tell what the directive caused."""
         record = Record(on_one_line(directive))
         entry = next(record.entries(), Entry("stray", "", 1, 0))
@@ -241,7 +241,7 @@ class Game:
             if entry.kind != "directive" or entry.name == "variants":
                 raise unreadable(f"{quoted(directive)} is not a directive that can be added to a game.")
             stored = closed_off(entry)
-            judged = None if entry.declared.room == "buzzing" else self._placed().judge_directive(entry)
+            judged = None if entry.declared.room == "buzzing" else self._placed().judge_directive(entry, is_new)
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
         if judged is None:

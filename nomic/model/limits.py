@@ -26,3 +26,11 @@ PROPOSAL_LENGTH = 8000
 PROPOSAL_TITLE = 200
 PROPOSAL_CHANGES = 20
 BUZZ_REASON = 1000
+# Where a rule minds which route a Move takes: how many are tried, and how many steps are taken to find them.
+ROUTES = 60
+ROUTE_STEPS = 20_000
+RULE_EVENTS = 100
+REMEMBERED = 3000
+DICE = 20
+DIE_SIDES = 1000
+MISSED_TURNS = 10

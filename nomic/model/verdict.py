@@ -113,7 +113,7 @@ class Verdict:
     """The ruling on one Play. It is true when the Play is legal or well-formed.
 
     `mark` is an annotator's `!`, `?`, `!!`, `??`, `!?` or `?!`. `variations` has the Plays of each side line that
-    stands in this Play's place.
+    stands in this Play's place. `die_wanted` is the number of sides of a die that the Play has still to roll, if any.
     """
 
     outcome: Outcome = Outcome.LEGAL
@@ -134,6 +134,7 @@ class Verdict:
     mark: str | None = None
     variations: tuple[tuple["Verdict", ...], ...] = ()
     shifts: tuple[Shift, ...] = ()
+    die_wanted: int = 0
 
     def __bool__(self) -> bool:
         return not self.problems
@@ -170,12 +171,13 @@ class Step:
 
 @frozen
 class Envelope:
-    """What `@posted`, `@by` and `@allow` have said of the next Play. Unless `explain`, a refusal may be curt."""
+    """What `@posted`, `@by`, `@allow` and `@roll` say of a Play. Unless `explain`, a refusal may be curt."""
 
     posted: datetime | None = None
     by: str | None = None
     allowed: bool = False
     explain: bool = True
+    rolls: tuple[int, ...] = ()
 
 
 @frozen

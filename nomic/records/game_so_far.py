@@ -99,7 +99,7 @@ class GameSoFar:
     def after_directive(self, entry: Entry) -> "GameSoFar":
         return self.judge_directive(entry)[0]
 
-    def judge_directive(self, entry: Entry) -> tuple["GameSoFar", Verdict]:
+    def judge_directive(self, entry: Entry, is_new: bool = False) -> tuple["GameSoFar", Verdict]:
         """The Verdict has the events and remarks that the directive caused. Raises a Refusal if it does not stand."""
         check_size(entry.text)
         kind = entry.declared
@@ -116,7 +116,9 @@ class GameSoFar:
             return CARRY_OUT[kind.name](self, value), _UNEVENTFUL
         waiting = self.envelope
         is_own = bool(waiting.posted) and not self.posted_is_old
-        envelope = Dated(waiting.posted, waiting.by, waiting.allowed, waiting.explain, self.last_posted, is_own)
+        envelope = Dated(
+            waiting.posted, waiting.by, waiting.allowed, waiting.explain, (), self.last_posted, is_own, is_new
+        )
         state, verdict = self.referee.judge_directive(self.state, entry, envelope)
         return evolve(self, state=state, begun=self.begun or kind.name == "set", posted_is_old=True), verdict
 

@@ -201,7 +201,9 @@ class Door:
             admitting.check_in_time(before, directive, moment or self.now)
         # A ruling goes back over earlier Turns, so it needs the whole record.
         start = self.record.game() if kind.room == "buzzing" else before
-        after, verdict = (start.posted(moment) if moment else start).judge_directive(directive.text)
+        after, verdict = (start.posted(moment) if moment else start).judge_directive(
+            directive.text, is_new=kind.name != "count"
+        )
         admitting.check_is_new(before, after)
         if kind.room == "buzzing":
             self.record.add_buzzing(after)

@@ -65,12 +65,12 @@ def end_turn(turn: Turn) -> None:
         win(turn, turn.mover)
 
 
-def win(table: Table, player: str) -> None:
-    """End the game in favour of this Player and their allies."""
+def win(table: Table, player: str, rule: str = "1.1.a") -> None:
+    """End the game in favour of this Player and their allies, under this `rule`."""
     side = {player, *table.hooks.gather(hookspecs.allies, table, player)}
     points = {name: table.players[name].points for name in people(table)}
     table.winners = tuple(name for name in points if name in side)
-    table.log(f"{listed(table.winners)} {'wins' if len(table.winners) == 1 else 'win'}", "1.1.a")
+    table.log(f"{listed(table.winners)} {'wins' if len(table.winners) == 1 else 'win'}", rule)
     if not table.applies("1.1.b"):
         return
     for name, had in points.items():

@@ -16,6 +16,11 @@ def allies(table: Table, player: str) -> list[str]:
 
 
 @hookimpl
+def team_of(table: Table, player: str) -> str | None:
+    return teams.team_of(table, player) or None
+
+
+@hookimpl
 def check_action(turn: Turn, action: Action) -> None:
     """2.6.4: No leg-ups. 2.6.9: A Likely Story."""
     if action.id == "giving-tokens" and action["player"] in team_mates(turn, turn.mover):
