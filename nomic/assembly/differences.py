@@ -22,5 +22,10 @@ def differences(old: Ruleset, new: Ruleset) -> Iterator[str]:
             yield f"repeal rule {number}, {rule.title}"
     for number, rule in new._written.items():
         if old._written.get(number) != rule:
-            yield f"{'replace' if number in old._written else 'add'} rule {number}, {rule.title}"
+            if was := old._written.get(number):
+                said = f"replace rule {number}, {was.title}, with a new one, {rule.title}"
+            else:
+                said = f"add rule {number}, {rule.title}"
+            meaning = rule.meaning.removesuffix(".") or "It is only prose, so Players must enforce it by Buzzing"
+            yield f"{said}. {meaning}"
     yield from (f"change {figure}" for figure in figures_changed(old, new))

@@ -41,7 +41,13 @@ def amend_figure(table: Table, language: Language, key: str, value: str) -> None
         return value if isinstance(value, tuple) else str(value)
 
     was = table.rules
-    table.rules = amend(was, key, value, read_kind)
+    try:
+        table.rules = amend(was, key, value, read_kind)
+    except Refusal:
+        # A full stop may end any change.
+        if not value.rstrip().endswith("."):
+            raise
+        table.rules = amend(was, key, value.rstrip().removesuffix("."), read_kind)
     if table.rules._enacted is not was._enacted:
         id = "".join(key.split()).lower().removesuffix(".phrase")
         language.check_enacted(table.rules._enacted[id], was._enacted.values())

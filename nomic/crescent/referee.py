@@ -10,7 +10,7 @@ from attrs import evolve
 from nomic.advice.citations import explained, house_rules_remark
 from nomic.assembly.showing import SETTING
 from nomic.crescent.changes import amend_figure
-from nomic.crescent.decrees import decree, house_rules
+from nomic.crescent.decrees import MendedChange, decree, house_rules
 from nomic.crescent.scene import network, trails_of
 from nomic.crescent.unlisted_players import unlisted_players
 from nomic.directives import kind_of
@@ -104,6 +104,12 @@ class Crescent(Referee[State]):
         return self.judge_directive(state, directive, envelope)[0]
 
     def judge_directive(self, state: State, directive: Directive, envelope: Envelope) -> tuple[State, Verdict]:
+        try:
+            return self._judge_directive(state, directive, envelope)
+        except MendedChange as refusal:
+            raise refusal.with_remedy(f"@{directive.words}") from None
+
+    def _judge_directive(self, state: State, directive: Directive, envelope: Envelope) -> tuple[State, Verdict]:
         table = self.table(state, envelope)
         room = kind_of(directive.name).room
         if room in ("rules", "assembly") and fits(self.language.directives, directive.words):

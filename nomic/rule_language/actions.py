@@ -1,17 +1,20 @@
 """The code of an enacted Action: what it does, what it costs, and the ways to fill it that are worth trying."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import Any
 
+from attrs import fields_dict
+
 from nomic.engine.declarations import ActionCode
-from nomic.plugin import Cost, Refusal, Ruleset, Tokens, Turn
-from nomic.rule_language.doing import wins
+from nomic.plugin import Action, Cost, Refusal, Ruleset, Spot, Tokens, Turn, limits
+from nomic.rule_language.doing import block, wins
 from nomic.rule_language.memory import Remembered
+from nomic.rule_language.names import SLOT_TYPES
 from nomic.rule_language.rule import Deed, Node, Rule
-from nomic.rule_language.scope import Scope
+from nomic.rule_language.scope import Later, OutOfSteps, Scope, keep_pending, pending
 from nomic.rule_language.types import NUMBER, TOKENS, everything
 
 _MOST_OPTIONS = 400
@@ -32,12 +35,69 @@ def action_code(rules: Ruleset) -> dict[str, ActionCode]:
     }
 
 
-def carry_out(turn: Turn, rule: Rule, steps: Iterable[Node], bound: Iterable[Any] = ()) -> None:
+def carry_out(turn: Turn, rule: Rule, steps: Iterable[Node], bound: Iterable[Any] = (), me: str | None = None) -> None:
     """Work that is done to the Turn counts against it."""
-    scope = Scope(turn, rule, bound)
-    for step in steps:
-        scope(step)
-    turn._work = scope.work
+    scope = Scope(turn, rule, bound, me)
+    _within_limits(turn, scope, lambda: block(scope, *steps))
+    if scope.put_off:
+        keep_pending(turn, later=(*pending(turn).later, Later(rule, scope.me, tuple(scope.put_off))))
+
+
+def finish_later(turn: Turn) -> None:
+    """Make the rolls, and take the steps that waited for them."""
+    for rule, me, steps in pending(turn).later:
+        scope = Scope(turn, rule, (), me)
+        scope.is_late = True
+        _within_limits(turn, scope, partial(_take_late, scope, steps))
+
+
+def _take_late(scope: Scope, steps: Iterable[tuple[Node, tuple[Any, ...]]]) -> None:
+    for step, bound in steps:
+        scope.bound = list(bound)
+        block(scope, step)
+
+
+def _within_limits(turn: Turn, scope: Scope, work: Callable[[], None]) -> None:
+    """A rule that asks too much cannot stop a bare Pass, a Timeout or a roll. It is passed over without trace."""
+    move, said = turn.play.move, len(turn.events)
+    is_bare = turn.rules.edition >= 3 and move is not None and not move.to and not turn.play.actions
+    before = turn.fork() if is_bare or scope.is_late else None
+    try:
+        work()
+        turn._work = scope.work
+    except OutOfSteps:
+        if not before:
+            raise
+        for name in fields_dict(Turn):
+            setattr(turn, name, getattr(before, name))
+        # The rules after it get their turn, but several such rules cannot multiply the work without end.
+        turn._work += limits.RULE_WORK // 4
+        turn.remark(f"Rule {scope.rule.number} asks more than a rule may, and is passed over.")
+        scope.put_off = None
+    if (added := len(turn.events) - said) > 0:
+        _tell_within_limit(turn, said, added)
+
+
+def _tell_within_limit(turn: Turn, said: int, added: int) -> None:
+    room = max(0, limits.RULE_EVENTS - pending(turn).told)
+    keep_pending(turn, told=pending(turn).told + min(room, added))
+    if added > room:
+        turn.events = turn.events[: said + room]
+        turn.remark(f"Enacted rules did more than this. Only the first {limits.RULE_EVENTS} things are listed.")
+
+
+def slots_of(turn: Turn, action: Action, types: Iterable[str]) -> list[Any]:
+    """For each type, the first of an Action's slots that has it."""
+    return [_slot(turn, action, type) for type in types]
+
+
+def _slot(turn: Turn, action: Action, type: str) -> Any:
+    gaps = (gap for phrase in turn.vocabulary.wordings[action.id] for gap in phrase.gaps if gap.name in action.slots)
+    gap = next((gap for gap in gaps if SLOT_TYPES.get(gap.slot) == type), None)
+    value: Any = action[gap.name] if gap else None
+    if gap and gap.slot in ("piece", "pieces"):
+        return turn.pieces[value[0] if gap.slot == "pieces" else value].owner
+    return value.station if isinstance(value, Spot) else value
 
 
 def _perform(rule: Rule, deed: Deed, turn: Turn, /, **slots: Any) -> None:
@@ -60,7 +120,8 @@ def _domain(turn: Turn, type: str) -> Iterable[Any]:
 
 
 def _fillings(turn: Turn, rule: Rule, deed: Deed, chosen: list[Any]) -> Iterator[list[Any]]:
-    scope = Scope(turn, rule, chosen)
+    # What a condition takes in hand comes after all the slots, filled or not.
+    scope = Scope(turn, rule, [*chosen, *[None] * (len(deed.types) - len(chosen))])
     is_open = all(scope(need) for slots, need in deed.needs if slots == len(chosen))
     turn._work = scope.work
     if not is_open:

@@ -11,8 +11,9 @@ from nomic.plugin import PLASTIC, Cost, Tokens, limits, name_key
 from nomic.rule_language.memory import Remembered, recall
 from nomic.rule_language.rule import Definition, Memory, Node
 from nomic.rule_language.scope import Scope
-from nomic.rule_language.types import MOVE, PLAYER, STATION, everything, lies_in
+from nomic.rule_language.types import MOVE, PLAYER, STATION, everything, lies_in, team_of
 from nomic.rule_language.vocabulary import WORDS
+from nomic.vanilla import DRONE, people
 
 _ORDERS = {"more than": operator.gt, "less than": operator.lt, "at least": operator.ge, "at most": operator.le}
 
@@ -135,6 +136,16 @@ def group(scope: Scope, source: Node, *conditions: Node) -> tuple[Any, ...]:
     return tuple(thing for thing in list(scope(source) or ()) if scope.meets(thing, *conditions))
 
 
+def members(scope: Scope, team: Node) -> tuple[str, ...]:
+    name = scope(team)
+    return tuple(each for each in people(scope.table) if name and team_of(scope.table, each) == name)
+
+
+def neighbours(scope: Scope, station: Node) -> list[str]:
+    at = scope(station)
+    return scope.table.board.neighbours(at) if at else []
+
+
 def outside(scope: Scope, node: Node) -> Any:
     """A value that was written outside the group whose thing is now in hand."""
     thing = scope.bound.pop()
@@ -189,6 +200,44 @@ def among(scope: Scope, item: Node, items: Node) -> bool:
     return scope(item) in (scope(items) or ())
 
 
+def member(scope: Scope, item: Node, things: Node) -> bool:
+    """Like `among` for a group, of which only this one need be looked at."""
+    return _belongs(scope, scope(item), things)
+
+
+def any_member(scope: Scope, items: Node, things: Node) -> bool:
+    return any(_belongs(scope, thing, things) for thing in scope(items) or ())
+
+
+def _belongs(scope: Scope, thing: Any, things: Node) -> bool:
+    source, *conditions = things.parts
+    if thing is None or (source.work is not all_of_type and thing not in (scope(source) or ())):
+        return False
+    return scope.meets(thing, *conditions)
+
+
+def is_playing(scope: Scope, who: Node) -> bool:
+    """Whether this is an Active Player, and not the Drone."""
+    name = scope(who)
+    return name in scope.table.players and name != DRONE and scope.table.players[name].active
+
+
+def extreme(scope: Scope, which: str, item: Node, rivals: Node, measure: Node) -> bool:
+    """Whether a thing has the most, or the fewest, of all its rivals. `measure` is of the thing in hand."""
+    thing, measures = scope(item), {}
+    for rival in scope(rivals):
+        scope.bound.append(rival)
+        measures[rival] = scope(measure)
+        scope.bound.pop()
+    known = [number for number in measures.values() if number is not None]
+    return bool(known) and measures.get(thing) == (max if which == "most" else min)(known)
+
+
+def is_even(scope: Scope, number: Node, wanted: bool) -> bool:
+    value = scope(number)
+    return value is not None and (value % 2 == 0) == wanted
+
+
 def within(scope: Scope, station: Node, area: Node) -> bool:
     at, where = scope(station), scope(area)
     return at is not None and where is not None and lies_in(scope.table, at, area.type, where)
@@ -228,6 +277,8 @@ def facts(scope: Scope, node: Node) -> Iterator[tuple[Node, Any]]:
         yield from (
             (each, former(scope, each)) for each, _ in facts(scope, node.parts[0]) if each.type in (PLAYER, STATION)
         )
+    elif node.work in (member, any_member, extreme):
+        yield from facts(scope, next(part for part in node.parts if isinstance(part, Node)))
     elif node.type == "flag" or node.work in (as_number, as_tokens, as_amount, one_more, arithmetic):
         for part in node.parts:
             if isinstance(part, Node) and (node.work, part.work) != (among, group):

@@ -15,7 +15,7 @@ _STEADY = {
     *(asking.constant, asking.bound, asking.listing, asking.remembered, asking.defined),
     *(asking.all_of_type, asking.flagged, asking.group, asking.count, asking.exists),
     *(asking.both, asking.either, asking.negation, asking.outside, asking.provided),
-    *(asking.is_nothing, asking.equal, asking.ordered, asking.among, asking.within),
+    *(asking.is_nothing, asking.equal, asking.ordered, asking.among, asking.within, asking.member),
 }
 
 

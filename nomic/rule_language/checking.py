@@ -1,27 +1,39 @@
 """Check a whole rule, sentence by sentence, and make a Rule of it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from lark import Token
+from attrs import evolve
+from lark import Token, Tree
 
 from nomic.model.phrase import Gap, Phrase
 from nomic.model.rules import Clause, Figure
-from nomic.plugin import Cost, Table, did_you_mean, fold_space, limits, listed, name_key, quoted
-from nomic.rule_language import asking, doing
+from nomic.plugin import Cost, did_you_mean, fold_space, limits, listed, name_key, quoted
+from nomic.rule_language import asking, doing, pointless
+from nomic.rule_language.checking_moments import (
+    at_actions,
+    at_event,
+    at_moment,
+    check_one_actor,
+    event_in,
+    event_of_party,
+    leading_test,
+    take_in_hand,
+)
 from nomic.rule_language.checking_steps import Steps
-from nomic.rule_language.checking_values import Values, flag, name_in, token_in, trees_in, whole_number
-from nomic.rule_language.names import SLOT_TYPES, Names
-from nomic.rule_language.parsing import Syntax, mistake, parse_rule, plain
-from nomic.rule_language.rule import Deed, Definition, Memory, Node, Rule, Trigger
-from nomic.rule_language.types import AMOUNT, COUNTABLE, FLAG, GAME, HOLDERS, SLOTS, TOKENS
+from nomic.rule_language.checking_values import ME, Values, flag, name_in, token_in, trees_in, whole_number
+from nomic.rule_language.names import THE_GAME, Names
+from nomic.rule_language.parsing import Syntax, mistake
+from nomic.rule_language.restating import restated
+from nomic.rule_language.rule import Deed, Definition, Memory, Node, Rule, Terms, Trigger, nodes_in
+from nomic.rule_language.types import AMOUNT, COUNTABLE, FLAG, GAME, HOLDERS, NUMBER, PLAYER, SLOTS, TEAM, TOKENS
 from nomic.rule_language.vocabulary import QUALITIES
 
 ENACTED = "enacted"
 _PHASES = {"Pre-Move Action": "pre", "Neutral Action": "neutral", "Action": "neutral", "Post-Move Action": "post"}
 _TERMS = {
-    "Action": ("costing", "taking", "manner"),
+    "Action": ("costing", "taking", "manner", "once"),
     "Possession": ("costing", "being"),
     "Manoeuvre": ("through", "earning"),
 }
@@ -30,10 +42,9 @@ _SLOT = re.compile(r"<\s*(\w*)(?:\s+called\s+([A-Z][\w ]*?))?\s*>")
 _MOST_SLOTS = 3
 
 
-def checked(text: str, table: Table, earlier: Sequence[Rule], phrases: Iterable[Phrase]) -> Rule:
-    """`table` has the rules in force, less any that this one replaces. `phrases` are those of their Actions."""
-    text = plain(text)
-    return _Checker(text, parse_rule(text), Names(table, earlier, phrases)).rule()
+def checked(text: str, tree: Syntax, names: Names) -> Rule:
+    """`names` has the rules in force, less any that this one replaces."""
+    return _Checker(text, tree, names).rule()
 
 
 def _id(words: Iterable[str]) -> str:
@@ -52,7 +63,11 @@ class _Checker:
         self.barrings: list[Node] = []
         self.waivers: list[tuple[str, Node]] = []
         # Where further steps go: the last of these Actions or triggers, at this moment.
-        self.open: tuple[list[Any], str] | None = None
+        self.open: tuple[list[Any], Steps] | None = None
+        self.terms: list[Terms] = []
+        # The condition on the trigger that is open, and how the last Action was opened.
+        self.guard: Node | None = None
+        self.last_action: tuple[tuple[list[Any], Steps], list[tuple[tuple[str, ...], str]]] | None = None
 
     def rule(self) -> Rule:
         number, title = token_in(self.tree, "RULE_NUMBER"), token_in(self.tree, "QUOTED")
@@ -73,16 +88,20 @@ class _Checker:
         if not sentences and not any(prose):
             raise mistake(title, "This rule says nothing.", "Give it sentences, or prose in { braces }.")
         for sentence in sentences:
-            if sentence.data != "more":
-                self.open, self.names.bound = None, []
+            if not self._goes_on(sentence):
+                self.open, self.guard, self.names.bound, self.values.the_event = None, None, [], None
+                self.names.has_roll = False
             getattr(self, f"_{sentence.data}")(sentence)
-        code = "; ".join(map(self.values.words, sentences))
-        said = " ".join([*prose, f"As the referee reads it: {code}." if prose else f"{code}."] if code else prose)
-        return Rule(
+        steps = [step for deed in self.deeds for step in deed.steps]
+        steps += [step for trigger in self.triggers for step in trigger.steps]
+        works = [node.work for step in steps for node in nodes_in(step)]
+        if works.count(doing.wins) > 1 or (doing.wins in works and doing.loop in works):
+            self._check_one_winner(steps)
+        sees_route = any(pointless.words_in(step) & set(pointless.ROUTE_WORDS) for step in steps)
+        rule = Rule(
             self.number,
             fold_space(self.values.text),
             title=name_in(title),
-            clauses=(Clause(self.number, name_in(title), "house", "enacted in this game", said, ENACTED),),
             figures=tuple(self.figures.values()),
             deeds=tuple(self.deeds),
             triggers=tuple(self.triggers),
@@ -90,7 +109,21 @@ class _Checker:
             definitions=tuple(self.definitions),
             barrings=tuple(self.barrings),
             waivers=tuple(self.waivers),
+            terms=tuple(self.terms),
+            minds_route=self.names.is_current
+            and sees_route
+            and bool({doing.need, doing.forbid, doing.pays} & set(works)),
+            changes_order=doing.misses in works or doing.goes_again in works,
         )
+        meaning = restated(rule, self.names)
+        said = " ".join([*prose, f"As the referee reads it: {meaning}" if prose else meaning] if meaning else prose)
+        clause = Clause(self.number, rule.title, "house", "enacted in this game", said, ENACTED)
+        return evolve(rule, clauses=(clause,), meaning=meaning)
+
+    def _check_one_winner(self, steps: list[Node]) -> None:
+        wins = [node for step in steps for node in nodes_in(step) if node.work is doing.wins]
+        if not all(node.parts[1] or node.parts[0].work is asking.me for node in wins):
+            self.names.needs_edition_3(self.tree, "only the first of several winners wins")
 
     def _figure(self, key: str, value: Any, kind: str) -> None:
         usual = self.rules.figures.get(f"default-action.{key.partition('.')[2]}")
@@ -134,9 +167,12 @@ class _Checker:
                 self.names.check_new(token, slot[2])
             elif type in types:
                 raise mistake(token, f"This has two {type} slots.", f"Name the second: <{type} called Other {type}>.")
-            self.names.bound.append(
-                ((slot[2],) if slot[2] and type in types else (type, *filter(None, [slot[2]])), type)
-            )
+            if type == TEAM:
+                self.values.check_has_teams(token)
+            called = [slot[2]] if slot[2] else []
+            if type not in types:
+                called = ["Target", type, *called] if type == PLAYER else [type, *called]
+            self.names.bound.append((tuple(called), type))
             types.append(type)
             name = SLOTS[type] if types.count(type) == 1 else f"{SLOTS[type]}{len(types)}"
             return f"{{{name.replace('-', '_')}:{SLOTS[type]}}}"
@@ -177,14 +213,31 @@ class _Checker:
             elif term.data == "manner":
                 column, value = _MANNERS[str(term.children[0])]
                 self._figure(f"{phrase.id}.{column}", value, "flag" if value is True else "number")
+            elif term.data == "once":
+                continue
             elif trees_in(term)[0].data == "tokens":
                 cost = self.values.value(trees_in(term)[0]).parts[0]
                 self._figure(f"{phrase.id}.cost", cost if isinstance(cost, Cost) else Cost(cost), "cost")
             else:
                 price = self.values.of_type(trees_in(term)[0], AMOUNT)
+                pointless.check_known_then(self.names, term, price, phase)
         self.names.phrases.append(phrase)
         self.deeds.append(Deed(phrase, types, price))
-        self.open = self.deeds, phase
+        self.open = self.deeds, Steps(self.values, phase)
+        self.last_action = self.open, self.names.bound
+        if trees_in(tree, "once"):
+            self._once_a_game(tree, phrase)
+
+    def _once_a_game(self, tree: Syntax, phrase: Phrase) -> None:
+        """It comes down to a flag that each Player remembers."""
+        memory = Memory(f"Done With {phrase.id.title()}", PLAYER, FLAG, "", self.number)
+        self.memories.append(memory)
+        self.names.remember(memory)
+        done = Node(asking.remembered, (memory, ME), FLAG)
+        not_yet = Node(asking.negation, (done,), FLAG, "me not to have played it before")
+        self.names.used = set()
+        self._add_step(tree, Node(doing.block, (Node(doing.need, (not_yet,)),)))
+        self._add_step(tree, Node(doing.becomes, (done, flag(asking.constant, True))))
 
     # Other things that a rule brings in
 
@@ -243,6 +296,8 @@ class _Checker:
 
     def _memory(self, tree: Syntax) -> None:
         *owner, type, name = (each for each in tree.children if isinstance(each, Token) and each.type != "SPELL")
+        if TEAM in (*owner, type.removesuffix("s")):
+            self.values.check_has_teams(tree)
         if owner and owner[0] not in HOLDERS:
             raise mistake(
                 owner[0], f"A {name_in(owner[0])} cannot remember.", f"The game can, and each {listed(HOLDERS, 'or')}."
@@ -260,10 +315,11 @@ class _Checker:
         types = ("Stations", "Lines") if token_in(tree, "WAY") == "enter" else ("Lines", "Stations")
         things = self.values.of_type(what, *types)
         words = things.words.partition(" ")[2] if what.data == "one" else f"{things.type[:-1]} that is {things.words}"
-        when = next(map(self.values.condition, condition), flag(asking.both))
+        when = next(map(self.values.provided, condition), flag(asking.both))
         words += f" if {when.words}" if condition else ""
         if condition or things.work is not asking.group:
             things = Node(asking.provided, (when, things), things.type)
+        pointless.check_known_then(self.names, tree, things, "barring")
         self.barrings.append(things._replace(words=words))
 
     def _waiver(self, tree: Syntax) -> None:
@@ -273,37 +329,196 @@ class _Checker:
             raise mistake(ref, f"There is no rule {ref}.", did_you_mean(ref, clauses))
         if clauses[ref].fixed:
             raise mistake(ref, f"Rule {ref} says how the game works, and cannot be set aside.")
-        self.waivers.append((str(ref), next(map(self.values.condition, trees_in(tree)), flag(asking.both))))
+        self.waivers.append((str(ref), next(map(self.values.provided, trees_in(tree)), flag(asking.both))))
+
+    def _ban(self, tree: Syntax) -> None:
+        """It comes down to a trigger that needs the opposite."""
+        values, [event] = self.values, trees_in(tree, "event")
+        party = next((part for part in trees_in(tree) if part.data not in ("event", "proviso")), None)
+        trigger = at_event(self.names, "before", event)
+        if trigger.moment in ("gaining", "shunted"):
+            raise mistake(event, "This cannot be forbidden.", "Forbid the Action by which it comes about.")
+        take_in_hand(self.names, trigger, player_is_mover=True)
+        values.the_event = event
+        forbidden = [values.predicate(ME, event), *map(values.provided, trees_in(tree, "proviso"))]
+        if party and party.data in ("one", "each"):
+            is_of_them = flag(asking.member, ME, values.group(trees_in(party)[0]))
+            forbidden.insert(0, flag(asking.negation, is_of_them) if token_in(tree, "ONLY") else is_of_them)
+        elif party and party.data == "player":
+            is_them = flag(asking.equal, ME, values.value(party))
+            forbidden.insert(0, flag(asking.negation, is_them) if token_in(tree, "ONLY") else is_them)
+        elif party and (party.data != "me" or token_in(tree, "ONLY")):
+            hint = "A ban holds all the time. Remember a flag, and write: a Player who is Stunned may not Move."
+            raise mistake(party, "It is not clear whom this forbids.", hint)
+        if token_in(tree, "ONLY") and trees_in(tree, "proviso"):
+            raise mistake(tree, 'It is not clear what "only" allows here.', 'Write "nobody may ... unless".')
+        self._start(trigger)
+        self._add_step(tree, Node(doing.forbid, (flag(asking.both, *forbidden)._replace(words=values.words(tree)),)))
+        self.open = None
+
+    def _terms_for(self, tree: Syntax) -> tuple[Trigger, Node]:
+        """The Actions that a sentence is about, and the condition on it."""
+        trigger = at_actions(self.names, "before", token_in(tree, "PHRASE"))
+        take_in_hand(self.names, trigger)
+        condition = next(map(self.values.provided, trees_in(tree, "proviso")), flag(asking.both))
+        pointless.check_known_then(self.names, tree, condition, trigger.moment, self._phases(trigger))
+        return trigger, condition
+
+    def _requirement(self, tree: Syntax) -> None:
+        trigger, when = self._terms_for(tree)
+        need = Node(doing.need, (self.values.condition(trees_in(tree)[0]),))
+        self._start(trigger)
+        self._add_step(tree, Node(doing.branch, (when, need, Node(doing.block))) if when.parts else need)
+        self.open = None
+
+    def _pricing(self, tree: Syntax) -> None:
+        trigger, when = self._terms_for(tree)
+        cost = self.values.of_type(trees_in(tree)[0], AMOUNT)
+        pointless.check_known_then(self.names, tree, cost, trigger.moment, self._phases(trigger))
+        sign = str(token_in(tree, "MORE") or "").replace("fewer", "less")
+        self.terms.append(Terms("cost", trigger.ids, trigger.types, when, cost, sign))
+        # Steps that follow an Action's own price are still that Action's.
+        if self.deeds and trigger.ids == {self.deeds[-1].phrase.id} and self.last_action:
+            self.open, self.names.bound = self.last_action
+
+    def _timing(self, tree: Syntax) -> None:
+        trigger, when = self._terms_for(tree)
+        minutes = Node(
+            asking.constant, (whole_number(token_in(tree, "INT") or Token("INT", "0"), limits.FIGURE),), NUMBER
+        )
+        self.terms.append(Terms("minutes", trigger.ids, trigger.types, when, minutes))
 
     # Steps
 
-    def _trigger(self, tree: Syntax) -> None:
-        moment, steps = trees_in(tree)
-        order, move, phrase = (token_in(moment, type) for type in ("ORDER", "MOVE", "PHRASE"))
-        trigger = Trigger(f"{order} {(move or 'action').lower()}" if order else moment.data.replace("_", " "))
-        if phrase:
-            phrases = self.names.actions(phrase)
-            slots = [{SLOT_TYPES.get(gap.slot) for gap in each.gaps} for each in phrases]
-            types = tuple(type for type in SLOTS if all(type in each for each in slots))
-            trigger = trigger._replace(ids=frozenset(each.id for each in phrases), types=types)
-        elif moment.data == "spending":
-            trigger = trigger._replace(types=(TOKENS,))
-        self.names.bound = [((type,), type) for type in trigger.types]
+    def _phases(self, trigger: Trigger) -> list[str]:
+        figures = {**self.rules.figures, **self.figures}
+        return [figures[f"{id}.phase"].value for id in trigger.ids if f"{id}.phase" in figures]
+
+    def _start(self, trigger: Trigger, is_of_one: bool = False) -> Steps:
         self.triggers.append(trigger)
-        self.open = self.triggers, trigger.moment
-        self._more(steps)
+        self.open = self.triggers, Steps(self.values, trigger.moment, is_of_one)
+        return self.open[1]
+
+    def _goes_on(self, sentence: Syntax) -> bool:
+        """Whether a sentence is one more step of the Action or the trigger before it."""
+        if sentence.data != "statement":
+            return sentence.data == "more"
+        party = _first_party(sentence)
+        is_standing = party is not None and party.data == "one" and _only_wins(sentence)
+        return (
+            bool(self.open)
+            and len(trees_in(sentence)) == 1
+            and not is_standing
+            and not (party and event_of_party(party))
+        )
+
+    def _trigger(self, tree: Syntax) -> None:
+        self._at(tree, *trees_in(tree))
+
+    def _statement(self, tree: Syntax) -> None:
+        steps, *moment = trees_in(tree)
+        party, first = _first_party(tree), trees_in(trees_in(steps)[0])[0]
+        if self.open:
+            self._more(steps)
+        elif moment:
+            self._at(tree, moment[0], steps)
+        elif party and (event := event_of_party(party)):
+            check_one_actor(self.values, tree, party)
+            trigger, self.values.the_event = at_event(self.names, "after", event), event
+            take_in_hand(self.names, trigger, player_is_mover=True)
+            self._start(trigger, is_of_one=True)
+            self._more(steps)
+            self.open = None
+        elif first.data == "branch" and len(trees_in(first)) == 2 and _is_alone(first, steps) and _has_event(first):
+            self._at(tree, Tree("happening", first.children[:1], first.meta), trees_in(first)[1])
+        elif len(trees_in(steps)) == 2 and trees_in(steps)[1].data == "proviso" and _has_event(trees_in(steps)[1]):
+            together, proviso = trees_in(steps)
+            self._at(tree, Tree("happening", proviso.children, proviso.meta), Tree("steps", [together], together.meta))
+        elif _only_wins(tree):
+            self._start(Trigger("standing"))
+            self._more(steps)
+            self.open = None
+        else:
+            self._more(steps)
+
+    def _at(self, sentence: Syntax, moment: Syntax, steps: Syntax) -> None:
+        """A trigger: its steps, at a moment that may have a condition of its own."""
+        if moment.data != "happening":
+            trigger = at_moment(self.names, moment)
+            take_in_hand(self.names, trigger)
+            self._start(trigger, is_of_one=str(token_in(moment, "A_TURN")).startswith("their"))
+            self._more(steps)
+            return
+        condition, order = trees_in(moment)[0], str(token_in(moment, "ORDER") or "after")
+        test, event = leading_test(condition), event_in(condition)
+        if not test or not event:
+            if token_in(moment, "ORDER"):
+                raise mistake(moment, "This is no moment.", 'Write "when", or "after a Move, if".')
+            checker = self._start(Trigger("standing" if _only_wins(steps) else "turn ends"))
+            self._add_step(steps, checker.conditional(moment, lambda: checker.step(steps), Node(doing.block)))
+            self.open = None
+            return
+        actor, trigger = trees_in(test)[0], at_event(self.names, order, event)
+        check_one_actor(self.values, sentence, actor)
+        self.values.the_event = event
+        take_in_hand(self.names, trigger, player_is_mover=actor.data in ("one", "they"))
+        checker = self._start(trigger, is_of_one=actor.data == "they")
+        chosen = self.values.chosen(condition)
+        self.guard = flag(asking.member, ME, chosen[0]) if chosen else self.values.condition(condition)
+        self._add_step(steps, checker.step(steps))
 
     def _more(self, tree: Syntax) -> None:
         if not self.open:
             hint = 'It must follow an Action, or a moment such as "after a Move," or "when a Turn ends,".'
-            raise mistake(tree, "Nothing says when this happens.", hint)
-        owners, moment = self.open
-        last, self.names.used = owners[-1], set()
-        step = Steps(self.values, moment).step(tree)
-        if isinstance(last, Deed) and len(last.needs) == len(last.steps) and step.parts[0].work is doing.need:
-            slots = max((index + 1 for index in self.names.used if index < len(last.types)), default=0)
-            last = last._replace(needs=(*last.needs, (slots, step.parts[0].parts[0])))
-        owners[-1] = last._replace(steps=(*last.steps, step))
+            raise mistake(tree, "Nothing says when this happens.", hint, "no-moment")
+        checker, self.names.used = self.open[1], set()
+        had_rolled = checker.has_rolled
+        step = checker.step(tree)
+        if had_rolled and "Roll" in pointless.words_in(step):
+            # The roll may have been on a condition.
+            no_roll = flag(asking.is_nothing, self.names.word(THE_GAME, "Roll"))
+            step = Node(doing.branch, (no_roll, Node(doing.block), step))
+        self._add_step(tree, step)
+
+    def _add_step(self, tree: Syntax, step: Node) -> None:
+        assert self.open
+        owners, checker = self.open
+        last = owners[-1]
+        if isinstance(last, Deed):
+            pointless.check_known_then(self.names, tree, step, checker.moment)
+            if len(last.needs) == len(last.steps) and step.work is doing.block and step.parts[0].work is doing.need:
+                slots = max((index + 1 for index in self.names.used if index < len(last.types)), default=0)
+                last = last._replace(needs=(*last.needs, (slots, step.parts[0].parts[0])))
+            owners[-1] = last._replace(steps=(*last.steps, step))
+            return
+        steps = (*last.steps, step)
+        if self.guard and self.guard.parts:
+            # Every step of the trigger is under the one condition.
+            earlier = last.steps[0].parts[1].parts if last.steps else ()
+            steps = (Node(doing.branch, (self.guard, Node(doing.block, (*earlier, step)), Node(doing.block))),)
+        if step.work is not doing.forbid or last.moment != "before move":
+            pointless.check_known_then(self.names, tree, steps[-1], last.moment, self._phases(last))
+        asks = pointless.words_in(steps[-1]) & {*pointless.ROUTE_WORDS, "Special"}
+        sees_route = last.sees_route or (bool(asks) and (self.names.is_current or step.work is doing.forbid))
+        owners[-1] = last._replace(steps=steps, sees_route=sees_route)
+
+
+def _first_party(statement: Syntax) -> Syntax | None:
+    first = trees_in(trees_in(trees_in(statement)[0])[0])[0]
+    return trees_in(first)[0] if first.data == "effect" else None
+
+
+def _is_alone(step: Syntax, steps: Syntax) -> bool:
+    return [trees_in(together) for together in trees_in(steps)] == [[step]]
+
+
+def _has_event(clause: Syntax) -> bool:
+    return not token_in(clause, "UNLESS") and event_in(trees_in(clause)[0]) is not None
+
+
+def _only_wins(tree: Syntax) -> bool:
+    deeds = [trees_in(effect)[1].data for effect in tree.find_data("effect")]
+    return set(deeds) == {"wins"} and not any(tree.find_pred(lambda part: part.data in ("need", "roll")))
 
 
 def _shape(phrase: Phrase) -> list[str]:

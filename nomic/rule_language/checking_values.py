@@ -1,12 +1,24 @@
 """Check the values and conditions of a rule, and give each its type."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from lark import Token, Tree
 
-from nomic.plugin import Cost, Refusal, did_you_mean, fold_space, limits, listed, quoted
+from nomic.plugin import (
+    Cost,
+    Refusal,
+    Tokens,
+    did_you_mean,
+    fold_space,
+    hookspecs,
+    limits,
+    listed,
+    name_key,
+    quoted,
+    token_kind,
+)
 from nomic.rule_language import asking
 from nomic.rule_language.names import THE_GAME, Names
 from nomic.rule_language.parsing import Syntax, mistake, span_of
@@ -18,20 +30,23 @@ from nomic.rule_language.types import (
     DAY,
     FLAG,
     LINE,
+    MOVE,
     NOTHING,
     NUMBER,
     PLAYER,
     POSSESSION,
     QUADRANT,
     STATION,
+    TEAM,
     TEXT,
     TOKENS,
     ZONE,
     a,
     item_type,
 )
+from nomic.rule_language.vocabulary import WORDS
 
-_ME = Node(asking.me, (), PLAYER, "I")
+ME = Node(asking.me, (), PLAYER, "I")
 _ORDERS = ("more than", "less than", "at least", "at most")
 
 
@@ -56,6 +71,8 @@ class Values:
 
     def __init__(self, text: str, names: Names) -> None:
         self.text, self.names = text, names
+        # The event that sets off the trigger in hand, which has therefore happened.
+        self.the_event: Syntax | None = None
 
     def words(self, tree: Syntax) -> str:
         return fold_space(self.text[slice(*span_of(tree))])
@@ -103,11 +120,17 @@ class Values:
         parts: list[Any] = tree.children
         match tree.data:
             case "me":
-                return _ME
+                return ME
             case "it":
                 return self._it(tree)
+            case "they":
+                return self._they()
+            case "theirs":
+                return self.noun(self._they(), parts[0])
+            case "per" | "so_many" | "share":
+                return self._reckoned(tree)
             case "mine" | "its":
-                return self.noun(_ME if tree.data == "mine" else self._it(tree), parts[0])
+                return self.noun(ME if tree.data == "mine" else self._it(tree), parts[0])
             case "owned":
                 return self.noun(self.value(parts[0]), parts[1])
             case "noun_of":
@@ -125,6 +148,7 @@ class Values:
             case "player":
                 if parts[0] != PLAYER:
                     raise mistake(tree, "Only a Player is named so.", f"Write {parts[1]}, or Player {parts[1]}.")
+                self._check_is_playing(parts[1])
                 return Node(asking.player, (name_in(parts[1]),), PLAYER)
             case "number":
                 return Node(asking.constant, (whole_number(parts[0], limits.NUMBER),), NUMBER)
@@ -145,6 +169,50 @@ class Values:
             raise mistake(tree, "There is nothing in hand for this to stand for.", 'The mover is "I", "me" and "my".')
         return thing
 
+    def _they(self) -> Node:
+        return self.names.in_hand(PLAYER) or ME
+
+    def _check_is_playing(self, token: Token) -> None:
+        players, name = self.names.table.players, name_in(token)
+        if players and name_key(name) not in map(name_key, players):
+            self.names.fault(token, f"No Player is called {quoted(name)}.", did_you_mean(name, players))
+
+    def _reckoned(self, tree: Syntax) -> Node:
+        """`1 Gold for each Station`, `Gold equal to the Roll`, and `all my Gold` are each so many times an amount."""
+        first, last = tree.children[0], trees_in(tree)[-1]
+        if tree.data == "share":
+            whole = self.value(last)
+            if whole.type == NUMBER and whole.work is asking.word and whole.parts[1].type == TOKENS:
+                one = Node(asking.constant, (Tokens.of(token_kind(whole.parts[0])),), TOKENS)
+                whole = Node(asking.arithmetic, ("times", one, whole), TOKENS)
+            whole = self.fitted(last, whole, TOKENS, NUMBER)
+            two = Node(asking.constant, (2,), NUMBER)
+            return Node(asking.arithmetic, ("divided by", whole, two), whole.type) if first == "half" else whole
+        if isinstance(first, Token):
+            each, number = _amount(first), Node(asking.count, (self.group(last),), NUMBER)
+        else:
+            each, number = self.fitted(first, self._named(first, COLOUR), TOKENS), self.of_type(last, NUMBER)
+        return Node(asking.arithmetic, ("times", each, number), each.type)
+
+    def counter(self, holder: Node, tree: Syntax) -> tuple[Node, Node] | None:
+        """Of `2 Points` or `Points equal to the Roll`: whatever Number of the holder's that is, and so many."""
+        if tree.data in ("tokens", "per"):
+            figures, _, name = fold_space(str(tree.children[0])).partition(" ")
+        elif tree.data in ("so_many", "one"):
+            figures, name = "1", self.words(trees_in(tree)[0])
+        else:
+            return None
+        found = self.names.own_word(holder, name) or self.names.own_word(holder, f"{name}s")
+        if not found or found.type != NUMBER or holder.type == TOKENS:
+            return None
+        if tree.data == "so_many":
+            return found, self.of_type(trees_in(tree)[1], NUMBER)
+        number = Node(asking.constant, (min(int(figures[:10]), limits.NUMBER),), NUMBER, self.words(tree))
+        if tree.data == "per":
+            times = Node(asking.count, (self.group(trees_in(tree)[0]),), NUMBER)
+            number = Node(asking.arithmetic, ("times", number, times), NUMBER)
+        return found, number
+
     def _named(self, noun: Syntax, wanted: str) -> Node:
         token = token_in(noun, "NAME")
         assert token
@@ -155,8 +223,14 @@ class Values:
             )
         if thing := names.in_hand(name):
             return thing
-        if names.word(THE_GAME, name):
+        if name == PLAYER:
+            return ME
+        if found := names.word(THE_GAME, name):
+            if found.work is asking.word and name == "Roll" and not names.has_roll:
+                raise mistake(token, "No die has been rolled here.", 'Put "roll a die" before this.', "no-roll")
             return self.noun(THE_GAME, noun)
+        if name == "Drone" and "Drone" in names.table.players:
+            return Node(asking.player, (name,), PLAYER)
         if not (proper := names.proper(token, name, wanted)):
             raise names.unknown(token, name)
         return proper
@@ -172,13 +246,22 @@ class Values:
                 if found
                 else did_you_mean(name, nouns) or f"It has {listed(nouns, most=30) or 'no parts'}."
             )
-            raise mistake(token, f"{quoted(owner.words)} is {a(owner.type)}, and has no {name}.", hint)
+            raise mistake(token, f"{quoted(owner.words)} is {a(owner.type)}, and has no {name}.", hint, "unknown-name")
+        if found.type == TEAM:
+            self.check_has_teams(token)
         return Node(asking.former, (found,), found.type, found.words) if token_in(noun, "FORMER") else found
+
+    def check_has_teams(self, at: Syntax | Token) -> None:
+        if not self.names.table.hooks.has(hookspecs.team_of):
+            raise mistake(at, "This game has no Teams.")
 
     def _list(self, parts: list[Syntax], wanted: str) -> Node:
         first = self.value(parts[0], wanted)
         first = self.fitted(parts[0], first, *COUNTABLE, DAY, NUMBER)
-        return Node(asking.listing, (first, *(self.of_type(part, first.type) for part in parts[1:])), f"{first.type}s")
+        items = (first, *(self.of_type(part, first.type) for part in parts[1:]))
+        if self.names.is_current and all(item.work is asking.constant and item.parts[0] is not None for item in items):
+            return Node(asking.constant, (tuple(item.parts[0] for item in items),), f"{first.type}s")
+        return Node(asking.listing, items, f"{first.type}s")
 
     def _arithmetic(self, left: Syntax, token: Token, right: Syntax) -> Node:
         sign = fold_space(token)
@@ -192,6 +275,29 @@ class Values:
 
     # Groups
 
+    def _is_type(self, name: str) -> bool:
+        return name in COUNTABLE and not self.names.is_given(name)
+
+    def crowd(self, tree: Syntax, *more: Syntax, also: Sequence[Syntax] = ()) -> Node:
+        """A group that acts, or is acted on. Of Players it has only the Active ones, and never the Drone."""
+        things = self.group(tree, *more, also=also)
+        if things.type != "Players" or "Drone" in self.sort_of(tree)[1]:
+            return things
+        with self.names.holding(PLAYER) as player:
+            return things._replace(parts=(things.parts[0], flag(asking.is_playing, player), *things.parts[1:]))
+
+    def chosen(self, condition: Syntax) -> tuple[Node, list[str]] | None:
+        """Of `a Player has 10 Gold and they are at Bank`: those of whom it is true, and the names that each has."""
+        first, *rest = trees_in(condition) if condition.data == "both" else [condition]
+        if first.data != "test" or trees_in(first)[0].data != "one" or self._is_one_thing(trees_in(first)[0]):
+            return None
+        group = trees_in(trees_in(first)[0])[0]
+        return self.crowd(group, first, also=rest), self.sort_of(group)[2]
+
+    def _is_one_thing(self, tree: Syntax) -> bool:
+        token = _bare_name(tree)
+        return bool(token and self.names.proper(token, name_in(token)))
+
     def sort_of(self, tree: Syntax) -> tuple[str, list[str], list[str]]:
         """Of a group such as `Wild Stations`: its type, its adjectives, and the names that one of it goes by."""
         token, *alias = (child for child in tree.children if isinstance(child, Token) and child.type == "NAME")
@@ -202,7 +308,7 @@ class Values:
             for start in range(len(said)):
                 name = " ".join(said[start:])
                 forms = [name, name.removesuffix("s"), name.replace("Termini", "Terminus")]
-                if not type and not adjectives and (noun := next((form for form in forms if form in COUNTABLE), "")):
+                if not type and not adjectives and (noun := next((form for form in forms if self._is_type(form)), "")):
                     type = noun
                     break
                 if adjective := next((form for form in forms if self.names.type_described(form)), ""):
@@ -213,7 +319,7 @@ class Values:
                 hint = (
                     did_you_mean(said[-1], [*known, *self.names.possessions]) or f"The types are {listed(COUNTABLE)}."
                 )
-                raise mistake(token, f"{quoted(' '.join(said))} is no kind of thing.", hint)
+                raise mistake(token, f"{quoted(' '.join(said))} is no kind of thing.", hint, "unknown-name")
             del said[start:]
         return (
             type or str(self.names.type_described(adjectives[0])),
@@ -221,11 +327,16 @@ class Values:
             [*adjectives[:1], *map(name_in, alias)],
         )
 
-    def group(self, tree: Syntax, *more: Syntax, opposite: bool = False) -> Node:
-        """Those of a group that meet any `more` predicate, or with `opposite` that fail it."""
+    def group(self, tree: Syntax, *more: Syntax, opposite: bool = False, also: Sequence[Syntax] = ()) -> Node:
+        """Those of a group that meet the predicates of any `more` clause, or with `opposite` that fail them.
+
+        Each must `also` meet some conditions or provisos.
+        """
         type, adjectives, names = self.sort_of(tree)
+        if type == TEAM:
+            self.check_has_teams(tree)
         other = token_in(tree, "OTHER")
-        unlike = other and (self.names.word(_ME, type) if type != PLAYER else _ME)
+        unlike = other and (self.names.word(ME, type) if type != PLAYER else ME)
         if other and not unlike:
             raise mistake(other, f'"other" means other than mine, and I have no one {type}.')
         source = Node(asking.all_of_type, (type,))
@@ -250,9 +361,15 @@ class Values:
                 noun, predicate = trees_in(part)
                 conditions.append(self.predicate(self.noun(thing, noun), predicate))
             conditions += [self.condition(trees_in(part)[0]) for part in trees_in(tree, "where")]
-            for predicate in more:
-                condition = self.predicate(thing, predicate)
+            for part in trees_in(tree, "who"):
+                if token_in(part, "WHO") == "who" and type != PLAYER:
+                    hint = 'Write "a Player who is at a Terminus and has 2 Gold".'
+                    raise mistake(part, f'"who" follows {a(type)} here, and must follow a Player.', hint)
+                conditions.append(self._predicates(thing, part))
+            for clause in more:
+                condition = self._predicates(thing, clause)
                 conditions.append(flag(asking.negation, condition) if opposite else condition)
+            conditions += [self.provided(each) if each.data == "proviso" else self.condition(each) for each in also]
         return Node(asking.group, (source, *conditions), f"{type}s", self.words(tree))
 
     # Conditions
@@ -262,18 +379,121 @@ class Values:
 
     def _condition(self, tree: Syntax) -> Node:
         parts = trees_in(tree)
+        if chosen := self.chosen(tree):
+            return flag(asking.exists, chosen[0])
         match tree.data:
             case "both" | "either":
                 return flag(asking.both if tree.data == "both" else asking.either, *map(self.condition, parts))
             case "negation":
                 return flag(asking.negation, self.condition(parts[0]))
             case "test":
-                return self.predicate(self.value(parts[0]), parts[1])
+                return self._predicates(self.value(parts[0]), tree)
         quantity, verb = token_in(tree, "QUANTITY") or "some", token_in(tree, "VERB") or "is"
         if tree.data == "exists" and (quantity == "every" or not _is_be(verb)):
             raise mistake(tree, 'Write "there is a", or "there is no".')
-        found = flag(asking.exists, self.group(*parts, opposite=quantity == "every"))
+        clauses = [tree] if tree.data == "quantified" else []
+        found = flag(asking.exists, self.group(parts[0], *clauses, opposite=quantity == "every"))
         return _inflected(verb, found if quantity == "some" else flag(asking.negation, found))
+
+    def provided(self, proviso: Syntax) -> Node:
+        """The condition after an `if` or an `unless`, as one that must hold."""
+        condition = self.condition(trees_in(proviso)[0])
+        if token_in(proviso, "UNLESS"):
+            return Node(asking.negation, (condition,), FLAG, f"not ({condition.words})")
+        return condition
+
+    def _predicates(self, thing: Node, clause: Syntax) -> Node:
+        """All that a clause says of one thing: `has 2 Gold and is at Bank`."""
+        said = [self.predicate(thing, part) for part in trees_in(clause, *_PREDICATES)]
+        joints = {str(each) for each in clause.children if isinstance(each, Token) and each.type == "ALSO"}
+        if len(joints) > 1:
+            raise mistake(clause, 'It is not clear how "and" and "or" go together here.', "Use brackets.")
+        return flag(asking.either if "or" in joints else asking.both, *said) if joints else said[0]
+
+    def _extreme(self, thing: Node, tree: Syntax) -> Node:
+        if thing.type not in COUNTABLE:
+            raise mistake(tree, f"{quoted(thing.words)} is {a(thing.type)}, and cannot be compared so.")
+        which = "most" if str(token_in(tree, "EXTREME")).split()[1] in ("most", "highest") else "fewest"
+        rivals = Node(asking.group, (Node(asking.all_of_type, (thing.type,)),), f"{thing.type}s")
+        with self.names.holding(thing.type) as each:
+            if thing.type == PLAYER:
+                rivals = rivals._replace(parts=(*rivals.parts, flag(asking.is_playing, each)))
+            return flag(asking.extreme, which, thing, rivals, self._measure(each, trees_in(tree)[0]))
+
+    def _measure(self, thing: Node, noun: Syntax) -> Node:
+        """How many of something a thing has."""
+        is_stack = thing.type == STATION and self.words(noun) == TOKENS
+        value = self.names.own_word(thing, "Stack") if is_stack else self.noun(thing, noun)
+        assert value
+        if item_type(value.type):
+            return Node(asking.count, (value,), NUMBER)
+        return self.fitted(noun, self.names.own_word(value, "Total") or value, NUMBER)
+
+    def _comparison(self, thing: Node, tree: Syntax) -> Node:
+        noun, other = trees_in(tree)
+        how = "more than" if token_in(tree, "MORE") == "more" else "less than"
+        return flag(asking.ordered, how, self._measure(thing, noun), self._measure(self.value(other), noun))
+
+    def _event(self, thing: Node, tree: Syntax) -> Node:
+        """That the mover has done this in this Turn. Of the trigger's own event, only the details are in doubt."""
+        verb, is_known = tree.children[0], tree is self.the_event
+        assert isinstance(verb, Token)
+        if thing.type not in (PLAYER, MOVE):
+            raise mistake(tree, f"{quoted(thing.words)} is {a(thing.type)}, and only a Player does this.")
+        tests = [*self._event_details(verb, tree)]
+        if not is_known:
+            tests.insert(0, self._has_happened(verb, tree))
+        if thing.type == PLAYER and thing.work is not asking.me and not (is_known and thing.work is asking.bound):
+            tests.insert(0, flag(asking.equal, thing, ME))
+        happened = tests[0] if len(tests) == 1 else flag(asking.both, *tests)
+        return flag(asking.negation, happened) if "not" in verb.split() else happened
+
+    def _of_move(self, name: str) -> Node:
+        move = self.names.own_word(THE_GAME, "Move")
+        assert move
+        return Node(asking.word, (name, move), FLAG) if name in WORDS[MOVE] else _of_the_game(name)
+
+    def _has_happened(self, verb: Token, tree: Syntax) -> Node:
+        if verb.type in ("GAINS", "SPENDS", "SHUNTED"):
+            raise mistake(tree, "This can only be the moment at which a rule acts.", 'Start a sentence with "when".')
+        if verb.type == "PLAYS":
+            phrase = token_in(tree, "PHRASE")
+            phrases = self.names.playable(phrase) if phrase else self.names.phrases
+            return flag(asking.played, frozenset(each.id for each in phrases))
+        if verb.type == "TURNS":
+            return flag(asking.both)
+        return self._of_move("Pass") if verb.type == "PASSES" else flag(asking.negation, self._of_move("Pass"))
+
+    def _event_details(self, verb: Token, tree: Syntax) -> list[Node]:
+        parts, relation = trees_in(tree), token_in(tree, "RELATION")
+        route, destination = self._of_move("Route"), self._of_move("Destination")
+        if verb.type == "CROSSES":
+            return [self._of_move("Crossing")]
+        if stops := token_in(tree, "INT"):
+            so_far, number = Node(asking.count, (route,), NUMBER), _number(whole_number(stops, limits.NUMBER))
+            return [
+                self._related(tree, so_far, fold_space(relation), number)
+                if relation
+                else flag(asking.equal, so_far, number)
+            ]
+        if not parts or self.words(parts[0]) == TOKENS:
+            return []
+        if verb.type in ("GAINS", "SPENDS"):
+            return [flag(asking.covers, Node(asking.bound, (0,), TOKENS, "the Tokens"), self.of_type(parts[0], AMOUNT))]
+        how = fold_space(relation or "at")
+        place = self.value(
+            parts[0], LINE if how == "on" and parts[0].data == "named" and "Line" in self.words(parts[0]) else STATION
+        )
+        if verb.type == "THROUGH":
+            if place.work is asking.group and place.type == "Stations":
+                return [flag(asking.any_member, route, place)]
+            return [self._any_of(route, lambda each: self._related(tree, each, "at", _outside(place)))]
+        if verb.type == "MOVES":
+            return [self._related(tree, destination, "at", place)]
+        there = self._related(tree, ME, how, place)
+        if verb.type == "LEAVES":
+            return [flag(asking.former, there), flag(asking.negation, self._related(tree, destination, "at", place))]
+        return [flag(asking.former, there) if "start" in verb else there]
 
     def adjective(self, at: Syntax | Token, thing: Node, name: str) -> Node:
         found = self.names.word(thing, name)
@@ -304,12 +524,21 @@ class Values:
     def predicate(self, thing: Node, tree: Syntax) -> Node:
         verb = tree.children[0]
         assert isinstance(verb, Token)
+        if tree.data == "event":
+            return self._event(thing, tree)
+        if tree.data == "extreme":
+            return _inflected(verb, self._extreme(thing, tree))
+        if tree.data == "comparison":
+            return _inflected(verb, self._comparison(thing, tree))
+        if tree.data == "parity":
+            is_even = token_in(tree, "PARITY") == "even"
+            return _inflected(verb, flag(asking.is_even, self.fitted(tree, thing, NUMBER), is_even))
         if verb.type == "HOLDS":
             return _inflected(verb, self.fitted(tree, thing, FLAG))
         if verb.type == "PLAYED":
             if thing.work is not asking.me:
                 raise mistake(tree, "Only the mover has played anything.", 'Write "I played".')
-            phrases = self.names.actions(token_in(tree, "PHRASE") or verb)
+            phrases = self.names.playable(token_in(tree, "PHRASE") or verb)
             played = flag(asking.played, frozenset(phrase.id for phrase in phrases))
             return flag(asking.negation, played) if "not" in verb.split() else played
         relation, other = token_in(tree, "RELATION"), trees_in(tree)[0]
@@ -328,8 +557,8 @@ class Values:
         other = self.value(tree, thing.type)
         if other.type == NOTHING:
             return flag(asking.is_nothing, thing)
-        if tree.data == "one" and item_type(other.type):
-            return flag(asking.among, self.fitted(tree, thing, item_type(other.type)), other)
+        if item_type(other.type) and (tree.data == "one" or (tree.data == "list" and not item_type(thing.type))):
+            return self._among(self.fitted(tree, thing, item_type(other.type)), other)
         if other.type == NUMBER and (number := self.coerced(thing, NUMBER)):
             thing = number
         return flag(asking.equal, thing, self.fitted(tree, other, thing.type))
@@ -338,7 +567,12 @@ class Values:
         if how in _ORDERS:
             return flag(asking.ordered, how, self.fitted(tree, thing, NUMBER), self.fitted(tree, other, NUMBER))
         if (item := item_type(other.type)) and how != "next to" and (one := self.coerced(thing, item)):
-            return flag(asking.among, one, other)
+            return self._among(one, other)
+        if item == STATION and other.work is asking.group and how == "next to" and self.names.is_current:
+            near = Node(asking.neighbours, (self.fitted(tree, thing, STATION),), "Stations")
+            return flag(asking.any_member, near, other)
+        if other.type == TEAM and thing.type == PLAYER:
+            return flag(asking.equal, self.names.word(thing, TEAM), other)
         if item:
             return self._any_of(other, lambda each: self._related(tree, _outside(thing), how, each))
         if how == "next to":
@@ -351,6 +585,11 @@ class Values:
             return flag(asking.within, self.fitted(tree, thing, STATION), other)
         return flag(asking.equal, self.fitted(tree, thing, STATION), self.fitted(tree, other, STATION))
 
+    def _among(self, one: Node, things: Node) -> Node:
+        if things.work is not asking.group or not self.names.is_current:
+            return flag(asking.among, one, things)
+        return flag(asking.member, one, things)
+
     def _any_of(self, things: Node, test: Callable[[Node], Node]) -> Node:
         with self.names.holding(item_type(things.type)) as each:
             return flag(asking.exists, Node(asking.group, (things, test(each)), things.type, things.words))
@@ -361,6 +600,8 @@ class Values:
             raise mistake(relation or tree, 'After "has" this cannot be read.', "Write: I have more than 2 Gold.")
         if thing.type == STATION and tree.data == "quoted":
             return flag(asking.spells, thing, self.value(tree, TEXT))
+        if counter := self.counter(thing, tree):
+            return flag(asking.ordered, how, *counter)
         if self.words(tree) in ("Tokens", "a Token"):
             what = Node(asking.constant, (Cost(any=1),), AMOUNT)
         else:
@@ -378,6 +619,17 @@ class Values:
         amount = Node(asking.one_more, (amount,), AMOUNT) if how in ("more than", "at most") else amount
         covers = flag(asking.covers, self.fitted(tree, holding, TOKENS), amount)
         return flag(asking.negation, covers) if how in ("less than", "at most") else covers
+
+
+_PREDICATES = ("predicate", "extreme", "parity", "comparison", "event")
+
+
+def _number(number: int) -> Node:
+    return Node(asking.constant, (number,), NUMBER, str(number))
+
+
+def _of_the_game(name: str) -> Node:
+    return Node(asking.word, (name, THE_GAME), WORDS[THE_GAME.type][name].type, f"the {name}")
 
 
 def _outside(node: Node) -> Node:

@@ -3,15 +3,35 @@
 import re
 from typing import Any
 
-from nomic.plugin import PLASTIC, Cost, Place, Refusal, SpecialMove, Tokens, Turn, first_held, limits, listed, quoted
+from nomic.plugin import (
+    PLASTIC,
+    Cost,
+    Piece,
+    Place,
+    Refusal,
+    SpecialMove,
+    Table,
+    Tokens,
+    Turn,
+    first_held,
+    limits,
+    listed,
+    quoted,
+    unreadable,
+)
 from nomic.rule_language import asking
-from nomic.rule_language.memory import recall, remember, told
+from nomic.rule_language.closed import Closed
+from nomic.rule_language.memory import Remembered, recall, remember, told
 from nomic.rule_language.rule import Node
-from nomic.rule_language.scope import Scope
-from nomic.rule_language.types import POSSESSION, STATION, item_type, shown
+from nomic.rule_language.scope import Scope, keep_pending, pending
+from nomic.rule_language.turn_order import miss_turns
+from nomic.rule_language.types import PLAYER, POSSESSION, STATION, item_type, shown
 from nomic.rule_language.vocabulary import WORDS, piece_of, stack_of
 from nomic.vanilla import DRONE, MC, give, has_quality, restack, take, token_stacks, win
 from nomic.vanilla.possessions import check_exists
+
+# How a Piece is said to have moved, where a rule has moved it.
+BY_A_RULE = "goes to"
 
 
 def _turn(scope: Scope) -> Turn:
@@ -19,22 +39,63 @@ def _turn(scope: Scope) -> Turn:
     return scope.turn
 
 
-def _is_timeout(scope: Scope) -> bool:
-    """No step refuses a Timeout, or a rule could leave a game with no way on."""
+def _cannot_refuse(scope: Scope) -> bool:
+    """No step refuses a Timeout, or a rule could leave a game with no way on. Nor may a roll make a Play illegal."""
     move = _turn(scope).play.move
-    return bool(move and move.timeout)
+    return scope.is_late or bool(move and move.timeout)
 
 
 def block(scope: Scope, *steps: Node) -> None:
-    """In a Timeout, a step that would be illegal is left out."""
+    """Where nothing can be refused, a step that would be illegal is left out."""
     for step in steps:
+        if scope.put_off is not None:
+            scope.put_off.append((step, tuple(scope.bound)))
+            continue
         in_hand = len(scope.bound)
         try:
             scope(step)
         except Refusal as refusal:
-            if not _is_timeout(scope) or refusal.outcome != "illegal":
+            if not _cannot_refuse(scope) or refusal.outcome != "illegal":
                 raise
             del scope.bound[in_hand:]
+
+
+def together(scope: Scope, *steps: Node) -> None:
+    """Effects joined by `and` read their values before any of them is made."""
+    block(scope, *[ready for step in steps for ready in _as_things_stand(scope, step)])
+
+
+def _as_things_stand(scope: Scope, step: Node) -> list[Node]:
+    if step.work in (block, together):
+        return [ready for part in step.parts for ready in _as_things_stand(scope, part)]
+    if step.work is branch:
+        return _as_things_stand(scope, step.parts[1] if scope(step.parts[0]) else step.parts[2])
+    if step.work is loop:
+        steps = []
+        for thing in scope(step.parts[0]):
+            scope.bound.append(thing)
+            steps.append(Node(with_in_hand, (thing, *_as_things_stand(scope, step.parts[1]))))
+            scope.bound.pop()
+        return steps
+    if step.work not in EFFECTS or step.work is must_move:
+        return [step]
+    return [step._replace(parts=tuple(_read(scope, step, place) for place in range(len(step.parts))))]
+
+
+def _read(scope: Scope, effect: Node, place: int) -> Any:
+    """One part of an effect, with its value fixed. What is to be set stays itself, but its owner is fixed."""
+    part = effect.parts[place]
+    if not isinstance(part, Node):
+        return part
+    is_store = effect.work in (gains, loses, gives) and place != 1 and part.type not in (PLAYER, STATION)
+    if is_store or (effect.work is becomes and not place):
+        what, owner = part.parts
+        return part._replace(parts=(what, owner._replace(work=asking.constant, parts=(scope(owner),))))
+    return part._replace(work=asking.constant, parts=(scope(part),))
+
+
+def with_in_hand(scope: Scope, thing: Any, *steps: Node) -> None:
+    scope.meets(thing, Node(block, steps))
 
 
 def branch(scope: Scope, condition: Node, then: Node, otherwise: Node) -> None:
@@ -43,12 +104,15 @@ def branch(scope: Scope, condition: Node, then: Node, otherwise: Node) -> None:
 
 def loop(scope: Scope, things: Node, body: Node) -> None:
     for thing in scope(things):
-        scope.meets(thing, body)
+        if scope.put_off is None:
+            scope.meets(thing, body)
+        else:
+            scope.put_off.append((body, (*scope.bound, thing)))
 
 
 def need(scope: Scope, condition: Node) -> None:
     turn, rule = _turn(scope), scope.rule
-    if _is_timeout(scope) or scope(condition):
+    if _cannot_refuse(scope) or scope(condition):
         return
     message = f"This needs {quoted_whole(condition.words)}."
     if turn.explains and (
@@ -56,6 +120,12 @@ def need(scope: Scope, condition: Node) -> None:
     ):
         message += f" As it is, {facts}."
     turn.forbid(f"{rule.number}/house" if condition.words in rule.house else rule.number, message)
+
+
+def forbid(scope: Scope, forbidden: Node) -> None:
+    """Like `need`, for a sentence that says what may not be done."""
+    if not _cannot_refuse(scope) and scope(forbidden):
+        _turn(scope).forbid(scope.rule.number, f"The rule says that {quoted_whole(forbidden.words)}.")
 
 
 def quoted_whole(words: str) -> str:
@@ -84,9 +154,19 @@ def assign(scope: Scope, target: Node, value: Any) -> None:
             set_word(scope, thing, value)
         return
     was = recall(table, what, thing)
+    if table.rules.edition >= 3 and value and _size(table) + _weight(value) - _weight(was) > limits.REMEMBERED:
+        raise scope.too_much(f"Enacted rules may remember {limits.REMEMBERED:,} things, and this would be more.")
     remember(table, what, thing, tuple(sorted(set(value or ()))) if item_type(what.type) else value, str(scope.me))
     if (now := recall(table, what, thing)) != was and what.spell != "Turn":
         table.log(told(what, thing, now), scope.rule.number)
+
+
+def _weight(value: Any) -> int:
+    return len(value) if isinstance(value, tuple) else int(bool(value))
+
+
+def _size(table: Table) -> int:
+    return sum(_weight(kept.value) for kept in table.get(Remembered).kept.values())
 
 
 def becomes(scope: Scope, target: Node, value: Node) -> None:
@@ -184,7 +264,11 @@ def gives(scope: Scope, giver: Node, what: Node, gainer: Node) -> None:
 
 def pays(scope: Scope, what: Node) -> None:
     turn, amount = _turn(scope), scope(what)
-    if amount is None or _is_timeout(scope):
+    if scope.me != turn.mover:
+        # Whoever has been Shunted, or given something, pays what they have.
+        loses(scope, Node(asking.me, (), PLAYER), what)
+        return
+    if amount is None or _cannot_refuse(scope):
         return
     if not asking.is_covered(turn.player.tokens, amount):
         turn.forbid(scope.rule.number, f"This costs {amount}; {turn.mover} has {turn.player.tokens}.")
@@ -199,33 +283,103 @@ def goes(scope: Scope, who: Node, where: Node) -> None:
         return
     lines = turn.board.usual_lines(station)
     place = Place(station, piece.place.line if piece.place.line in lines else lines[0])
+    _put(scope, piece, place)
+
+
+def _put(scope: Scope, piece: Piece, place: Place) -> None:
+    _check_place(scope, piece, place)
+    _turn(scope).displace(piece.name, place, scope.rule.number, BY_A_RULE)
+
+
+def _check_place(scope: Scope, piece: Piece, place: Place) -> None:
+    turn = _turn(scope)
     if piece.name == turn.piece:
         turn.check_leap(place)
-    elif station == MC:
+    elif place.station == MC:
         turn.forbid(scope.rule.number, "No rule may send another Player's Piece to MC.")
-    turn.displace(piece.name, place, scope.rule.number, "goes to")
+    elif rule := turn.get(Closed).by_rule.get(place.station):
+        turn.forbid(rule, f"{place.station} is Closed.")
 
 
-def must_move(scope: Scope, where: Node) -> None:
+def swaps(scope: Scope, one: Node, other: Node) -> None:
+    """Each takes the other's Station and Line."""
+    first, second = (piece_of(scope, player) if player else None for player in (scope(one), scope(other)))
+    if first and second and first.place and second.place and first.name != second.name:
+        here, there = Place(*first.place[:2]), Place(*second.place[:2])
+        _check_place(scope, second, here)
+        _put(scope, first, there)
+        _put(scope, second, here)
+
+
+def must_move(scope: Scope, where: Node, is_offered: bool) -> None:
     turn, stations = _turn(scope), scope(where) or ()
-    if _is_timeout(scope):
+    if _cannot_refuse(scope) or (is_offered and not stations):
         return
     if not stations:
         raise turn.illegal(scope.rule.number, f"There is no Station to Move to: {where.words} is nothing.")
-    turn.grant(SpecialMove(stations, scope.rule.number, listed(stations, "or")))
+    special = SpecialMove(stations, scope.rule.number, listed(stations, "or"), is_offered)
+    if is_offered and (turn.granted or not turn.action):
+        keep_pending(turn, offers=(*pending(turn).offers, special))
+    else:
+        turn.grant(special)
 
 
-def wins(scope: Scope, who: Node) -> None:
-    if (player := scope(who)) not in (None, DRONE) and not scope.table.winners:
-        win(scope.table, player)
+def misses(scope: Scope, who: Node, turns: int) -> None:
+    if player := scope(who):
+        miss_turns(scope.table, player, turns, scope.rule.number)
+
+
+def goes_again(scope: Scope) -> None:
+    """Only whoever is playing can, and not by timing out."""
+    turn = _turn(scope)
+    if scope.me == turn.mover and not (turn.play.move and turn.play.move.timeout):
+        keep_pending(turn, goes_again=scope.rule.number)
+
+
+def wins(scope: Scope, who: Node, as_the_turn_ends: bool) -> None:
+    turn, player = _turn(scope), scope(who)
+    if player in (None, DRONE):
+        return
+    if as_the_turn_ends:
+        keep_pending(turn, winners=tuple(dict.fromkeys((*pending(turn).winners, (player, scope.rule.number)))))
+    elif not turn.winners:
+        win(turn, player, scope.rule.number)
+
+
+def roll(scope: Scope, dice: int, sides: int) -> None:
+    """The dice come from the record, as the Turn ends. Where it has none yet, the rest of the rule is left undone."""
+    turn = _turn(scope)
+    if not scope.is_late:
+        scope.put_off = [(Node(roll, (dice, sides)), tuple(scope.bound))]
+        return
+    used = pending(turn).dice
+    if used + dice > limits.DICE:
+        turn.remark(f"A Turn may have {limits.DICE} rolls, so rule {scope.rule.number} makes no more.")
+        scope.put_off = []
+        return
+    rolls = turn.envelope.rolls[used : used + dice]
+    if any(not 1 <= number <= sides for number in rolls):
+        raise unreadable(f"A die of {sides} cannot show {listed(rolls)}.", "Mend the @roll above this Play.")
+    if len(rolls) < dice or turn.die_wanted:
+        turn.die_wanted = turn.die_wanted or sides
+        turn.remark(f"Rule {scope.rule.number} rolls a die as the Play is posted, and what comes of it is not known.")
+        scope.put_off = []
+        return
+    keep_pending(turn, dice=used + dice)
+    scope.roll = sum(rolls)
+    turn.log(f"{scope.me} rolls {listed(rolls, most=limits.DICE)}", scope.rule.number)
 
 
 def decides(scope: Scope) -> None:
     hint = "The Referee may let the Play stand with @allow."
     turn = _turn(scope)
-    if not _is_timeout(scope):
+    if not _cannot_refuse(scope):
         raise turn.rules.undecided(scope.rule.number, "This rule leaves it to the Referee.", hint, turn.span)
 
 
 def say(scope: Scope, text: str) -> None:
-    scope.table.log(text, scope.rule.number)
+    if not any(event.text == text for event in scope.table.events[-limits.RULE_EVENTS :]):
+        scope.table.log(text, scope.rule.number)
+
+
+EFFECTS = (becomes, gains, loses, gives, pays, goes, swaps, must_move, misses, goes_again, wins)

@@ -5,12 +5,16 @@ from importlib.metadata import entry_points
 
 from attrs import evolve
 
+from nomic.engine.faults import BrokenPlugin
 from nomic.model.phrase import Phrase
 from nomic.plugin import FrozenMap, Refusal, Ruleset, Table, did_you_mean, limits, listed, quoted, unreadable
-from nomic.rule_language.checking import checked
+from nomic.rule_language.closed import Closed
 from nomic.rule_language.memory import Remembered, forget_all_but, memories
-from nomic.rule_language.parsing import parse_rule, plain
+from nomic.rule_language.mending import mended
+from nomic.rule_language.names import Names
+from nomic.rule_language.reading import number_in, read_rule
 from nomic.rule_language.rule import Rule
+from nomic.rule_language.turn_order import Misses, Streak
 from nomic.vanilla.lost import recovered_rules
 from nomic.vanilla.manoeuvres import Progress
 from nomic.vanilla.possessions import catalogue, take
@@ -18,7 +22,14 @@ from nomic.vanilla.possessions import catalogue, take
 
 def enact(table: Table, text: str, phrases: Sequence[Phrase]) -> None:
     """A rule with the number of an enacted one takes its place. `phrases` are those of the plugins' Actions."""
-    _put(table, Rule(str(parse_rule(plain(text)).children[0]), text), phrases)
+    number = number_in(text, table.rules)
+    before = table.fork()
+    try:
+        _put(table, Rule(number, text), phrases)
+    except Refusal as refusal:
+        if not table.envelope.explain or isinstance(refusal, BrokenPlugin):
+            raise
+        raise mended(refusal, text, lambda other: _put(before.fork(), Rule(number, other), phrases)) from None
 
 
 def adopt(table: Table, id: str, phrases: Sequence[Phrase]) -> None:
@@ -64,11 +75,17 @@ def _put(table: Table, rule: Rule, phrases: Sequence[Phrase]) -> None:
         _add(table, rule, phrases)
     title = table.rules._written[rule.number].title
     table.log(f"Rule {rule.number}, {title}, is {'amended' if old else 'in force'}", rule.number)
+    if old:
+        table.remark(f"It replaces the rule that had that number, {old.title}.")
+    if meaning := table.rules._written[rule.number].meaning:
+        table.remark(meaning)
 
 
 def _add(table: Table, source: Rule, phrases: Sequence[Phrase]) -> None:
+    """A source that has been checked before has its title."""
     rules = table.rules
-    rule = checked(source.text, table, list(rules._written.values()), [*phrases, *rules._enacted.values()])
+    earlier, phrases = list(rules._written.values()), [*phrases, *rules._enacted.values()]
+    rule = read_rule(source.text, source.number, lambda: Names(table, earlier, phrases, is_new=not source.title))
     rule = _as_recovered(rule, source.adopted) if source.adopted else rule
     table.rules = evolve(
         rules,
@@ -155,6 +172,12 @@ def _clear_away(table: Table, was: Ruleset) -> None:
         items = kept.value if new[name].type == "Possessions" else [kept.value] * (new[name].type == "Possession")
         if not possessions.issuperset(items):
             forget_all_but(table, new.keys() - {name})
+    closed = {station: number for station, number in table.get(Closed).by_rule.items() if number in rules._written}
+    table.put(Closed(FrozenMap(closed)))
+    if not any(rule.changes_order for rule in rules._written.values()):
+        table.put(Streak())
+        for name in table.players:
+            table.put_on_player(name, Misses())
     manoeuvres = {rules.value(f"{key}.name", str) for key in rules.members("manoeuvre")}
     for name, player in table.players.items():
         for possession in player.possessions:

@@ -5,7 +5,20 @@ from typing import Any, NamedTuple
 
 from nomic.plugin import FrozenMap, Mark, Ruleset, Section, Table, Tokens, directive, hookimpl, quoted, unreadable
 from nomic.rule_language.rule import Memory
-from nomic.rule_language.types import FLAG, GAME, NUMBER, STATION, TOKENS, item_type, read_value, shown, stations_of
+from nomic.rule_language.types import (
+    FLAG,
+    GAME,
+    NUMBER,
+    PLAYER,
+    STATION,
+    TEAM,
+    TOKENS,
+    everything,
+    item_type,
+    read_value,
+    shown,
+    stations_of,
+)
 
 _THE_GAME = "the game"
 _FOR_GOOD = "for good"
@@ -52,10 +65,12 @@ def told(memory: Memory, holder: Any, value: Any) -> str:
         return f"{memory.name} {'holds' if value else 'has ended'}"
     if memory.type == FLAG:
         return f"{whose} is {'' if value else 'no longer '}{memory.name}"
-    return f"{whose}'s " * bool(whose) + f"{memory.name}: {shown(memory.type, value)}"
+    return f"{whose}'s {memory.name}: {shown(memory.type, value)}".removeprefix("'s ")
 
 
 def _entries(table: Table) -> Iterator[tuple[Memory, Any, Kept]]:
+    if Remembered not in table.slices:
+        return
     known = table.rules.derived(memories)
     for (name, holder), kept in sorted(table.get(Remembered).kept.items(), key=lambda entry: str(entry[0])):
         yield known[name], holder, kept
@@ -67,7 +82,7 @@ def forget_all_but(table: Table, names: set[str]) -> None:
 
 @hookimpl
 def pass_turn(table: Table, player: str) -> None:
-    for memory, holder, kept in _entries(table) if table.get(Remembered).kept else ():
+    for memory, holder, kept in _entries(table):
         if kept.fresh:
             remember(table, memory, holder, kept.value, kept.author, fresh=False)
         elif memory.spell == "Turn":
@@ -81,18 +96,23 @@ def _lapse(table: Table, memory: Memory, holder: Any) -> None:
     table.log(told(memory, holder, blank(memory.type)), memory.rule)
 
 
+def _has_left(table: Table, type: str, thing: Any) -> bool:
+    return type in (PLAYER, TEAM) and thing not in everything(table, type)
+
+
 @hookimpl
 def settle(table: Table) -> None:
     """A Player who has left is forgotten, and so is the Round of one who is not Active."""
     players = table.players
-    for memory, holder, kept in _entries(table) if table.get(Remembered).kept else ():
-        gone = (memory.holder == "Player" and holder not in players) or (
-            memory.type == "Player" and kept.value not in players
-        )
-        if gone or (kept.author and not (kept.author in players and players[kept.author].active)):
+    for memory, holder, kept in _entries(table):
+        if (
+            _has_left(table, memory.holder, holder)
+            or _has_left(table, memory.type, kept.value)
+            or (kept.author and not (kept.author in players and players[kept.author].active))
+        ):
             _lapse(table, memory, holder)
-        elif memory.type == "Players":
-            left = tuple(name for name in kept.value if name in players)
+        elif item_type(memory.type) in (PLAYER, TEAM):
+            left = tuple(each for each in kept.value if not _has_left(table, item_type(memory.type), each))
             remember(table, memory, holder, left, kept.author, kept.fresh)
 
 
@@ -123,7 +143,7 @@ def marks(table: Table) -> Iterator[Mark]:
         values = kept.value if item_type(memory.type) else [kept.value]
         for type, thing in [(memory.holder, holder), *((item_type(memory.type) or memory.type, v) for v in values)]:
             if type == STATION:
-                whose = f"{holder}'s {memory.name}" if memory.holder == "Player" else memory.name
+                whose = f"{holder}'s {memory.name}" if memory.holder in (PLAYER, TEAM) else memory.name
                 yield Mark(thing, "flag", label if memory.holder == STATION else whose, meaning=meaning)
             else:
                 yield from (Mark(at, "shade", meaning=meaning) for at in stations_of(table, type, thing))

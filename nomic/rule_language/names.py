@@ -6,12 +6,14 @@ from contextlib import contextmanager
 
 from lark import Token
 
+from nomic.engine.form import barred_by
+from nomic.model.dated import is_being_added
 from nomic.model.names import name_key
 from nomic.model.phrase import Gap, Phrase
 from nomic.notation.matching import words_of
-from nomic.plugin import TOKEN_NAMES, Table, did_you_mean, fold_space, listed, quoted
+from nomic.plugin import TOKEN_NAMES, Table, did_you_mean, fold_space, hookspecs, listed, quoted
 from nomic.rule_language import asking
-from nomic.rule_language.parsing import mistake
+from nomic.rule_language.parsing import Syntax, mistake
 from nomic.rule_language.rule import Definition, Memory, Node, Rule
 from nomic.rule_language.types import (
     COLOUR,
@@ -21,16 +23,18 @@ from nomic.rule_language.types import (
     FLAG,
     GAME,
     LINE,
+    PLAYER,
     POSSESSION,
     QUADRANT,
     SLOTS,
     STATION,
+    TEAM,
     ZONE,
     a,
     everything,
     item_type,
 )
-from nomic.rule_language.vocabulary import PARTS, WORDS
+from nomic.rule_language.vocabulary import LATER_WORDS, PARTS, WORDS
 
 THE_GAME = Node(asking.constant, ("",), GAME, "the game")
 # The types of the slots of the game's own Actions.
@@ -47,9 +51,12 @@ def _leading_words(phrase: Phrase) -> list[str]:
 
 
 class Names:
-    """`earlier` are the rules enacted before the one being checked, and `phrases` those of every Action in the game."""
+    """`earlier` are the rules enacted before the one being checked, and `phrases` those of every Action in the game.
 
-    def __init__(self, table: Table, earlier: Sequence[Rule], phrases: Iterable[Phrase]) -> None:
+    The rule `is_new` unless it is only being checked again, because another has changed.
+    """
+
+    def __init__(self, table: Table, earlier: Sequence[Rule], phrases: Iterable[Phrase], is_new: bool) -> None:
         self.table, self.phrases = table, list(phrases)
         self.memories = {memory.name: memory for rule in earlier for memory in rule.memories}
         self.definitions = {each.name: each for rule in earlier for each in rule.definitions}
@@ -57,17 +64,44 @@ class Names:
         # The things in hand, outermost first: the names that each goes by, and its type.
         self.bound: list[tuple[tuple[str, ...], str]] = []
         self.used: set[int] = set()
+        self.is_new, self.is_current = is_new, table.rules.edition >= 3
+        # Whether a step above has rolled a die.
+        self.has_roll = False
+
+    def fault(self, at: Syntax | Token, message: str, hint: str = "", always: bool = False) -> None:
+        """Refuse what would not work. Before edition 3 a stored game may hold it, so only a new one is refused."""
+        if always or (self.is_new and (self.is_current or is_being_added(self.table.envelope))):
+            raise mistake(at, message, hint)
+
+    def needs_edition_3(self, at: Syntax | Token, before: str) -> None:
+        if not self.is_current:
+            message = f"This would not do what it says, since in edition {self.table.rules.edition} {before}."
+            self.fault(at, message, "The Speaker can move the game up with @edition 3.")
+
+    def is_given(self, name: str) -> bool:
+        """Whether a rule has given one of the language's later words a meaning of its own."""
+        if name not in LATER_WORDS:
+            return False
+        return name in self.memories or name in self.definitions or name in self.possessions
 
     @contextmanager
-    def holding(self, type: str, *names: str) -> Iterator[Node]:
-        self.bound.append(((type, *names), type))
+    def mover_as_the_player(self) -> Iterator[None]:
+        """For a while, `the Player` and `they` are not any Player in hand."""
+        was = self.bound
+        self.bound = [(tuple(name for name in names if name != PLAYER), type) for names, type in was]
+        yield
+        self.bound = was
+
+    @contextmanager
+    def holding(self, type: str, *names: str, is_named: bool = True) -> Iterator[Node]:
+        self.bound.append(((type, *names) if is_named else (), type))
         yield Node(asking.bound, (len(self.bound) - 1,), type, f"the {(type, *names)[-1]}")
         self.bound.pop()
 
     def in_hand(self, name: str | None) -> Node | None:
         """The innermost thing that goes by a name. With no name, the innermost of all."""
         for index, (names, type) in reversed(list(enumerate(self.bound))):
-            if name is None or name in names:
+            if names and (name is None or name in names):
                 self.used.add(index)
                 return Node(asking.bound, (index,), type, f"the {names[-1]}")
         return None
@@ -75,7 +109,7 @@ class Names:
     def own_word(self, owner: Node, name: str) -> Node | None:
         words = f"{owner.words}'s {name}" if owner.type != GAME else f"the {name}"
         memory, definition = self.memories.get(name), self.definitions.get(name)
-        if word := WORDS.get(owner.type, {}).get(name):
+        if (word := WORDS.get(owner.type, {}).get(name)) and not self.is_given(name):
             return Node(asking.word, (name, owner), word.type, words)
         if memory and memory.holder == owner.type:
             return Node(asking.remembered, (memory, owner), memory.type, words)
@@ -128,8 +162,17 @@ class Names:
             found[STATION] = stations[0]
         if line := board.line_called(name) or board.line_called(name.removesuffix(" Line")):
             found[LINE] = line
+        if name.endswith(" Team") and not found and (team := self._team(name.removesuffix(" Team"))):
+            found[TEAM] = team
         type = next((each for each in (wanted, item_type(wanted), *found) if each in found), "")
         return Node(asking.constant, (found[type],), type, name) if type else None
+
+    def _team(self, name: str) -> str | None:
+        """A GSD has its rules above its Players, so until there are Players any Team will do."""
+        if not self.table.hooks.has(hookspecs.team_of) or any(each == f"{name} Team" for each in self.memories):
+            return None
+        teams = everything(self.table, TEAM)
+        return name if name in teams or not (self.table.players and self.is_new) else None
 
     def unknown(self, token: Token, name: str) -> Exception:
         board = self.table.board
@@ -149,15 +192,16 @@ class Names:
             did_you_mean(name, known)
             or f"A Player is written Player {quoted(name)}. A rule must bring in a new name before it uses it."
         )
-        return mistake(token, f"Nothing is called {quoted(name)}.", hint)
+        return mistake(token, f"Nothing is called {quoted(name)}.", hint, kind="unknown-name")
 
     def check_new(self, token: Token, name: str) -> None:
-        taken = [*(each for words in WORDS.values() for each in words), *SLOTS, *self.memories, *self.definitions]
+        taken = {*(each for words in WORDS.values() for each in words), *SLOTS, *(f"{type}s" for type in SLOTS)}
+        taken = (taken - set(LATER_WORDS)) | self.memories.keys() | self.definitions.keys()
         if not re.fullmatch(r"[^\W\d_][\w' -]{0,39}", name):
             raise mistake(
                 token, f"{quoted(name)} cannot be a name.", "A name has up to 40 letters, figures and hyphens."
             )
-        if name in taken or name.removesuffix("s") in SLOTS or self.proper(token, name):
+        if name in taken or ((other := self.proper(token, name)) and other.type != TEAM):
             raise mistake(token, f"The name {quoted(name)} is taken.", "Choose another.")
 
     def remember(self, memory: Memory) -> None:
@@ -165,6 +209,13 @@ class Names:
 
     def define(self, definition: Definition) -> None:
         self.definitions[definition.name] = definition
+
+    def playable(self, token: Token) -> list[Phrase]:
+        """Like `actions`, for a sentence that would do nothing unless one of them could be played."""
+        phrases, rows = self.actions(token), self.table.rules.actions
+        if all(each.of or (each.id in rows and barred_by(self.table, rows[each.id])) for each in phrases):
+            self.fault(token, f"{fold_space(token)} is no Action that can be played in this game.")
+        return phrases
 
     def actions(self, token: Token) -> list[Phrase]:
         """The Actions that `[Blocking]` names: those with just these fixed words, or else that start with them."""
@@ -182,4 +233,6 @@ class Names:
                 ]
                 return signed or found
         known = [f"[{fold_space(re.sub('{[^{}]*}', '', phrase.pattern))}]" for phrase in self.phrases]
-        raise mistake(token, f"There is no Action {fold_space(token)} in this game.", did_you_mean(token, known))
+        raise mistake(
+            token, f"There is no Action {fold_space(token)} in this game.", did_you_mean(token, known), "unknown-action"
+        )

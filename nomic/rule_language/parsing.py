@@ -2,20 +2,18 @@
 
 import re
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from nomic.model import limits
 from nomic.model.bundled import bundled
 from nomic.model.names import did_you_mean, fold_space, listed, plain_marks, quoted
-from nomic.model.verdict import Refusal, Span, unreadable
+from nomic.model.verdict import Outcome, Problem, Refusal, Span, unreadable
 
 Syntax = Tree[Token]
 
-_SHAPE = (
-    'A rule reads like this: 1.7.60 "Buffers": [Buffers] is a Post-Move Action, costing 1 Blue; then I gain 1 Green'
-)
+_SHAPE = 'A rule reads like this: "Buffers": [Buffers] is a Post-Move Action, costing 1 Blue; then I gain 1 Green'
 _QUOTES = str.maketrans(dict.fromkeys("\u201c\u201d\u201e", '"'))
 # A sentence may start with a capital. What is quoted, bracketed or braced is matched only to be passed over.
 _OPENER = re.compile(
@@ -41,22 +39,59 @@ _SPELT = {
     "RELATION": ("in", "at", "on", "next to", "more than", "less than", "at least", "at most"),
     "TIMES": ("times", "divided by"),
     "SWITCH": ("begins", "ends"),
+    "ALSO": ("and", "or"),
+    "WHO": ("who",),
+    "EXTREME": ("the most", "the fewest"),
+    "A_TURN": ("a Turn",),
+    "A_MOVE": ("a Move", "a Pass"),
+    "MAY_NOT": ("may not",),
+    "ONCE": ("once a game",),
+    "ARRIVES": ("arrives",),
+    "MOVES": ("moves",),
+    "THROUGH": ("passes through",),
+    "PASSES": ("passes",),
+    "CROSSES": ("crosses the river",),
+    "LEAVES": ("leaves",),
+    "PLAYS": ("plays",),
+    "TURNS": ("ends their Turn",),
+    "SHUNTED": ("is shunted",),
+    "GAINS": ("gains",),
+    "SPENDS": ("spends",),
+    "MISSES": ("misses a Turn",),
+    "ROLLS": ("roll a die",),
+    "_AGAIN": ("takes another Turn",),
+    "_SWAPS": ("swaps places with",),
+    "_STEALS": ("steals",),
+    "_OTHERWISE": ("otherwise",),
 }
 # Words that English would use, with what the language has for each.
 _INSTEAD = {
     "greater above over exceeds later fewer below under earlier": 'Compare with "is more than" or "is less than".',
     "before after": 'Compare with "is more than" or "is less than". A moment such as "after a Move," opens a sentence.',
     "between": "Write: the Time is at least 900 and the Time is at most 1000.",
-    "each every all for everyone": 'Write "each Player remembers", or: for each Player, the Player gains 1 Blue.',
-    "any": 'Write "a Station", or in a condition "some Station".',
-    "unless": 'Write "if not".',
     "else otherwise": "Write: if CONDITION, STEPS, otherwise STEPS.",
-    "then": 'A comma follows the condition of an "if", and a ; comes before "then".',
-    "be cannot can only": "To forbid something, say what it needs: before a Move, it needs my LV to be at most 3.",
-    "miss misses skip skips": "Remember a flag, and make er Pass: before a Move, it needs me not to be Stunned.",
+    "must may only": "To forbid something, write a sentence of its own: nobody may Move unless their LV is at most 3.",
+    "random randomly": "Chance comes only from dice: roll a die; if the Roll is 6, I gain 1 Gold.",
     "'s": "Ask about several with whose: there is no other Player whose Gold is at least my Gold.",
     "-": "Write minus: 0 minus 1.",
 }
+
+
+class Unparsed(Refusal):
+    """The grammar cannot take a rule beyond `at_offset`. Saying why takes a second parse, so it waits to be asked."""
+
+    def __init__(self, text: str, error: UnexpectedInput) -> None:
+        self.outcome, self._text = Outcome.UNREADABLE, text
+        self._ran_out = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        at = len(text) if self._ran_out else error.pos_in_stream or 0
+        # The parser may have taken the start of an unknown word for a short word of its own.
+        while 0 < at < len(text) and text[at].isalpha() and text[at - 1].isalpha():
+            at -= 1
+        self.at_offset = at
+
+    @cached_property
+    def problems(self) -> tuple[Problem, ...]:  # type: ignore[override]
+        return _explained(self._text, self.at_offset, self._ran_out).problems
 
 
 def plain(text: str) -> str:
@@ -70,8 +105,8 @@ def span_of(part: Syntax | Token) -> Span:
     return Span(0, 0) if part.meta.empty else Span(part.meta.start_pos, part.meta.end_pos)
 
 
-def mistake(part: Syntax | Token, message: str, hint: str = "") -> Refusal:
-    return unreadable(message, hint, span_of(part))
+def mistake(part: Syntax | Token, message: str, hint: str = "", kind: str = "") -> Refusal:
+    return unreadable(message, hint, span_of(part), kind)
 
 
 @cache
@@ -84,18 +119,21 @@ def _lowered(found: re.Match[str]) -> str:
     return found[0].removesuffix(found[1]) + found[1].lower() if found[1] else found[0]
 
 
-@lru_cache(maxsize=256)
-def parse_rule(text: str) -> Syntax:
-    """`text` has been made `plain`."""
+def check_text(text: str) -> None:
     if len(text) > 4 * limits.RULE_LENGTH or len(fold_space(text)) > limits.RULE_LENGTH:
         raise unreadable(f"A rule may be {limits.RULE_LENGTH:,} characters long.", "Make two rules of it.")
     if not fold_space(text).isprintable():
         raise unreadable("A rule may not hold a control character.")
+
+
+@lru_cache(maxsize=256)
+def parse_rule(text: str) -> Syntax:
+    """`text` has been made `plain`."""
     text = _OPENER.sub(_lowered, text)
     try:
         tree = _parser().parse(text)
     except UnexpectedInput as error:
-        raise _explained(text, error) from None
+        raise Unparsed(text, error) from None
     _check_nesting(tree)
     return tree
 
@@ -125,14 +163,9 @@ def _expected_after(text: str) -> set[str]:
     return set(parser.accepts())  # type: ignore[no-untyped-call]
 
 
-def _explained(text: str, error: UnexpectedInput) -> Refusal:
+def _explained(text: str, at: int, ran_out: bool) -> Refusal:
     if not re.match(r'\s*[A-Z]{0,2}[0-9][\w./-]*\s*"[^"]*"', text):
-        return unreadable("A rule starts with its number, and its title in quotes.", _SHAPE, Span(0, len(text[:20])))
-    ran_out = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-    at = len(text) if ran_out else error.pos_in_stream or 0
-    # The parser may have taken the start of an unknown word for a short word of its own.
-    while 0 < at < len(text) and text[at].isalpha() and text[at - 1].isalpha():
-        at -= 1
+        return unreadable("A rule starts with its title in quotes, and a colon.", _SHAPE, Span(0, len(text[:20])))
     terminals = _expected_after(text[:at])
     words = sorted({word for terminal in terminals for word in _spellings(terminal)} - {"'"})
     kinds = [kind for terminal, kinds in _EXPECTED.items() if terminal in terminals for kind in kinds]
@@ -148,7 +181,9 @@ def _explained(text: str, error: UnexpectedInput) -> Refusal:
     close = did_you_mean(word, words) if word.islower() and word not in known else ""
     instead = next((advice for others, advice in _INSTEAD.items() if word in others.split()), "")
     if word.islower():
-        hint += ' A name with small words in it goes in "quotes", and prose in { braces }.'
-    if word in ("gain", "gains", "lose", "loses", "becomes") and "VERB" in terminals:
+        hint += " Words that are only for people to read go in { braces }."
+    if word in ("lose", "loses", "becomes") and "VERB" in terminals:
         instead = 'A condition is still being read. End it with a comma, or with "; then".'
-    return unreadable(f"The rule language cannot take {quoted(word)} here.", instead or close or hint, span)
+    return unreadable(
+        f"The rule language cannot take {quoted(word)} here.", instead or close or hint, span, "unknown-word"
+    )

@@ -1,6 +1,6 @@
 """A rule, checked: plain data that says what it brings into the game and what it does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
@@ -53,6 +53,33 @@ class Trigger(NamedTuple):
     ids: frozenset[str] = frozenset()
     types: tuple[str, ...] = ()
     steps: tuple[Node, ...] = ()
+    sees_route: bool = False
+
+
+class Terms(NamedTuple):
+    """`what` some Actions cost, or their minutes, on a condition. A `sign` makes the cost so much more or less."""
+
+    what: str
+    ids: frozenset[str]
+    types: tuple[str, ...]
+    condition: Node
+    value: Node
+    sign: str = ""
+
+
+def nodes_in(part: object) -> Iterator[Node]:
+    """A Node and all that it rests on, definitions too. One that is shared comes once."""
+    waiting, seen = [part], set[int]()
+    while waiting:
+        part = waiting.pop()
+        if id(part) in seen:
+            continue
+        seen.add(id(part))
+        if isinstance(part, Node):
+            yield part
+            waiting += reversed(part.parts)
+        elif isinstance(part, Definition):
+            waiting.append(part.condition)
 
 
 @frozen(unsafe_hash=True)
@@ -74,6 +101,11 @@ class Rule:
     definitions: tuple[Definition, ...] = field(default=(), eq=False)
     barrings: tuple[Node, ...] = field(default=(), eq=False)
     waivers: tuple[tuple[str, Node], ...] = field(default=(), eq=False)
+    terms: tuple[Terms, ...] = field(default=(), eq=False)
+    minds_route: bool = field(default=False, eq=False)
+    changes_order: bool = field(default=False, eq=False)
+    # What it does, in the referee's own words.
+    meaning: str = field(default="", eq=False)
     house: frozenset[str] = field(default=frozenset(), eq=False)
 
     def __str__(self) -> str:

@@ -2,9 +2,12 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from nomic.engine import hookspecs
+from nomic.engine.routes import Route
 from nomic.engine.variant import Plugin, Text
 from nomic.model.rules import Heading
 from nomic.plugin import (
@@ -14,26 +17,28 @@ from nomic.plugin import (
     Place,
     Ruleset,
     Section,
-    Spot,
+    SpecialMove,
     Table,
     Tokens,
     Turn,
     hookimpl,
     limits,
+    listed,
 )
-from nomic.rule_language import memory, types
-from nomic.rule_language.actions import carry_out
+from nomic.rule_language import closed, memory, terms, turn_order, types
+from nomic.rule_language.actions import carry_out, finish_later, slots_of
 from nomic.rule_language.barring import barrings
 from nomic.rule_language.checking import ENACTED
-from nomic.rule_language.names import SLOT_TYPES
+from nomic.rule_language.doing import BY_A_RULE
 from nomic.rule_language.rule import Node, Rule, Trigger
-from nomic.rule_language.scope import Scope
+from nomic.rule_language.scope import OutOfSteps, Scope, keep_pending, pending
+from nomic.vanilla import win
 
 
 @cache
 def plugin() -> Plugin:
     text = Text(Heading(ENACTED, "Enacted rules", "", ""), {}, {})
-    return Plugin(text, [], (sys.modules[__name__], memory, types), trusted=True)
+    return Plugin(text, [], (sys.modules[__name__], memory, types, closed, turn_order, terms), trusted=True)
 
 
 def _by_moment(rules: Ruleset) -> dict[str, list[tuple[Rule, Trigger]]]:
@@ -44,26 +49,53 @@ def _by_moment(rules: Ruleset) -> dict[str, list[tuple[Rule, Trigger]]]:
     return found
 
 
-def _fire(turn: Turn, moment: str, *bound: Any) -> None:
+def _minds_route(rules: Ruleset) -> bool:
+    return any(rule.minds_route for rule in rules._written.values())
+
+
+def _waits_for_the_route(rules: Ruleset) -> bool:
+    """Triggers that need no route are heard once, before any is sought."""
+    return any(trigger.sees_route for _, trigger in rules.derived(_by_moment).get("before move", ()))
+
+
+def _fire(turn: Turn, moment: str, *bound: Any, me: str | None = None) -> None:
     """What a trigger does sets off no other, but that paying is spending, where nothing can be paid. So all ends."""
     for rule, trigger in turn.rules.derived(_by_moment).get(moment, ()):
-        carry_out(turn, rule, trigger.steps, bound)
-
-
-def _slot(turn: Turn, action: Action, type: str) -> Any:
-    """The first of an Action's slots that has a type."""
-    gaps = (gap for phrase in turn.vocabulary.wordings[action.id] for gap in phrase.gaps if gap.name in action.slots)
-    gap = next((gap for gap in gaps if SLOT_TYPES.get(gap.slot) == type), None)
-    value: Any = action[gap.name] if gap else None
-    if gap and gap.slot in ("piece", "pieces"):
-        return turn.pieces[value[0] if gap.slot == "pieces" else value].owner
-    return value.station if isinstance(value, Spot) else value
+        carry_out(turn, rule, trigger.steps, bound, me)
 
 
 def _fire_at(turn: Turn, moment: str, action: Action) -> None:
     for rule, trigger in turn.rules.derived(_by_moment).get(moment, ()):
         if not trigger.ids or action.id in trigger.ids:
-            carry_out(turn, rule, trigger.steps, [_slot(turn, action, type) for type in trigger.types])
+            carry_out(turn, rule, trigger.steps, slots_of(turn, action, trigger.types))
+
+
+def _listens(rules: Ruleset) -> bool:
+    return bool(rules.derived(_by_moment).keys() & {"arriving", "shunted", "gaining"})
+
+
+def _hear(turn: Turn, action: Action | None = None) -> None:
+    """Tell the rules of each Piece that has been put somewhere, and each gain, unless a rule did it."""
+    if not turn.rules.derived(_listens):
+        if turn._shifts:
+            keep_pending(turn, shifts=len(turn._shifts))
+        return
+    heard = pending(turn)
+    shifts, events = turn._shifts[heard.shifts :], turn.events[heard.events :]
+    keep_pending(turn, shifts=len(turn._shifts), events=len(turn.events))
+    for shift in shifts:
+        if shift.end and shift.how != BY_A_RULE:
+            owner = turn.pieces[shift.piece].owner or turn.mover
+            _fire(turn, "arriving", shift.end, me=owner)
+            if action and action.id == "shunting" and shift.piece != turn.piece:
+                _fire(turn, "shunted", shift.end, me=owner)
+    for event in events:
+        if (
+            event.holder in turn.players
+            and min(event.tokens, default=-1) >= 0
+            and event.rule not in turn.rules._written
+        ):
+            _fire(turn, "gaining", Tokens(event.tokens), me=event.holder)
 
 
 @hookimpl(trylast=True)
@@ -80,6 +112,7 @@ def check_action(turn: Turn, action: Action) -> None:
 
 @hookimpl
 def after_action(turn: Turn, action: Action) -> None:
+    _hear(turn, action)
     _fire_at(turn, "after action", action)
 
 
@@ -90,7 +123,28 @@ def check_spending(turn: Turn, tokens: Tokens) -> None:
 
 @hookimpl
 def check_move(turn: Turn) -> None:
-    _fire(turn, "before move" if turn.play.move and turn.play.move.to else "before pass")
+    if not (turn.play.move and turn.play.move.to):
+        _fire(turn, "before pass")
+    elif not turn.rules.derived(_waits_for_the_route):
+        _fire(turn, "before move")
+
+
+@hookimpl
+def minds_route(turn: Turn) -> bool | None:
+    return turn.rules.derived(_minds_route) or None
+
+
+@hookimpl
+def check_route(turn: Turn, route: Route) -> None:
+    if turn.rules.derived(_waits_for_the_route):
+        turn.route = route
+        _fire(turn, "before move")
+        turn.route = None
+
+
+@hookimpl
+def special_moves(turn: Turn) -> tuple[SpecialMove, ...]:
+    return pending(turn).offers
 
 
 @hookimpl
@@ -101,6 +155,9 @@ def after_move(turn: Turn) -> None:
 
 @hookimpl
 def collect(turn: Turn) -> None:
+    if turn.route and not turn.route.special:
+        _fire(turn, "arriving", turn.route.end.station)
+    _hear(turn)
     _fire(turn, "after move")
 
 
@@ -108,6 +165,34 @@ def collect(turn: Turn) -> None:
 def end_turn(turn: Turn) -> None:
     """This comes before Vanilla asks whether the Piece is on MC, since a rule may put it there."""
     _fire(turn, "turn ends")
+    if pending(turn).later:
+        finish_later(turn)
+    _fire(turn, "standing")
+
+
+@hookimpl
+def allies(table: Table, player: str) -> Iterator[str]:
+    """Everyone whom a Turn makes a winner wins together, with whoever is on their side."""
+    if isinstance(table, Turn) and (winners := pending(table).winners):
+        alone = table.fork()
+        keep_pending(alone, winners=())
+        for name, _ in winners:
+            yield from (name, *table.hooks.gather(hookspecs.allies, alone, name))
+
+
+@hookimpl(specname="end_turn", trylast=True)
+def declare_winners(turn: Turn) -> None:
+    if not (winners := pending(turn).winners):
+        return
+    _hear(turn)
+    first_rule = None
+    if not turn.winners:
+        first, first_rule = winners[0]
+        win(turn, first, first_rule)
+    for rule in dict.fromkeys(rule for _, rule in winners if rule != first_rule):
+        turn.log(f"This rule gives the win to {listed(dict.fromkeys(n for n, by in winners if by == rule))}", rule)
+    late = {*turn.winners, *(name for name, _ in winners)}
+    turn.winners = tuple(name for name in turn.players if name in late)
 
 
 @hookimpl
@@ -118,7 +203,9 @@ def terrain(turn: Turn) -> Iterator[Blocked | Barrier]:
 
 @hookimpl
 def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
-    for barring in turn.rules.derived(barrings) if leap else ():
+    if not leap:
+        return
+    for barring in turn.rules.derived(barrings):
         if barring.group.type == "Lines" and place.line in barring.things(turn):
             turn.forbid(barring.rule.number, barring.why(place.line))
 
@@ -137,8 +224,9 @@ def waives(table: Table, rule: str) -> bool | None:
     for waiver, condition in table.rules.derived(_waivers).get(rule, ()):
         scope = Scope(table, waiver)
         scope.work = max(scope.work, limits.RULE_WORK * 9 // 10)
-        if scope.turn and scope(condition):
-            return True
+        with suppress(*([OutOfSteps] if table.rules.edition >= 3 else [])):
+            if scope.turn and scope(condition):
+                return True
     return None
 
 

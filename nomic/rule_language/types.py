@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from nomic.model.clock import DAYS
-from nomic.plugin import TOKEN_NAMES, Table, listed, quoted, slot, token_kind, unreadable
+from nomic.plugin import TOKEN_NAMES, Table, hookspecs, listed, name_key, quoted, slot, token_kind, unreadable
 from nomic.vanilla.amounts import read_tokens
 from nomic.vanilla.names import read_player
 from nomic.vanilla.places import read_line, read_station
@@ -13,11 +13,12 @@ from nomic.vanilla.possessions import catalogue, read_possession
 
 PLAYER, STATION, LINE, ZONE, QUADRANT = "Player", "Station", "Line", "Zone", "Quadrant"
 COLOUR, POSSESSION, DAY, NUMBER, TOKENS = "Colour", "Possession", "Day", "Number", "Tokens"
+TEAM = "Team"
 # An Amount may leave colours open, as "2 Plastic" does. Text is a part of a Station's name.
 AMOUNT, TEXT, FLAG, MOVE, GAME, NOTHING = "Amount", "Text", "flag", "Move", "Game", "nothing"
 
-COUNTABLE = (PLAYER, STATION, LINE, ZONE, QUADRANT, COLOUR, POSSESSION)
-HOLDERS = (PLAYER, STATION, LINE, ZONE, QUADRANT)
+COUNTABLE = (PLAYER, STATION, LINE, ZONE, QUADRANT, COLOUR, POSSESSION, TEAM)
+HOLDERS = (PLAYER, STATION, LINE, ZONE, QUADRANT, TEAM)
 # The slot that stands for each type in a phrase.
 SLOTS = {
     PLAYER: "player",
@@ -29,6 +30,7 @@ SLOTS = {
     POSSESSION: "possession",
     NUMBER: "number",
     TOKENS: "tokens",
+    TEAM: "rule-team",
 }
 DAY_NAMES = dict(zip(("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"), DAYS, strict=True))
 
@@ -42,6 +44,10 @@ def a(type: str) -> str:
     if item_type(type) or type in (TOKENS, NOTHING):
         return type
     return {AMOUNT: "Tokens of no set colour", TEXT: "some text", GAME: "the game"}.get(type, f"a {type}")
+
+
+def team_of(table: Table, player: str) -> str | None:
+    return table.hooks.first(hookspecs.team_of, table, player)
 
 
 def everything(table: Table, type: str) -> Iterable[Any]:
@@ -58,6 +64,8 @@ def everything(table: Table, type: str) -> Iterable[Any]:
             return sorted({station.quadrant for station in table.board.stations.values()})
         case "Colour":
             return TOKEN_NAMES
+        case "Team":
+            return sorted({team for player in table.players if (team := team_of(table, player))})
     return catalogue(table)
 
 
@@ -83,6 +91,8 @@ def shown(type: str, value: Any) -> str:
         return listed((shown(item_type(type), item) for item in value), most=400)
     if type == FLAG:
         return "yes" if value else "no"
+    if type == TEAM:
+        return f"the {value} Team"
     return f"{type} {value}" if type in (ZONE, QUADRANT) else TOKEN_NAMES[value] if type == COLOUR else str(value)
 
 
@@ -103,6 +113,15 @@ def read_quadrant(table: Table, text: str) -> int:
     return int(_area(table, QUADRANT, text))
 
 
+@slot("rule-team", shown="<team>")
+def read_team(table: Table, text: str) -> str:
+    """With no game, any name will do."""
+    teams = {name_key(team): team for team in everything(table, TEAM)}
+    if table.players and name_key(text) not in teams:
+        raise unreadable(f"There is no Team {quoted(text)}.", f"They are {listed(teams.values())}.")
+    return str(teams.get(name_key(text), text))
+
+
 def read_value(table: Table, type: str, text: str) -> Any:
     if type == NUMBER:
         if not re.fullmatch("-?[0-9]{1,9}", text):
@@ -114,5 +133,5 @@ def read_value(table: Table, type: str, text: str) -> Any:
         return token_kind(text)
     if type in (ZONE, QUADRANT):
         return _area(table, type, text)
-    slots = {PLAYER: read_player, STATION: read_station, LINE: read_line, POSSESSION: read_possession}
+    slots = {PLAYER: read_player, STATION: read_station, LINE: read_line, POSSESSION: read_possession, TEAM: read_team}
     return slots[type].read(table, text) if type in slots else read_tokens.read(table, text)

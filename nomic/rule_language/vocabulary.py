@@ -1,9 +1,12 @@
 """The game's own nouns and adjectives, as a rule may use them. Each is read from the Table, and some can be set."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, NamedTuple
 
+from nomic.assembly.proposals import Assembly
 from nomic.plugin import PLASTIC, TOKEN_NAMES, Piece, Tokens, Turn, limits
+from nomic.rule_language.closed import Closed, set_closed
 from nomic.rule_language.scope import Scope
 from nomic.rule_language.types import (
     COLOUR,
@@ -17,14 +20,17 @@ from nomic.rule_language.types import (
     POSSESSION,
     QUADRANT,
     STATION,
+    TEAM,
     TOKENS,
     ZONE,
+    team_of,
 )
 from nomic.vanilla import (
     DRONE,
     MC,
     block_on,
     blocked,
+    closed_for_sunday,
     effects,
     has_quality,
     home_owners,
@@ -58,7 +64,7 @@ def piece_of(scope: Scope, player: str) -> Piece | None:
     """Of several Pieces: the one that is moving, or else one beside it, or else the first on the Map."""
     table, turn = scope.table, scope.turn
     moving = table.pieces[turn.piece] if turn and turn.piece else None
-    if moving and player == scope.me:
+    if turn and moving and player == turn.mover:
         return moving
     placed = [piece for piece in table.pieces_of(player) if piece.place]
     here = moving and moving.place and moving.place.station
@@ -124,6 +130,38 @@ def _set_open(scope: Scope, station: str, open: bool) -> None:
     if station == MC and open != mc_is_open(scope.table):
         scope.table.put(Crescent(open))
         scope.table.log(f"{MC} is {'open' if open else 'Closed'}", scope.rule.number)
+    elif station != MC and scope.table.rules.edition >= 3:
+        _set_closed(scope, station, not open)
+
+
+def _is_closed(scope: Scope, station: str) -> bool:
+    table = scope.table
+    if station == MC:
+        return not mc_is_open(table)
+    return station in table.get(Closed).by_rule or closed_for_sunday(table, station)
+
+
+def _is_open(scope: Scope, station: str) -> bool:
+    if scope.table.rules.edition < 3 and station != MC:
+        return station not in scope.table.get(Closed).by_rule
+    return not _is_closed(scope, station)
+
+
+def _set_closed(scope: Scope, station: str, closed: bool) -> None:
+    if station == MC:
+        _set_open(scope, station, not closed)
+    elif closed != (station in scope.table.get(Closed).by_rule):
+        set_closed(scope.table, station, scope.rule.number if closed else None)
+        scope.table.log(f"{station} is {'Closed' if closed else 'open again'}", scope.rule.number)
+
+
+def _crosses_the_river(turn: Turn) -> bool:
+    """A Special Move does so if it ends on the other bank."""
+    stations = turn.route.stations if turn.route else ()
+    if turn.route and turn.route.special and turn.piece and (start := turn.before.pieces[turn.piece].place):
+        stations = (start.station, *stations)
+    banks = [turn.board.stations[station].bank for station in stations]
+    return any(one != other for one, other in pairwise(banks))
 
 
 def _of_turn(type: str, get: Callable[[Turn], Any]) -> Word:
@@ -160,6 +198,8 @@ WORDS: dict[str, dict[str, Word]] = {
         "Tokens": Word(TOKENS, lambda scope, player: scope.table.players[player].tokens),
         "Possessions": Word("Possessions", lambda scope, player: scope.table.players[player].possessions),
         "Successor": Word(PLAYER, lambda scope, player: next_seat(scope.table, player)),
+        "Kudos": Word(NUMBER, lambda scope, player: scope.table.get(Assembly).kudos_of(player)),
+        "Team": Word(TEAM, lambda scope, player: team_of(scope.table, player)),
         "Active": Word(FLAG, lambda scope, player: scope.table.players[player].active),
         "Spooned": Word(FLAG, lambda scope, player: in_spoon(scope.table.players[player])),
         "Drone": Word(FLAG, lambda scope, player: player == DRONE),
@@ -177,7 +217,8 @@ WORDS: dict[str, dict[str, Word]] = {
         "Holy": Word(FLAG, lambda scope, station: is_holy(scope.table, station)),
         "Wild": Word(FLAG, lambda scope, station: station in wild_stations(scope.table), _set_wild),
         "Blocked": Word(FLAG, lambda scope, station: block_on(station) in effects(scope.table), _set_blocked),
-        "Open": Word(FLAG, lambda scope, station: station != MC or mc_is_open(scope.table), _set_open),
+        "Open": Word(FLAG, _is_open, _set_open),
+        "Closed": Word(FLAG, _is_closed, _set_closed),
         "North Bank": _on_bank("north"),
         "South Bank": _on_bank("south"),
         **{kind: _of_kind(kind) for kind in ("Terminus", "British Rail", "Verdant", "Compass", "A-Z")},
@@ -200,6 +241,7 @@ WORDS: dict[str, dict[str, Word]] = {
         "Pass": _of_turn(FLAG, lambda turn: bool(turn.play.move and not turn.play.move.to)),
         "Timeout": _of_turn(FLAG, lambda turn: bool(turn.play.move and turn.play.move.timeout)),
         "Special": _of_turn(FLAG, lambda turn: bool(turn.route.special if turn.route else turn.granted)),
+        "Crossing": _of_turn(FLAG, _crosses_the_river),
     },
     GAME: {
         "Move": Word(MOVE, lambda scope, _: ""),
@@ -210,6 +252,7 @@ WORDS: dict[str, dict[str, Word]] = {
         "Rebounds": _of_turn(NUMBER, lambda turn: turn.route.rebounds if turn.route else 0),
         "Line Changes": _of_turn(NUMBER, lambda turn: turn.route.changes if turn.route else turn.changes),
         "Duration": _of_turn(NUMBER, lambda turn: turn.minutes),
+        "Roll": Word(NUMBER, lambda scope, _: scope.roll),
         "Day": Word(DAY, lambda scope, _: scope.table.time.day),
         "Time": Word(NUMBER, lambda scope, _: scope.table.time.hhmm),
         "Peak Hours": Word(FLAG, lambda scope, _: is_peak(scope.table)),
@@ -217,6 +260,9 @@ WORDS: dict[str, dict[str, Word]] = {
         "Cascade": Word(FLAG, lambda scope, _: scope.table.get(Cascade).running),
     },
 }
+
+# These came after games had been stored, in which a rule may have given one a meaning of its own. That meaning holds.
+LATER_WORDS = ("Closed", "Crossing", "Kudos", "Roll", "Target", "Team", "Teams")
 
 # A thing also has the words of these parts of it: `my Zone` is `my Station's Zone`.
 PARTS = {PLAYER: ("Tokens", "Station"), STATION: ("Stack",), POSSESSION: ("Price",)}
