@@ -44,7 +44,7 @@ def check_random_play(
             verdict = game.check(offered)
             require(verdict, f"{offered!r} is offered but refused: {verdict.problems}")
         require(not game.check(f"{play} [No Such Action] [x"), f"{play!r} stands with nonsense after it.")
-        game = game.play(play)
+        game = game.play(play, chance)
         if chance.random() < 0.2:
             require(nomic.loads(game.gsd()).state == game.state, "The GSD reads back as another state.")
     require(nomic.loads(game.record()).state == game.state, "The record replays to another state.")

@@ -47,13 +47,16 @@ def seat_of(game: Game, player: str) -> str:
 
 
 def autoplay(game: Game, bots: Mapping[str, Bot], chance: Random) -> Iterator[Game]:
-    """The game after each Play, until it is over or nobody can play. `bots` gives each Player's bot."""
+    """The game after each Play, until it is over or nobody can play. `bots` gives each Player's bot.
+
+    The bots and the dice both draw on `chance`.
+    """
     while True:
         game = with_posting_time(game)
         plays = (bots[seat_of(game, player)](game, player, chance) for player in candidates(game))
         if not (play := next(filter(None, plays), None)):
             return
-        yield (game := game.play(play))
+        yield (game := game.play(play, chance))
 
 
 def hint(game: Game, player: str, chance: Random) -> str:

@@ -15,13 +15,17 @@ _MOST_SEARCHES = 40
 
 
 class Finding(NamedTuple):
-    """`player` made the Turn, and `play` is the winning Play. `better` is what they could have played instead."""
+    """`player` made the Turn, and `play` is the winning Play. `better` is what they could have played instead.
+
+    `wants_die` is true if the better Play would roll one.
+    """
 
     turn: int
     kind: Literal["missed-win", "allowed-win"]
     player: str
     play: str
     better: str
+    wants_die: bool = False
 
     def __str__(self) -> str:
         if self.kind == "missed-win":
@@ -53,10 +57,14 @@ def _findings(turn: Verdict, before: Game, after: Game) -> Iterator[Finding]:
     if player in after.winners:
         return
     if missed := before.winning_play(player):
-        yield Finding(turn.number, "missed-win", player, missed.play, missed.play)
+        yield Finding(turn.number, "missed-win", player, missed.play, missed.play, _wants_die(before, missed.play))
     allowed = _rivals_win(after, player)
     if allowed and (better := missed.play if missed else _defence(before, player, allowed)):
-        yield Finding(turn.number, "allowed-win", player, allowed.play, better)
+        yield Finding(turn.number, "allowed-win", player, allowed.play, better, _wants_die(before, better))
+
+
+def _wants_die(game: Game, play: str) -> bool:
+    return bool(game.check(play, explain=False).die_wanted)
 
 
 def _ready(game: Game) -> Game:
@@ -67,7 +75,7 @@ def _ready(game: Game) -> Game:
 def _beats(game: Game, play: str | Option, player: str) -> bool:
     if not game.check(play, explain=False):
         return False
-    winners = game.play(play).winners
+    winners = game.suppose(play).winners
     return bool(winners) and player not in winners
 
 
@@ -83,7 +91,7 @@ def _defence(game: Game, player: str, win: Option) -> str | None:
     """A Play after which no rival's win is found. The wins already known are tried first, since that is quick."""
     wins = [win]
     for play in islice(_other_plays(game, player, win), _MOST_DEFENCES):
-        after = game.play(play)
+        after = game.suppose(play)
         if after.is_over and player not in after.winners:
             continue
         if any(_beats(_ready(after), known, player) for known in wins):

@@ -11,14 +11,18 @@ _SIGNED = "Found by nomic analyse."
 
 
 def annotated(game: Game, findings: Iterable[Finding]) -> str:
-    """The record with each Finding under its Play. One that is there already is not written again."""
+    """The record with each Finding under its Play. One that is there already is not written again.
+
+    A better Play that rolls a die gets no side line, since that would need a `@roll`.
+    """
     lines = Record(game.record()).text.rstrip("\n").split("\n")
     turns = {turn.number: turn for turn in game.turns}
     for number, found in groupby(sorted(findings, key=lambda finding: -finding.turn), lambda finding: finding.turn):
         turn = turns[number]
         if new := [finding for finding in found if f"{finding} {_SIGNED}" not in turn.notes]:
             added = [f"    {{ Note: {finding} {_SIGNED} }}" for finding in new]
-            added += ["@instead", new[0].better, f"    {{ Note: {_SIGNED} }}", "@end"]
+            if not new[0].wants_die:
+                added += ["@instead", new[0].better, f"    {{ Note: {_SIGNED} }}", "@end"]
             below = turn.line + turn.text.count("\n")
             lines[below:below] = added
     return "".join(f"{line}\n" for line in lines)

@@ -146,7 +146,7 @@ class Search:
             self.positions += 1
             if not (play := made_legal(game, prospect, idea)):
                 continue
-            after = game.play(play)
+            after = game.suppose(play)
             plan = Plan(play, after, worth(after.state, side))
             found.add(key)
             yield (plan if plan.after.state.winners else self._earned(game, plan, side, _FILLINGS if leaps else 3))
@@ -161,7 +161,7 @@ class Search:
         self.positions += 1 + len(options)
         if id in self.targeting:
             options = [option for option in options if "Go" in option.gained] or options
-        games = [(option.play, game.play(option)) for option in options[:: len(options) // (most + 1) + 1]]
+        games = [(option.play, game.suppose(option)) for option in options[:: len(options) // (most + 1) + 1]]
         plans = [Plan(play, after, worth(after.state, side)) for play, after in games]
         return sorted(plans, key=lambda each: -each.value)
 
@@ -197,7 +197,7 @@ class Search:
         if warily and player not in self.side and _is_close(game.state, player) and not (best and best.value == WON):
             self.positions += _CHECKED
             if win := game.winning_play(player):
-                return Plan(win.play, game.play(win), WON)
+                return Plan(win.play, game.suppose(win), WON)
         return best
 
     def _spoils(self, game: Game, replies: Sequence[str]) -> bool:
@@ -205,7 +205,7 @@ class Search:
             self.positions += 1
             if not game.check(play, explain=False):
                 return True
-            game = game.play(play)
+            game = game.suppose(play)
         return False
 
     def _improved(self, plan: Plan) -> Plan:

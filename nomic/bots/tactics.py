@@ -78,7 +78,7 @@ class Tactics:
         return play, reasons
 
     def _after(self, play: str | Option) -> State:
-        state: State = self.game.play(play).state
+        state: State = self.game.suppose(play).state
         return state
 
     def _gold_gained(self, before: State, option: Option) -> float:

@@ -13,12 +13,12 @@ def warnings(game: Game, player: str, play: str) -> Iterator[str]:
     if not isinstance(game.state, State) or not (prospects := game.prospects(player)):
         return
     side = side_of(game.state, player, prospects[0].allies)
-    after, passing = game.play(play), f"{prospects[0].author} : Pass"
+    after, passing = game.suppose(play), f"{prospects[0].author} : Pass"
     if after.is_over:
         return
     if threat := _threat(after, side):
         yield f"Beware: after this, {threat}."
-    elif game.check(passing, explain=False) and (threat := _threat(game.play(passing), side)):
+    elif game.check(passing, explain=False) and (threat := _threat(game.suppose(passing), side)):
         yield f"Beware: if you Pass, {threat}."
 
 
@@ -29,7 +29,7 @@ def _threat(game: Game, side: frozenset[str]) -> str | None:
     if state.to_play in side:
         # A rival is next but one, if the Drone or an ally comes between.
         passing = f"{state.to_play} : Pass"
-        if not game.check(passing, explain=False) or (game := game.play(passing)).state.to_play in side:
+        if not game.check(passing, explain=False) or (game := game.suppose(passing)).state.to_play in side:
             return None
         state = game.state
     rivals = [name for name in ([state.to_play] if state.to_play else state.players) if name not in side]
@@ -56,7 +56,7 @@ def _robbery(game: Game, rival: str, side: frozenset[str]) -> Option | None:
         if move.player != rival:
             continue
         for shunt in game.legal_actions(move, ["shunting"], every=False):
-            after = game.play(shunt).state
+            after = game.suppose(shunt).state
             if sum(after.players[name].tokens["Go"] for name in side) < gold:
                 return shunt
     return None

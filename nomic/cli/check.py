@@ -42,7 +42,7 @@ def command(
         game = game if game.is_fragment else inputs.stamped(game, posted, by)
         verdict = game.check(text := given.text(game))
         if verdict and as_json and not game.is_fragment:
-            game = game.play(text)
+            game = game.suppose(text)
     report(verdict, game, as_json)
     output.leave(verdict)
 

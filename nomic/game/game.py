@@ -17,6 +17,8 @@ from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Option, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record, closed_off, laid_out, on_one_line
+from nomic.records.corrections import with_entry
+from nomic.records.dice import roll_line
 from nomic.records.game_so_far import GameSoFar, check_size, refused
 from nomic.records.gsd import document, position, short_text
 from nomic.records.replay import Standings, form_verdict, numbered, run_buzzing, run_record
@@ -168,16 +170,31 @@ class Game:
         curt = evolve(self.so_far, envelope=evolve(self.so_far.envelope, explain=False))
         return evolve(self, so_far=curt).check(play)
 
-    def play(self, play: str | Option) -> "Game":
-        """The Game after a Play. Raises `Refusal` unless it is legal."""
+    def play(self, play: str | Option, chance: "Random | None" = None) -> "Game":
+        """The Game after a Play. Raises `Refusal` unless it is legal.
+
+        Any dice are rolled with `secrets`, or else from `chance`, and go into the record as a `@roll`.
+        """
+        game = self.suppose(play)
+        if not (sides := game.turns[-1].die_wanted):
+            return game
+        rolls = self.so_far.rolls_for(game.turns[-1].text, sides, chance)
+        ready = self if rolls == self.so_far.dice.waiting else self.direct(roll_line(rolls))
+        game, verdict = ready.attempt(str(play), is_rolled=True)
+        if not verdict:
+            raise verdict.refusal()
+        return game
+
+    def suppose(self, play: str | Option) -> "Game":
+        """Like `play`, for looking ahead: no die is rolled, and whatever hangs on one is left undone."""
         self._placed()
         game, verdict = self.attempt(str(play))
         if not verdict:
             raise verdict.refusal()
         return game
 
-    def attempt(self, text: str, assume: bool = False) -> tuple["Game", Verdict]:
-        """The Game after a Play, or else this one, and the Verdict."""
+    def attempt(self, text: str, assume: bool = False, is_rolled: bool = False) -> tuple["Game", Verdict]:
+        """The Game after a Play, or else this one, and the Verdict. A waiting `@roll` counts only if it `is_rolled`."""
         so_far = self.so_far
         if so_far.envelope.by and so_far.referee.continues(text.lstrip().partition("\n")[0]):
             # A form that lacks its name line is its writer's.
@@ -194,7 +211,7 @@ class Game:
             if self.is_fragment:
                 after, verdict = so_far, form_verdict(so_far, words, assume)
             else:
-                after, verdict = so_far.after_play(words)
+                after, verdict = so_far.after_play(words) if is_rolled else so_far.supposing(words)
             check_size(stored := laid_out(words))
         except Refusal as refusal:
             return self, refused(record.locate(refusal, entry), words, entry.line, so_far.played + 1)
@@ -202,11 +219,7 @@ class Game:
         return Game(after, self._followed_by(stored), (*self.turns, verdict), self.is_fragment), verdict
 
     def _followed_by(self, entry: str) -> str:
-        text = self.record()
-        found = re.search(r"\r\n|\r|\n", text)
-        newline = found[0] if found else "\n"
-        gap = newline if text and not text.endswith(("\r", "\n")) else ""
-        return text + gap + entry.replace("\n", newline) + newline
+        return with_entry(self.record(), entry)
 
     def direct(self, directive: str) -> "Game":
         """The Game after a directive, such as `@join Cryer`. Raises `Refusal` if it cannot stand."""

@@ -18,6 +18,7 @@ from nomic.model.state import State
 from nomic.model.verdict import unreadable
 from nomic.notation.dates import read_moment
 from nomic.notation.records import directive_entry
+from nomic.records.dice import read_kept, read_rolls
 from nomic.records.house_rule_files import under_house_rules
 from nomic.referees import referee_for
 
@@ -108,6 +109,14 @@ def _allow(so_far: "GameSoFar", value: str) -> "GameSoFar":
     return evolve(so_far, envelope=evolve(so_far.envelope, allowed=True))
 
 
+def _roll(so_far: "GameSoFar", value: str) -> "GameSoFar":
+    return so_far.with_rolls(read_rolls(value))
+
+
+def _kept_roll(so_far: "GameSoFar", value: str) -> "GameSoFar":
+    return evolve(so_far, dice=so_far.dice.keeping(*read_kept(value)))
+
+
 def _amend(so_far: "GameSoFar", value: str) -> "GameSoFar":
     key, equals, figure = plain_marks(value).partition("=")
     if not equals:
@@ -145,6 +154,8 @@ CARRY_OUT: dict[str, Callable[["GameSoFar", str], "GameSoFar"]] = {
     "pending-buzz": _pending_buzz,
     "by": _by,
     "allow": _allow,
+    "roll": _roll,
+    "kept-roll": _kept_roll,
     "amend": _amend,
     "ruleset": _ruleset,
     "address": _address,

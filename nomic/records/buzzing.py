@@ -15,6 +15,7 @@ from nomic.model.clock import write_moment
 from nomic.model.names import counted, fold_space, plain_marks, quoted
 from nomic.model.verdict import Envelope, Event, Outcome, Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, Record, directive_entry
+from nomic.records.dice import Dice, Rolls
 from nomic.records.game_so_far import GameSoFar, check_size
 
 _MENTION = re.compile(r"@\s*+(?i:buzz|ruling)")
@@ -30,6 +31,7 @@ class Taken(NamedTuple):
     during_buzz: bool
     last_posted: datetime | None
     posted_is_old: bool
+    rolls: Rolls
 
 
 def buzzed_turns(record: Record) -> frozenset[int] | None:
@@ -62,7 +64,7 @@ class Buzzes:
             self._before[before.played + 1] = before, len(self._log)
         if self._before and entry.declared.room != "envelope" and entry.name not in ("message", "last-posted"):
             times = before.last_posted, before.posted_is_old
-            self._log.append(Taken(entry, before.envelope, index, before.buzz is not None, *times))
+            self._log.append(Taken(entry, before.envelope, index, before.buzz is not None, *times, before.dice.waiting))
 
     def judge(self, so_far: GameSoFar, entry: Entry, is_fragment: bool) -> tuple[GameSoFar, Verdict]:
         """A plugin's own directive of the same name comes first."""
@@ -128,11 +130,13 @@ class Buzzes:
             raise table.illegal("1.16.1", "There is no Buzz to rule on.", for_example("buzz"))
         turn, known = buzz.turn, buzz.turn in self._before
         remarks: list[str] = []
+        dice = so_far.dice
         if legal and (not known or self._ruling_on(turn)):
             after, said = so_far.with_buzz(Buzz()), f"Turn {turn} stands"
         elif legal:
             after, said = self._let_stand(turn, remarks), f"Turn {turn} is let stand, as by @allow"
         elif known:
+            dice = self._with_rolls_kept(dice, turn)
             after = self._strike(turn, remarks)
             said = f"Turn {turn} is struck" if turn == so_far.played else f"Turns {turn} to {so_far.played} are struck"
         else:
@@ -140,8 +144,15 @@ class Buzzes:
             raise table.illegal("1.16.2/start", message, "Give the ruling in the record that holds that Turn.")
         if so_far.last_posted and referee.deadline(after.state):
             after = after.after_directive(directive_entry(f"@set last play {write_moment(so_far.last_posted)}"))
-        after = evolve(after, envelope=so_far.envelope, last_posted=so_far.last_posted, begun=True)
+        after = evolve(after, envelope=so_far.envelope, last_posted=so_far.last_posted, begun=True, dice=dice)
         return after, Verdict(events=(Event(said, "1.16.1"),), remarks=tuple(remarks))
+
+    def _with_rolls_kept(self, dice: Dice, turn: int) -> Dice:
+        """To have this Turn and those after it struck buys none of them a second roll."""
+        plays = [taken for taken in self._log[self._before[turn][1] :] if taken.place is not None]
+        for number, taken in enumerate(plays, turn):
+            dice = dice.keeping(number, taken.rolls)
+        return dice
 
     def _rewound(self, turn: int) -> tuple[GameSoFar, list[Taken]]:
         before, at = self._before[turn]
@@ -175,7 +186,7 @@ class Buzzes:
             if taken.place is None:
                 so_far = self._again(so_far, taken, remarks)
                 continue
-            so_far = evolve(so_far, envelope=taken.envelope)
+            so_far = evolve(so_far.with_rolls(taken.rolls), envelope=taken.envelope)
             self.keep(taken.entry, so_far, taken.place)
             if taken.during_buzz:
                 self._log[-1] = taken

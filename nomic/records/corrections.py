@@ -14,7 +14,7 @@ _LINES = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 
 
 class Kept(NamedTuple):
-    """A Play in a record, with the `@posted`, `@by` and `@allow` above it and its side lines below.
+    """A Play in a record, with the `@posted`, `@by`, `@allow` and `@roll` above it and its side lines below.
 
     It `is_marked` if it came by mail.
     """
@@ -41,7 +41,10 @@ class Marked(NamedTuple):
 
 
 class Contents(NamedTuple):
-    """`is_open` is true if the last Play was not a ruling's, and nothing but `@message` or `@clock` has followed it."""
+    """`is_open` is true if the last Play was not a ruling's, and only the referee's own marks have followed it.
+
+    Those are `@message`, `@clock` and `@kept-roll`.
+    """
 
     plays: list[Kept]
     marks: dict[str, Marked]
@@ -65,9 +68,17 @@ def contents(text: str, continues: Callable[[str], bool]) -> Contents:
             mark, fate = read_mark(entry.value)
             marks[mark] = Marked(entry.line, fate)
             is_marked = True
-        elif entry.kind != "note" and entry.name != "clock":
+        elif entry.kind != "note" and entry.name not in ("clock", "kept-roll"):
             is_open, envelope = False, [*envelope, entry] if entry.declared.room == "envelope" else []
     return Contents(plays, marks, is_open, re.findall(rf"(?m)^{_STRUCK}([^@\s].*)", record.text))
+
+
+def with_entry(text: str, entry: str) -> str:
+    """A record with one more entry, in the line ends that it has."""
+    found = re.search(r"\r\n|\r|\n", text)
+    newline = found[0] if found else "\n"
+    gap = newline if text and not text.endswith(("\r", "\n")) else ""
+    return text + gap + entry.replace("\n", newline) + newline
 
 
 def struck(text: str) -> str:

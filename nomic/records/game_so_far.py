@@ -3,9 +3,9 @@
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from nomic.engine.faults import BrokenPlugin
 from nomic.engine.referee import Referee
@@ -18,7 +18,11 @@ from nomic.model.verdict import Envelope, Outcome, Refusal, Verdict, unreadable
 from nomic.notation.annotations import without_mark
 from nomic.notation.records import Entry
 from nomic.records.bookkeeping import CARRY_OUT
+from nomic.records.dice import Dice, Rolls, missing_roll
 from nomic.referees import referee_for
+
+if TYPE_CHECKING:
+    from random import Random
 
 _BLANK = Envelope()
 _UNEVENTFUL = Verdict()
@@ -41,6 +45,7 @@ class GameSoFar:
     posted_is_old: bool = False
     # Each `@address`, as a Player and an address in lower case.
     addresses: tuple[tuple[str, str], ...] = ()
+    dice: Dice = field(default=Dice(), eq=False, repr=False)
 
     @staticmethod
     def at_start(variants: tuple[str, ...], edition: int, title: str = "", folder: Path | None = None) -> "GameSoFar":
@@ -59,8 +64,36 @@ class GameSoFar:
     def with_buzz(self, buzz: Buzz) -> "GameSoFar":
         return evolve(self, state=evolve(self.state, slices=with_slice(self.state.slices, buzz)))
 
+    def with_rolls(self, rolls: Rolls) -> "GameSoFar":
+        """The game with this `@roll` waiting for the next Play."""
+        return evolve(self, dice=self.dice._replace(waiting=rolls))
+
     def after_play(self, text: str, with_remedy: bool = True) -> tuple["GameSoFar", Verdict]:
-        """Raises a Refusal if the Play does not stand."""
+        """A Play with the dice of its `@roll`. Raises a Refusal if it does not stand, or has too few."""
+        rolls = self.dice.waiting
+        after, verdict = self._rolled(text, rolls, with_remedy) if rolls else self.supposing(text, with_remedy)
+        if verdict.die_wanted:
+            raise missing_roll(verdict.die_wanted, rolls)
+        return after, verdict
+
+    def rolls_for(self, text: str, sides: int, chance: "Random | None") -> Rolls:
+        """Roll every die of a legal Play, the first of which has so many sides."""
+        rolls: Rolls = ()
+        while sides:
+            rolls += (self.dice.roll(self.played + 1, len(rolls), sides, chance),)
+            sides = self._rolled(text, rolls, with_remedy=False)[1].die_wanted
+        return rolls
+
+    def _rolled(self, text: str, rolls: Rolls, with_remedy: bool) -> tuple["GameSoFar", Verdict]:
+        try:
+            return evolve(self, envelope=evolve(self.envelope, rolls=rolls)).supposing(text, with_remedy=False)
+        except Refusal:
+            # If the fault is the Play's and not a roll's, its remedy is sought without the rolls.
+            self.supposing(text, with_remedy)
+            raise
+
+    def supposing(self, text: str, with_remedy: bool = True) -> tuple["GameSoFar", Verdict]:
+        """A Play with no die rolled, whatever `@roll` is waiting. Raises a Refusal if it does not stand."""
         check_size(text)
         envelope, typed = self.envelope, text
         text, mark = without_mark(typed)
@@ -90,11 +123,12 @@ class GameSoFar:
         return state, evolve(verdict, mark=mark)
 
     def before_side_line(self) -> "GameSoFar":
-        """Where another Play may be tried for the next: at the same time, but with no `@by` or `@allow`."""
-        return evolve(self, envelope=Envelope(self.envelope.posted))
+        """Where another Play may be tried for the next: at the same time, but with no `@by`, `@allow` or `@roll`."""
+        return evolve(self.with_rolls(()), envelope=Envelope(self.envelope.posted))
 
     def moved_on(self, state: Any) -> "GameSoFar":
-        return evolve(self, state=state, played=self.played + 1, envelope=_BLANK, begun=True, posted_is_old=False)
+        played, dice = self.played + 1, self.dice.after_play()
+        return evolve(self, state=state, played=played, envelope=_BLANK, begun=True, posted_is_old=False, dice=dice)
 
     def after_directive(self, entry: Entry) -> "GameSoFar":
         return self.judge_directive(entry)[0]

@@ -172,7 +172,7 @@ class _Replayer:
                 until = 0
             if entry.kind == "play" and until is not None and self.so_far.played >= until:
                 self._imply(entry)
-                self.so_far, end = evolve(self.so_far, envelope=Envelope()), entry
+                self.so_far, end = evolve(self.so_far.with_rolls(()), envelope=Envelope()), entry
                 break
             if not self._take(entry) and not self._goes_on_after(entry):
                 end, self.ended_at = entry, entry.line

@@ -1,12 +1,14 @@
 """Take the last thing done out of a record, and lose no other line."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from nomic.model.verdict import unreadable
+from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.records import Entry, Record
-from nomic.records.corrections import as_comments
+from nomic.records.corrections import as_comments, with_entry
+from nomic.records.dice import kept_line, read_rolls
 from nomic.records.game_so_far import unclosed_side_line
 from nomic.records.header import read_header
 from nomic.records.replay import run_record
@@ -32,7 +34,7 @@ def _is_deed(entry: Entry, under_way: bool) -> bool:
 def without_last(text: str, folder: Path | None, only_plays: bool = False) -> Undone:
     """The record without its last Play or directive, the envelope above that, or a `@clock` below it.
 
-    A Play's side lines become comments.
+    A Play's side lines become comments, and its rolls are kept for its Turn.
     """
     record = Record(text)
     header = read_header(record, folder)
@@ -57,7 +59,7 @@ def without_last(text: str, folder: Path | None, only_plays: bool = False) -> Un
         elif entry.name == "clock":
             taken.append(entry)
             under_way = under_way or not last
-        elif entry.kind == "directive":
+        elif entry.kind == "directive" and entry.name != "kept-roll":
             later.append(entry)
         envelope = [*envelope[-9:], entry] if entry.declared.room == "envelope" else []
     if not last:
@@ -73,8 +75,19 @@ def without_last(text: str, folder: Path | None, only_plays: bool = False) -> Un
     if faults and last.name != "ruling" and all(run_record(text, folder).rulings):
         message = f"Without that the record would not stand: {faults[0].problems[0].message}"
         raise unreadable(message, "Edit the record instead.")
+    rest = _with_rolls_kept(rest, folder, taken)
     lines = "\n".join(entry.text for entry in taken if entry.name != "clock")
     return Undone(rest, last, lines, [entry.text for entry in later if not entry.declared.is_private])
+
+
+def _with_rolls_kept(rest: str, folder: Path | None, taken: list[Entry]) -> str:
+    roll = next((entry for entry in reversed(taken) if entry.name == "roll"), None)
+    so_far = run_record(rest, folder, keep_going=True).so_far if roll else None
+    if roll and so_far:
+        # A `@roll` that cannot be read has nothing to keep.
+        with suppress(Refusal):
+            return with_entry(rest, kept_line(so_far.played + 1, read_rolls(roll.value)))
+    return rest
 
 
 def _after_lines(text: str, count: int, start: int) -> int:

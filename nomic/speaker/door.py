@@ -52,6 +52,8 @@ class Door:
         self.news: list[Receipt] = []
         # What the Speaker should be told of the save.
         self.warnings: list[str] = []
+        # Nothing is posted at a trial, so no die is rolled there.
+        self._is_trial = False
         self._text, self._known = text, known if known and known.record() == text else None
         # The Turn has changed hands at a time before `now`, and whether that time was more than a writer's word.
         self._owes_time = False
@@ -138,9 +140,9 @@ class Door:
         return receipt
 
     def trial(self) -> "Door":
-        """Another Door to the game as it stands, at which things can be tried."""
+        """Another Door to the game as it stands, at which things can be tried and no die is rolled."""
         door = Door.of(self.record.game(), self.now)
-        door.secrets = self.secrets
+        door.secrets, door._is_trial = self.secrets, True
         return door
 
     def keep_fault(self, play: str, writer: Writer, sent: Sent | None) -> None:
@@ -153,17 +155,18 @@ class Door:
             self._give_time_owed()
         after, by, verdict = self._judge(self.position, play, writer, sent)
         if verdict and not self.record.faults:
-            return self._add_play(after, by, writer, sent)
+            return self._add_play(self._rolled(self.position, after, writer, by, sent), by, writer, sent)
         last = self.record.last_play() if may_correct else None
         if not last or self.position.is_over or is_timeout(play) or (last.stood and is_timeout(last.text)):
             return Receipt("play", verdict, verdict.player)
         if not is_same_author(self.position, last.text, play, may_be_misspelt=not last.stood):
             return Receipt("play", verdict, verdict.player)
-        before = last.before()
+        before = self.record.before(last)
         with suppress(Barred):
             after, by, instead = self._judge(before, play, writer, sent)
             if not last.by or name_key(by) == name_key(last.by):
                 if instead:
+                    after = self._rolled(before, after, writer, by, sent)
                     self.record.strike(last, before)
                     return self._add_play(after, by, writer, sent)._replace(replaced=last.text)
                 verdict = instead
@@ -180,6 +183,12 @@ class Door:
                 message = "Nobody was keeping time, so the hours before a Timeout cannot be checked."
                 raise Barred(message, "They are kept from now on.")
         return after, by, verdict
+
+    def _rolled(self, position: Game, after: Game, writer: Writer, by: str, sent: Sent | None) -> Game:
+        """`after` follows from `position` by a Play that is sure to be taken. Only now are its dice rolled."""
+        if self._is_trial or not after.turns[-1].die_wanted:
+            return after
+        return self.ready(writer, by, sent, position).play(after.turns[-1].text)
 
     def _add_play(self, after: Game, by: str, writer: Writer, sent: Sent | None) -> Receipt:
         self.record.add_play(after, by)
@@ -209,7 +218,7 @@ class Door:
             self.record.add_buzzing(after)
         else:
             after = evolve(after, text=with_hashes(after.record(), self.folder))
-            if kind.room != "assembly":
+            if kind.room != "assembly" and not self._is_trial:
                 self._check_reads_back(after)
             self.record.add_directive(after, is_bookkeeping=kind.is_private)
         if moment and after.to_play != before.to_play:

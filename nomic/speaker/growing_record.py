@@ -10,6 +10,7 @@ from attrs import evolve
 from nomic.game.game import Game
 from nomic.notation.margins import plain_line_ends
 from nomic.records.corrections import Contents, contents, struck, with_struck
+from nomic.records.dice import kept_line
 
 
 class LastPlay(NamedTuple):
@@ -60,6 +61,13 @@ class GrowingRecord:
             return LastPlay(kept.play.text, kept.by, lambda: bare(self.start.at_turn(number - 1)), None)
         return self._last
 
+    def before(self, last: LastPlay) -> Game:
+        """The position in which a correction of the last Play is made, with that Play's rolls kept for it."""
+        before, dice = last.before(), self.position.so_far.dice
+        if last.stood:
+            dice = dice.keeping(self.position.so_far.played, dice.used)
+        return evolve(before, so_far=evolve(before.so_far, dice=before.so_far.dice._replace(kept=dice.kept)))
+
     def add_play(self, after: Game, by: str) -> None:
         """`after` follows from `position` by one Play, with its envelope."""
         before = self.position
@@ -96,6 +104,8 @@ class GrowingRecord:
             self.added[last.place] = struck(self.added[last.place])
         if last.stood:
             self._turns.pop()
+            if rolls := self.position.so_far.dice.used:
+                self.added.append(f"{kept_line(self.position.so_far.played, rolls)}\n")
         self.position, self.faults = before, 0
 
     def _end_with(self, last: LastPlay | None) -> None:

@@ -81,7 +81,7 @@ def _check_seated(hosted: Hosted) -> None:
 
 def _trial(hosted: Hosted) -> Door:
     _check_seated(hosted)
-    return the_server().door(hosted)
+    return the_server().door(hosted).trial()
 
 
 def _ready(author: str) -> tuple[Game, str, str]:
