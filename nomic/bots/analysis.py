@@ -15,17 +15,13 @@ _MOST_SEARCHES = 40
 
 
 class Finding(NamedTuple):
-    """`player` made the Turn, and `play` is the winning Play. `better` is what they could have played instead.
-
-    `wants_die` is true if the better Play would roll one.
-    """
+    """`player` made the Turn, and `play` is the winning Play. `better` is what they could have played instead."""
 
     turn: int
     kind: Literal["missed-win", "allowed-win"]
     player: str
     play: str
     better: str
-    wants_die: bool = False
 
     def __str__(self) -> str:
         if self.kind == "missed-win":
@@ -57,14 +53,10 @@ def _findings(turn: Verdict, before: Game, after: Game) -> Iterator[Finding]:
     if player in after.winners:
         return
     if missed := before.winning_play(player):
-        yield Finding(turn.number, "missed-win", player, missed.play, missed.play, _wants_die(before, missed.play))
+        yield Finding(turn.number, "missed-win", player, missed.play, missed.play)
     allowed = _rivals_win(after, player)
     if allowed and (better := missed.play if missed else _defence(before, player, allowed)):
-        yield Finding(turn.number, "allowed-win", player, allowed.play, better, _wants_die(before, better))
-
-
-def _wants_die(game: Game, play: str) -> bool:
-    return bool(game.check(play, explain=False).die_wanted)
+        yield Finding(turn.number, "allowed-win", player, allowed.play, better)
 
 
 def _ready(game: Game) -> Game:

@@ -16,12 +16,12 @@ def annotated(game: Game, findings: Iterable[Finding]) -> str:
     A better Play that rolls a die gets no side line, since that would need a `@roll`.
     """
     lines = Record(game.record()).text.rstrip("\n").split("\n")
-    turns = {turn.number: turn for turn in game.turns}
+    turns = {turn.number: (turn, before) for turn, before in zip(game.turns, game.history(), strict=False)}
     for number, found in groupby(sorted(findings, key=lambda finding: -finding.turn), lambda finding: finding.turn):
-        turn = turns[number]
+        turn, before = turns[number]
         if new := [finding for finding in found if f"{finding} {_SIGNED}" not in turn.notes]:
             added = [f"    {{ Note: {finding} {_SIGNED} }}" for finding in new]
-            if not new[0].wants_die:
+            if not before.check(new[0].better, explain=False).die_wanted:
                 added += ["@instead", new[0].better, f"    {{ Note: {_SIGNED} }}", "@end"]
             below = turn.line + turn.text.count("\n")
             lines[below:below] = added
