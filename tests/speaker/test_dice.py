@@ -101,7 +101,8 @@ def test_side_lines_and_earlier_turns_have_their_own_rolls(dice):
     replayed = nomic.replay(
         text_of("@roll 2", BET, "@instead", "@roll 6", BET, "@end", "@roll 6", "B : Pass [Gambling]")
     )
-    assert [(gold(after), gold(after, "B")) for *_, after in replayed.walk()] == [(0, 0), (1, 0), (0, 1)]
+    games = [after for _, step, _, after in replayed.walk() if step.kind == "play"]
+    assert [(gold(after), gold(after, "B")) for after in games] == [(0, 0), (1, 0), (0, 1)]
     dice.append(3)
     assert rolls_in(replayed.game.at_turn(0).play(BET).record()) == ["3"]
 
