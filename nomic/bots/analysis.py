@@ -67,7 +67,7 @@ def _ready(game: Game) -> Game:
 def _beats(game: Game, play: str | Option, player: str) -> bool:
     if not game.check(play, explain=False):
         return False
-    winners = game.play(play).winners
+    winners = game.suppose(play).winners
     return bool(winners) and player not in winners
 
 
@@ -83,7 +83,7 @@ def _defence(game: Game, player: str, win: Option) -> str | None:
     """A Play after which no rival's win is found. The wins already known are tried first, since that is quick."""
     wins = [win]
     for play in islice(_other_plays(game, player, win), _MOST_DEFENCES):
-        after = game.play(play)
+        after = game.suppose(play)
         if after.is_over and player not in after.winners:
             continue
         if any(_beats(_ready(after), known, player) for known in wins):
