@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from textwrap import fill
 from typing import NamedTuple
 
 from nomic.game.game import Game
@@ -115,11 +116,21 @@ def as_text(lines: Iterable[Styled]) -> str:
     return "".join(shown("".join(run for run, _ in line)) + "\n" for line in lines)
 
 
+def _example_rules() -> str:
+    from nomic.rule_language.examples import examples
+
+    said = [
+        f"{each.about}:\n{fill(each.change, 76, initial_indent='    ', subsequent_indent='    ')}\n"
+        for each in examples()
+    ]
+    return "\nA change may be a new rule, in plain words. Here are some to start from.\n\n" + "\n".join(said)
+
+
 def answer_to(question: Question, door: Door, mail: Mail) -> str:
     if question.word == "check" and question.about:
         return _tried(door, mail._replace(own=question.about, older="")) + _ONLY_A_CHECK
     if question.word in ("help", "check"):
-        return HELP
+        return HELP + _example_rules()
     if question.word == "state":
         return door.game().gsd()
     word = {"moves to": "to", "rules": "rule"}.get(question.word, question.word)

@@ -189,13 +189,16 @@ class Values:
             two = Node(asking.constant, (2,), NUMBER)
             return Node(asking.arithmetic, ("divided by", whole, two), whole.type) if first == "half" else whole
         if isinstance(first, Token):
-            each, number = _amount(first), Node(asking.count, (self.group(last),), NUMBER)
+            each, number = _amount(first), Node(asking.count, (self.crowd(last),), NUMBER)
         else:
             each, number = self.fitted(first, self._named(first, COLOUR), TOKENS), self.of_type(last, NUMBER)
         return Node(asking.arithmetic, ("times", each, number), each.type)
 
-    def counter(self, holder: Node, tree: Syntax) -> tuple[Node, Node] | None:
-        """Of `2 Points` or `Points equal to the Roll`: whatever Number of the holder's that is, and so many."""
+    def counter(self, holder: Node, tree: Syntax, may_count: bool = False) -> tuple[Node, Node] | None:
+        """Of `2 Points` or `Points equal to the Roll`: whatever Number of the holder's that is, and so many.
+
+        If it `may_count`, that can be how many things the holder has, as in `3 Possessions`.
+        """
         if tree.data in ("tokens", "per"):
             figures, _, name = fold_space(str(tree.children[0])).partition(" ")
         elif tree.data in ("so_many", "one"):
@@ -203,13 +206,15 @@ class Values:
         else:
             return None
         found = self.names.own_word(holder, name) or self.names.own_word(holder, f"{name}s")
+        if found and may_count and tree.data == "tokens" and item_type(found.type):
+            found = Node(asking.count, (found,), NUMBER, f"the number of {found.words}")
         if not found or found.type != NUMBER or holder.type == TOKENS:
             return None
         if tree.data == "so_many":
             return found, self.of_type(trees_in(tree)[1], NUMBER)
         number = Node(asking.constant, (min(int(figures[:10]), limits.NUMBER),), NUMBER, self.words(tree))
         if tree.data == "per":
-            times = Node(asking.count, (self.group(trees_in(tree)[0]),), NUMBER)
+            times = Node(asking.count, (self.crowd(trees_in(tree)[0]),), NUMBER)
             number = Node(asking.arithmetic, ("times", number, times), NUMBER)
         return found, number
 
@@ -441,7 +446,7 @@ class Values:
         if thing.type not in (PLAYER, MOVE):
             raise mistake(tree, f"{quoted(thing.words)} is {a(thing.type)}, and only a Player does this.")
         tests = [*self._event_details(verb, tree)]
-        if not is_known:
+        if not is_known and not (tests and verb.type in ("CROSSES", "THROUGH")):
             tests.insert(0, self._has_happened(verb, tree))
         if thing.type == PLAYER and thing.work is not asking.me and not (is_known and thing.work is asking.bound):
             tests.insert(0, flag(asking.equal, thing, ME))
@@ -600,7 +605,7 @@ class Values:
             raise mistake(relation or tree, 'After "has" this cannot be read.', "Write: I have more than 2 Gold.")
         if thing.type == STATION and tree.data == "quoted":
             return flag(asking.spells, thing, self.value(tree, TEXT))
-        if counter := self.counter(thing, tree):
+        if counter := self.counter(thing, tree, may_count=True):
             return flag(asking.ordered, how, *counter)
         if self.words(tree) in ("Tokens", "a Token"):
             what = Node(asking.constant, (Cost(any=1),), AMOUNT)

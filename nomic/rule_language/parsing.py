@@ -72,6 +72,8 @@ _INSTEAD = {
     "else otherwise": "Write: if CONDITION, STEPS, otherwise STEPS.",
     "must may only": "To forbid something, write a sentence of its own: nobody may Move unless their LV is at most 3.",
     "random randomly": "Chance comes only from dice: roll a die; if the Roll is 6, I gain 1 Gold.",
+    "be have": "A ban is on something that a Player does: nobody may Move if their LV is more than 6.",
+    "both two": "Write it for one Player: when I arrive at a Station, each Player at my Station loses 1 Red.",
     "'s": "Ask about several with whose: there is no other Player whose Gold is at least my Gold.",
     "-": "Write minus: 0 minus 1.",
 }

@@ -11,7 +11,7 @@ from nomic.rule_language.names import Names
 from nomic.rule_language.rule import Deed, Memory, Node, Rule, Terms, Trigger, nodes_in
 from nomic.rule_language.types import DAY, DAY_NAMES, FLAG, GAME, LINE, MOVE, PLAYER, a, item_type, shown
 
-_MOVER = "the Player who is playing"
+_MOVER = "the mover"
 # Each moment, and who `I` am at it.
 _MOMENTS = {
     "turn starts": ("As each Turn starts", _MOVER),
@@ -23,8 +23,8 @@ _MOMENTS = {
     "after pass": ("After each Pass or Timeout", _MOVER),
     "spending": ("Whenever a Player spends Tokens", "the spender"),
     "gaining": ("Whenever a Player gains Tokens, other than by an enacted rule", "the gainer"),
-    "arriving": ("Whenever a Player arrives at a Station by a Move, a Strile or a Shunt", "the Player who arrives"),
-    "shunted": ("Whenever a Player is Shunted to a Station", "the Player who is Shunted"),
+    "arriving": ("Whenever a Player arrives at a Station by a Move, a Strile or a Shunt", "the arriving Player"),
+    "shunted": ("Whenever a Player is Shunted to a Station", "the Shunted Player"),
 }
 _PHASES = {"pre": "before the Move", "post": "after the Move", "neutral": "before or after the Move"}
 _MANNERS = {
@@ -84,7 +84,8 @@ def _things(figures: dict[str, Any]) -> Iterator[str]:
 
 
 def _written(phrase: Phrase) -> str:
-    return "[" + re.sub(r"\{(?:\w*:)?(?:map-|rule-)?(.*?)\}", r"<\1>", phrase.pattern) + "]"
+    written = re.sub(r"\{(?:\w*:)?(?:map-|rule-)?(.*?)\}", r"<\1>", phrase.pattern)
+    return "[" + written.replace("<pieces>", "<player>").replace("<spot>", "<station>") + "]"
 
 
 def _actions(ids: frozenset[str], names: Names) -> str:
@@ -158,7 +159,8 @@ class _Says:
     def step(self, node: Node) -> str:
         work, parts, value = node.work, node.parts, self.value
         if work is doing.block:
-            return ", and then ".join(map(self._inner, _flattened(parts))) or "nothing happens"
+            steps = list(_flattened(parts))
+            return ", and then ".join(map(self._inner if steps[1:] else self.step, steps)) or "nothing happens"
         if work is doing.together:
             return f"{listed(map(self._inner, parts), most=99)}, all at once"
         if work is doing.branch:
@@ -186,6 +188,8 @@ class _Says:
         if work is doing.must_move:
             return f"{self.me} {'may' if parts[1] else 'must'} make a Special Move to {value(parts[0])}"
         values = [value(part) for part in parts if isinstance(part, Node)]
+        if work in (doing.goes, doing.swaps) and parts[0].work is asking.me:
+            return _EFFECTS[work].format(*values) + " (the place must be open to a Special Move)"
         return _EFFECTS[work].format(*values, me=self.me)
 
     def _inner(self, step: Node) -> str:
@@ -231,6 +235,8 @@ class _Says:
             return self._group(item_type(node.type), *parts)
         if work is asking.listing:
             return listed(map(self.value, parts), "or", most=999)
+        if work is asking.arithmetic and _is_all_of_a_colour(node):
+            return f"all {self.value(parts[2])}".replace("all the ", "all of the ")
         if work is asking.arithmetic:
             one, other = (f"({self.value(p)})" if p.work is work else self.value(p) for p in parts[1:])
             return f"{one} {parts[0]} {other}" + (", rounded down" if parts[0] == "divided by" else "")
@@ -257,6 +263,8 @@ class _Says:
         if owner.work is asking.word and owner.parts[0] == "Tokens":
             owner = owner.parts[1]
         whose = self.value(owner)
+        if re.fullmatch(r"(?:(?:the|that)(?: \w+){1,2}|\w+)", whose) and not whose.endswith("named"):
+            return f"{whose}'s {name}"
         return f"the {name} of {whose}"
 
     def _group(self, type: str, source: Node, *conditions: Node) -> str:
@@ -299,10 +307,13 @@ class _Says:
             return f"{value(parts[1])} {is_} {parts[0]} {value(parts[2])}"
         if work is asking.covers:
             holder = parts[0].parts[1] if parts[0].work is asking.word and parts[0].parts[0] == "Tokens" else parts[0]
+            if parts[1].parts == (Cost(any=1),):
+                return f"{value(holder)} has {'some' if holds else 'no'} Tokens"
             least = "" if parts[1].work is asking.one_more else "at least "
             return f"{value(holder)} {'has' if holds else 'does not have'} {least}{value(parts[1])}"
         if work is asking.extreme:
-            what = self._holding(parts[1].type, value, parts[3]).removeprefix("the ").rpartition(" of that")[0]
+            what = next(_name(each) for each in nodes_in(parts[3]) if each.work in (asking.word, asking.remembered))
+            what = "Tokens" if what == "Total" else what
             rivals = "the Active Players" if parts[1].type == PLAYER else f"all {parts[2].type}"
             has = "has" if holds else "does not have"
             return f"{value(parts[1])} {has} the {parts[0]} {what} of {rivals}, alone or in a tie"
@@ -335,6 +346,13 @@ class _Says:
         return f"{among} {'and' if holds else 'or'} {said}" if conditions else among
 
 
+def _is_all_of_a_colour(node: Node) -> bool:
+    sign, each, number = node.parts
+    if sign != "times" or each.work is not asking.constant or number.work is not asking.word:
+        return False
+    return str(each.parts[0]) == f"1 {number.parts[0]}"
+
+
 def _that(type: str) -> str:
     return "those Tokens" if type == "Tokens" else f"that {type}"
 
@@ -364,7 +382,7 @@ _EFFECTS: dict[Any, str] = {
     doing.gives: "{0} gives {1} to {2}, or as much of that as there is",
     doing.pays: "{me} must pay {0}",
     doing.goes: "{0} goes straight to {1}",
-    doing.swaps: "{0} swaps Station and Line with {1}",
+    doing.swaps: "{0} swaps places with {1}",
     doing.goes_again: "{me} takes another Turn, if this Turn is theirs and not their third in a row",
     doing.wins: "{0} wins",
     doing.decides: "it is for the Referee to decide whether the Play stands",
