@@ -8,7 +8,8 @@ from lark import Token
 
 from nomic.plugin import limits, quoted
 from nomic.rule_language import asking, doing, pointless
-from nomic.rule_language.checking_values import ME, Values, flag, name_in, token_in, trees_in, whole_number
+from nomic.rule_language.checking_conditions import Conditions
+from nomic.rule_language.checking_values import ME, flag, name_in, token_in, trees_in, whole_number
 from nomic.rule_language.parsing import Syntax, mistake
 from nomic.rule_language.rule import Node, nodes_in
 from nomic.rule_language.types import AMOUNT, FLAG, NUMBER, PLAYER, POSSESSION, STATION, TEAM, TOKENS, a, item_type
@@ -24,7 +25,7 @@ _EFFECTS = (doing.becomes, doing.gains, doing.loses, doing.gives, doing.goes, do
 class Steps:
     """`moment` is a trigger's, or an Action's phase. If `is_of_one`, a group that acts means whoever is playing."""
 
-    def __init__(self, values: Values, moment: str, is_of_one: bool = False) -> None:
+    def __init__(self, values: Conditions, moment: str, is_of_one: bool = False) -> None:
         self.values, self.names, self.moment, self.is_of_one = values, values.names, moment, is_of_one
         self.has_rolled = self.names.has_roll = False
 

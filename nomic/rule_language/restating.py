@@ -79,7 +79,8 @@ def _things(figures: dict[str, Any]) -> Iterator[str]:
             yield f"{name} is a Manoeuvre, made by Moves to {way}, which earns {figures[key + '.reward']}."
             continue
         price, qualities = figures.get(f"{key}.price"), figures[f"{key}.qualities"]
-        sold = f"the Emporium sells for {price}" if price else "is not for sale"
+        where = "at any Station" if "Dispensable" in qualities else "at British Rail Stations"
+        sold = f"is sold for {price} {where}" if price else "is not for sale"
         yield f"{name} is a Possession that {sold}." + (f" It is {listed(qualities)}." if qualities else "")
 
 

@@ -28,7 +28,7 @@ from nomic.plugin import (
 from nomic.rule_language import closed, memory, terms, turn_order, types
 from nomic.rule_language.actions import carry_out, finish_later, slots_of
 from nomic.rule_language.barring import barrings
-from nomic.rule_language.checking import ENACTED
+from nomic.rule_language.checking_declarations import ENACTED
 from nomic.rule_language.doing import BY_A_RULE
 from nomic.rule_language.rule import Node, Rule, Trigger
 from nomic.rule_language.scope import OutOfSteps, Scope, keep_pending, pending
