@@ -79,7 +79,7 @@ def test_conditions(condition, holds):
         ("after [Blokking], I win", "[Blokking]", "Did you mean [Blocking]?"),
         ("then I win", "then I win", "Nothing says when"),
         ("rule 1.5.0 does not apply", "1.5.0", "cannot be set aside"),
-        ("Players must be polite", "be", "braces"),
+        ("Players must be polite", "be", "A ban is on"),
         ("Money Belt is a Possession", "Money Belt", "taken"),
     ],
 )
