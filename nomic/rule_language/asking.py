@@ -28,6 +28,11 @@ def me(scope: Scope) -> str | None:
     return scope.me
 
 
+def mover(scope: Scope) -> str | None:
+    """Whoever is playing, even where `I` am somebody else."""
+    return scope.turn.mover if scope.turn else None
+
+
 def bound(scope: Scope, index: int) -> Any:
     return scope.bound[index]
 

@@ -66,6 +66,13 @@ class _Checker(Declarations):
         if not sentences and not any(prose):
             raise mistake(title, "This rule says nothing.", "Give it sentences, or prose in { braces }.")
         for sentence in sentences:
+            self.values.sentence = sentence
+            if sentence.data in ("memory", "definition", "thing"):
+                # The steps of an Action or a trigger may go on after one of these.
+                in_hand, self.names.bound = self.names.bound, []
+                getattr(self, f"_{sentence.data}")(sentence)
+                self.names.bound = in_hand
+                continue
             if not self._goes_on(sentence):
                 self.open, self.guard, self.names.bound, self.values.the_event = None, None, [], None
                 self.names.has_roll = False
@@ -239,7 +246,10 @@ class _Checker(Declarations):
             self._at(tree, moment[0], steps)
         elif party and (event := event_of_party(party)):
             check_one_actor(self.values, tree, party)
-            trigger, self.values.the_event = at_event(self.names, "after", event), event
+            trigger, self.values.the_event = (
+                self._once_spent(at_event(self.names, "after", event), "after", steps),
+                event,
+            )
             take_in_hand(self.names, trigger, player_is_mover=True)
             self._start(trigger, is_of_one=True)
             self._more(steps)
@@ -274,6 +284,7 @@ class _Checker(Declarations):
             self.open = None
             return
         actor, trigger = trees_in(test)[0], at_event(self.names, order, event)
+        trigger = self._once_spent(trigger, order, steps)
         check_one_actor(self.values, sentence, actor)
         self.values.the_event = event
         take_in_hand(self.names, trigger, player_is_mover=actor.data in ("one", "they"))
@@ -281,6 +292,18 @@ class _Checker(Declarations):
         chosen = self.values.chosen(condition)
         self.guard = flag(asking.member, ME, chosen[0]) if chosen else self.values.condition(condition)
         self._add_step(steps, checker.step(steps))
+
+    def _once_spent(self, trigger: Trigger, order: str, steps: Syntax) -> Trigger:
+        """As Tokens are being spent a rule can only need and remember. One that does more waits for the Turn's end."""
+        if trigger.moment != "spending" or order == "before" or not self.names.is_current:
+            return trigger
+        if any(steps.find_data("need")):
+            return trigger
+        for effect in steps.find_data("effect"):
+            subject = self.values.words(trees_in(effect)[0])
+            if not any(name in subject for name in self.names.memories):
+                return trigger._replace(moment="spent")
+        return trigger._replace(moment="spent") if any(steps.find_data("roll")) else trigger
 
     def _more(self, tree: Syntax) -> None:
         if not self.open:

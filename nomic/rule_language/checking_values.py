@@ -68,6 +68,7 @@ class Values(ABC):
         self.text, self.names = text, names
         # The event that sets off the trigger in hand, which has therefore happened.
         self.the_event: Syntax | None = None
+        self.sentence: Syntax = Tree("statement", [])
 
     def words(self, tree: Syntax) -> str:
         return fold_space(self.text[slice(*span_of(tree))])
@@ -119,9 +120,9 @@ class Values(ABC):
             case "it":
                 return self._it(tree)
             case "they":
-                return self._they()
+                return self._they(tree)
             case "theirs":
-                return self.noun(self._they(), parts[0])
+                return self.noun(self._they(tree), parts[0])
             case "per" | "so_many" | "share":
                 return self._reckoned(tree)
             case "mine" | "its":
@@ -164,8 +165,17 @@ class Values(ABC):
             raise mistake(tree, "There is nothing in hand for this to stand for.", 'The mover is "I", "me" and "my".')
         return thing
 
-    def _they(self) -> Node:
-        return self.names.in_hand(PLAYER) or ME
+    def _they(self, at: Syntax) -> Node:
+        """With no Player in hand it is whoever is playing, unless the sentence speaks of somebody else as well."""
+        if player := self.names.in_hand(PLAYER):
+            return player
+        groups = [each for each in self.sentence.find_data("group") if PLAYER in str(token_in(each, "NAME"))]
+        groups = [each for each in groups if each.meta.start_pos < span_of(at).start]
+        says_me = any(self.sentence.find_pred(lambda part: part.data in ("me", "mine")))
+        if any(says_me or token_in(each, "OTHER") for each in groups):
+            hint = 'Name them first: "if another Player is at my Station, they lose 1 Red", or use "for each".'
+            raise mistake(at, f"It is not clear who {quoted(self.words(at))} is.", hint)
+        return ME
 
     def _check_is_playing(self, token: Token) -> None:
         players, name = self.names.table.players, name_in(token)
@@ -224,7 +234,9 @@ class Values(ABC):
         if thing := names.in_hand(name):
             return thing
         if name == PLAYER:
-            return ME
+            return self._they(noun)
+        if name == "Shunter" and self.the_event and token_in(self.the_event, "SHUNTED"):
+            return Node(asking.mover, (), PLAYER)
         if found := names.word(THE_GAME, name):
             if found.work is asking.word and name == "Roll" and not names.has_roll:
                 raise mistake(token, "No die has been rolled here.", 'Put "roll a die" before this.', "no-roll")

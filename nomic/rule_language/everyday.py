@@ -180,7 +180,7 @@ def tidied(text: str, start: int, names: Names) -> Draft:
     draft = draft.rewritten(_lists(), _listed)
     # Quotes stay only where a name needs them, or would run into the next.
     needless = re.compile(
-        r'(?<=[a-z,(] |.[(])(?<!Player )(?<!say )(?<!has )(?<!Station )"([^"]*)"(?! ?(?!I\b)[A-Z0-9"])'
+        r'(?<=[a-z,(] |.[(])(?<!Player )(?<!say )(?<!has )(?<!Initial is )(?<!Station )"([^"]*)"(?! ?(?!I\b)[A-Z0-9"])'
     )
     return draft.rewritten(needless, lambda found: found[1] if _is_plain(found[1]) else found[0])
 

@@ -73,6 +73,9 @@ _INSTEAD = {
     "must may only": "To forbid something, write a sentence of its own: nobody may Move unless their LV is at most 3.",
     "random randomly": "Chance comes only from dice: roll a die; if the Roll is 6, I gain 1 Gold.",
     "be have": "A ban is on something that a Player does: nobody may Move if their LV is more than 6.",
+    "double twice": 'Name the Tokens: "[Blocking] costs 1 Blue more", or "I gain 1 Gold".',
+    "last previous": "Remember it: each Player remembers a flag called Idle; after a Pass, I become Idle.",
+    "starts start maximum minimum limit": "To change a figure of the game, amend it. `nomic rules` lists them.",
     "both two": "Write it for one Player: when I arrive at a Station, each Player at my Station loses 1 Red.",
     "'s": "Ask about several with whose: there is no other Player whose Gold is at least my Gold.",
     "-": "Write minus: 0 minus 1.",
@@ -169,7 +172,7 @@ def _explained(text: str, at: int, ran_out: bool) -> Refusal:
     if not re.match(r'\s*[A-Z]{0,2}[0-9][\w./-]*\s*"[^"]*"', text):
         return unreadable("A rule starts with its title in quotes, and a colon.", _SHAPE, Span(0, len(text[:20])))
     terminals = _expected_after(text[:at])
-    words = sorted({word for terminal in terminals for word in _spellings(terminal)} - {"'"})
+    words = sorted({word for terminal in terminals for word in _spellings(terminal)} - {"'", "e", "er", "eir"})
     kinds = [kind for terminal, kinds in _EXPECTED.items() if terminal in terminals for kind in kinds]
     hint = f"Here may come {listed([*kinds, *map(quoted, words)], 'or', 24)}."
     if ran_out:

@@ -9,7 +9,7 @@ from nomic.plugin import Cost, counted, listed
 from nomic.rule_language import asking, doing
 from nomic.rule_language.names import Names
 from nomic.rule_language.rule import Deed, Memory, Node, Rule, Terms, Trigger, nodes_in
-from nomic.rule_language.types import DAY, DAY_NAMES, FLAG, GAME, LINE, MOVE, PLAYER, a, item_type, shown
+from nomic.rule_language.types import COUNTABLE, DAY, DAY_NAMES, FLAG, GAME, LINE, MOVE, PLAYER, a, item_type, shown
 
 _MOVER = "the mover"
 # Each moment, and who `I` am at it.
@@ -22,6 +22,7 @@ _MOMENTS = {
     "before pass": ("Before each Pass", _MOVER),
     "after pass": ("After each Pass or Timeout", _MOVER),
     "spending": ("Whenever a Player spends Tokens", "the spender"),
+    "spent": ("As the Turn ends, for each time that the mover has spent Tokens", _MOVER),
     "gaining": ("Whenever a Player gains Tokens, other than by an enacted rule", "the gainer"),
     "arriving": ("Whenever a Player arrives at a Station by a Move, a Strile or a Shunt", "the arriving Player"),
     "shunted": ("Whenever a Player is Shunted to a Station", "the Shunted Player"),
@@ -33,6 +34,7 @@ _MANNERS = {
     "stops": "It sets LV to 0.",
 }
 _SPELLS = {"": "for good", "Turn": "until the Turn ends", "Round": "until the next Turn of whoever set it ends"}
+_SO_FAR_AS = " (or as much of that as there is)"
 _ORDINALS = ("", "second ", "third ", "fourth ")
 
 
@@ -181,7 +183,7 @@ class _Says:
             return self._becomes(*parts)
         if work is doing.roll:
             dice = "a die" if parts[0] == 1 else f"{parts[0]} dice"
-            return f"the referee waits for the end of the Turn, and rolls {dice} of {parts[1]} sides"
+            return f"a roll of {dice} of {parts[1]} sides is called for, to be made as the Turn ends"
         if work is doing.say:
             return f'the referee says "{parts[0]}"'
         if work is doing.misses:
@@ -189,6 +191,8 @@ class _Says:
         if work is doing.must_move:
             return f"{self.me} {'may' if parts[1] else 'must'} make a Special Move to {value(parts[0])}"
         values = [value(part) for part in parts if isinstance(part, Node)]
+        if work in (doing.loses, doing.gives) and parts[1].type in COUNTABLE:
+            return _EFFECTS[work].format(*values).replace(_SO_FAR_AS, " (if it is there to be had)")
         if work in (doing.goes, doing.swaps) and parts[0].work is asking.me:
             return _EFFECTS[work].format(*values) + " (the place must be open to a Special Move)"
         return _EFFECTS[work].format(*values, me=self.me)
@@ -277,6 +281,8 @@ class _Says:
             said += f" among {self.value(source)}"
         rest = Node(asking.both, tuple(each for each in conditions if each not in is_playing))
         where = self._holding(type, self.condition, rest)
+        if len(rest.parts) == 1 and (found := re.match(rf"that (?:\w+ )?{type}('s)? (?=[a-z]|(?<='s ))", where)):
+            return f"{said} {'whose' if found[1] else 'who' if type == PLAYER else 'that'} {where[found.end() :]}"
         return f"{said} where {where}" if where else said
 
     # Conditions
@@ -379,8 +385,8 @@ def _flattened(steps: Sequence[Node]) -> Iterator[Node]:
 
 _EFFECTS: dict[Any, str] = {
     doing.gains: "{0} gains {1}",
-    doing.loses: "{0} loses {1}, or as much of that as there is",
-    doing.gives: "{0} gives {1} to {2}, or as much of that as there is",
+    doing.loses: "{0} loses {1}" + _SO_FAR_AS,
+    doing.gives: "{0} gives {1} to {2}" + _SO_FAR_AS,
     doing.pays: "{me} must pay {0}",
     doing.goes: "{0} goes straight to {1}",
     doing.swaps: "{0} swaps places with {1}",
@@ -389,6 +395,7 @@ _EFFECTS: dict[Any, str] = {
     doing.decides: "it is for the Referee to decide whether the Play stands",
 }
 _VALUES: dict[Any, str] = {
+    asking.mover: _MOVER,
     asking.former: "{0} as the Turn began",
     asking.as_number: "{0}",
     asking.as_tokens: "1 {0}",

@@ -119,6 +119,8 @@ def after_action(turn: Turn, action: Action) -> None:
 @hookimpl
 def check_spending(turn: Turn, tokens: Tokens) -> None:
     _fire(turn, "spending", tokens)
+    if "spent" in turn.rules.derived(_by_moment):
+        keep_pending(turn, spent=(*pending(turn).spent, tokens))
 
 
 @hookimpl
@@ -165,6 +167,8 @@ def collect(turn: Turn) -> None:
 def end_turn(turn: Turn) -> None:
     """This comes before Vanilla asks whether the Piece is on MC, since a rule may put it there."""
     _fire(turn, "turn ends")
+    for tokens in pending(turn).spent:
+        _fire(turn, "spent", tokens)
     if pending(turn).later:
         finish_later(turn)
     _fire(turn, "standing")

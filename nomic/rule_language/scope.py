@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from nomic.model import limits
-from nomic.plugin import Outcome, Refusal, SpecialMove, Table, Turn
+from nomic.plugin import Outcome, Refusal, SpecialMove, Table, Tokens, Turn
 from nomic.rule_language.rule import Node, Rule
 
 
@@ -30,6 +30,7 @@ class Pending(NamedTuple):
     winners: tuple[tuple[str, str], ...] = ()
     later: tuple[Later, ...] = ()
     offers: tuple[SpecialMove, ...] = ()
+    spent: tuple[Tokens, ...] = ()
     goes_again: str = ""
     shifts: int = 0
     events: int = 0

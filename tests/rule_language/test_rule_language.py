@@ -74,7 +74,7 @@ def test_conditions(condition, holds):
         ("after a Move, if my Station is a Terminal, I win", "Terminal", "Did you mean Terminus"),
         ("after a Move, my Station becomes Holy", "Holy", "cannot set"),
         ("before a Move, I gain 1 Red", "gain 1 Red", "only asking"),
-        ("when I spend Tokens, I pay 1 Red", "pay 1 Red", "only asking"),
+        ("before I spend Tokens, I pay 1 Red", "pay 1 Red", "only asking"),
         ("[Blocking <Player>] is an Action", "[Blocking <Player>]", "clashes"),
         ("after [Blokking], I win", "[Blokking]", "Did you mean [Blocking]?"),
         ("then I win", "then I win", "Nothing says when"),
