@@ -110,7 +110,8 @@ class Values(ABC):
 
     def value(self, tree: Syntax, wanted: str = "") -> Node:
         """`wanted` is the type that would fit best, should a name mean several things."""
-        return self._value(tree, wanted)._replace(words=self.words(tree))
+        node = self._value(tree, wanted)
+        return node if node is ME else node._replace(words=self.words(tree))
 
     def _value(self, tree: Syntax, wanted: str) -> Node:
         parts: list[Any] = tree.children

@@ -26,6 +26,7 @@ def under(text):
         ('When I arrive at a Station whose name contains "Bec", everyone gains 1 Gold.', "Tooting Bec", (1, 1, 1)),
         ("When I land on a station whose name starts with T, gain 1 Gold", "Tooting Bec", (1, 0, 0)),
         ("When I land on a station whose name starts with T, gain 1 Gold", "Clapham South", (0, 0, 0)),
+        ("When I arrive at a Station where another Player is, that Player loses 1 Gold", "Clapham South", (0, -1, 0)),
         ("Nobody may have more than 3 Gold.", "Pass", (-2, 0, 0)),
         ("A player who times out loses 1 gold", "Timeout", (-1, 0, 0)),
         ("A player who times out loses 1 gold", "Pass", (0, 0, 0)),
@@ -57,6 +58,7 @@ def test_who_gains_and_loses(text, play, gold):
     ("text", "banned", "allowed"),
     [
         ("A player may not end their move at the same station as another player", "Clapham South", "Tooting Bec"),
+        ("A player carrying 2 Red may not enter Zone 2", "Clapham South", "Tooting Bec"),
         ("No one may move more than 1 station", "[LV+1] Tooting Broadway", "Tooting Bec"),
         ("Players in Zone 3 can't block", "Pass [Blocking Tooting Bec]", "Pass"),
         (
@@ -94,6 +96,11 @@ def test_the_mended_rule_is_taken(text):
     with pytest.raises(nomic.Refusal) as refusal:
         under(text)
     assert "5.1" in START.direct(refusal.value.problems[0].remedy).describe()["enacted"]
+
+
+def test_a_refusal_names_the_player():
+    game = under("When a player arrives at Tooting Bec, they must pay 9 Gold to the player with the fewest Red")
+    assert "Ann's Tokens are" in game.check("Ann : Tooting Bec").problems[0].message
 
 
 def test_what_is_stored_means_the_same_whoever_is_playing():
