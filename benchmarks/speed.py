@@ -34,13 +34,13 @@ Work = Callable[[], object]
 CHANGES = "[Line Change] " * 3
 
 
-def timings(*works: Work, rounds: int) -> list[list[float]]:
+def timings(*works: Work, rounds: int, clock: Callable[[], float] = time.perf_counter) -> list[list[float]]:
     """Each work's seconds in each round. The works take turns."""
 
     def timed(work: Work) -> float:
-        began = time.perf_counter()
+        began = clock()
         work()
-        return time.perf_counter() - began
+        return clock() - began
 
     return list(map(list, zip(*([timed(work) for work in works] for _ in range(rounds)), strict=True)))
 
@@ -245,19 +245,47 @@ def enacting() -> None:
     report("Enacting 1,000 Actions", ratio(many, few), "100 Actions", 20, 10, f"{median(many) * 1e3:.0f} ms")
 
 
+ORDINARY_RULES = [
+    '"Season Ticket": after a Move, I gain 1 Blue',
+    '"No Dawdling": nobody may Pass if their LV is more than 15',
+    '"Tycoon": a Player who has 100 Gold wins',
+    '"Happy Hour": [Line Change] costs nothing if I am in Zone 1',
+    '"Buffers": [Buffers] is a Post-Move Action, costing 1 Blue; it needs my Station to be a Terminus; '
+    "then my LV becomes 0",
+    '"Mileage": each Player remembers a Number called Mileage; when a Turn ends, my Mileage gains 1',
+    '"Royalty": Royal means a Station in (Victoria, Queensway, Park Royal); '
+    "when I arrive at a Royal Station, I gain 1 Green",
+    '"Floods": Flooded means a Station in (Hainault, Chigwell); no Move may enter a Flooded Station',
+]
+# It plays a game and shows it, in a process of its own, and names each part of the rule language that was loaded.
+WITHOUT_RULES = """
+import sys, nomic
+game = nomic.loads(sys.stdin.read())
+game.gsd(), game.describe(), game.legal_moves(), game.actions()
+print(*(name for name in sys.modules if name.startswith("nomic.rule_language")))
+"""
+
+
+def playing(games: list[nomic.Game], directives: list[str]) -> Work:
+    """These games' Plays, after some directives, which are not timed."""
+    start = nomic.new_game(["Rushton", "Garden"], ["long-game"], directives=directives)
+    return lambda: [reduce(nomic.Game.play, (turn.text for turn in game.turns), start) for game in games]
+
+
 def enacted() -> None:
-    """The same Plays under all the recovered rules and under none. Adopting them is not timed."""
-    adoptions = [f"@adopt {id}" for id in recovered_rules()]
-
+    """The same Plays under eight rules and under none, in CPU time."""
     games = [bot_game(seed, 60, ["long-game"], planner=seed % 2 == 0) for seed in range(4)]
-
-    def playing(directives: list[str]) -> Work:
-        start = nomic.new_game(["Rushton", "Garden"], ["long-game"], directives=directives)
-        return lambda: [reduce(nomic.Game.play, (turn.text for turn in game.turns), start) for game in games]
-
-    plain, ruled = timings(playing([]), playing(adoptions), rounds=11)
-    detail = f"{median(ruled) / sum(len(game.turns) for game in games) * 1e6:.0f} us"
-    report("A Play under eight enacted rules", ratio(ruled, plain), "one under none", 2, 1.5, detail)
+    plays = sum(len(game.turns) for game in games)
+    for name, directives, must in (
+        ("ordinary", [f"@enact {rule}" for rule in ORDINARY_RULES], 1.5),
+        ("recovered", [f"@adopt {id}" for id in recovered_rules()], 2),
+    ):
+        plain, ruled = timings(playing(games, []), playing(games, directives), rounds=21, clock=time.process_time)
+        times = ratio(ruled, plain)
+        detail = f"{times:.2f}, {median(ruled) / plays * 1e6:.0f} us"
+        report(f"A Play under eight {name} rules", times, "one under none", must, 1.5, detail)
+    loaded = subprocess.check_output([sys.executable, "-c", WITHOUT_RULES], input=games[0].record(), text=True).split()
+    report("A game with no enacted rule loads", len(loaded), "a language module", 0, 0, " ".join(loaded))
 
 
 def analysing() -> None:
