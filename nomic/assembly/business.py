@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from nomic.assembly.counting import count
-from nomic.assembly.differences import differences
+from nomic.assembly.differences import said_back
 from nomic.assembly.meeting import Meeting
 from nomic.assembly.proposals import Proposal
 from nomic.assembly.timing import closing_time
@@ -69,8 +69,8 @@ def _propose(meeting: Meeting, wording: Wording, series: str, now: datetime | No
     earlier = [int(each.lstrip("E")) for each in meeting.assembly.proposals if each.startswith("E") == bool(series)]
     proposal = wording.as_proposal(f"{series}{max(earlier, default=0) + 1}", author)
     table.log(f'{author} makes {proposal}, "{proposal.title}"', "0.4.a")
-    for difference in list(differences(table.rules, after.rules)) or ["leave the rules as they are"]:
-        table.remark(f"It would {difference}.")
+    for paragraph in said_back(table.rules, after.rules):
+        table.remark(paragraph)
     if now:
         closes = closing_time(table, proposal, now)
         proposal = proposal._replace(closes=closes, is_unchecked=not is_checked)

@@ -29,3 +29,9 @@ def differences(old: Ruleset, new: Ruleset) -> Iterator[str]:
             meaning = rule.meaning.removesuffix(".") or "It is only prose, so Players must enforce it by Buzzing"
             yield f"{said}. {meaning}"
     yield from (f"change {figure}" for figure in figures_changed(old, new))
+
+
+def said_back(old: Ruleset, new: Ruleset) -> list[str]:
+    """What a proposal would do that leads from one ruleset to the other, with a paragraph for each thing."""
+    found = list(differences(old, new)) or ["leave the rules as they are"]
+    return [f"It would {difference}." for difference in found]

@@ -6,8 +6,10 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
+from nomic.game.open_proposals import meanings, side_by_side
 from nomic.views.data import answer_data
-from nomic.views.forums import Form
+from nomic.views.forums import Form, in_form
+from nomic.views.plain import plain_document
 
 _TEXT_FORMS: dict[str | None, Form] = {"plain": "plain", "bbcode": "bbcode", "markdown": "markdown"}
 
@@ -24,7 +26,7 @@ _TEXT_FORMS: dict[str | None, Form] = {"plain": "plain", "bbcode": "bbcode", "ma
 @click.option("--short", is_flag=True, help="One screen, with what the last Turn changed. It does not read back.")
 @output.json_option
 def command(file: str, turn: int | None, form: str | None, short: bool, as_json: bool) -> None:
-    """Print the Game State Document."""
+    """Print the Game State Document, and what each open proposal would do."""
     as_json = as_json or form == "json"
     if short and (as_json or form == "svg"):
         raise click.UsageError("--short is for text, not for JSON or a picture.")
@@ -39,6 +41,8 @@ def command(file: str, turn: int | None, form: str | None, short: bool, as_json:
     except nomic.Refusal as refusal:
         output.refuse(refusal, as_json)
     if as_json:
+        for number, meaning in meanings(game).items():
+            state["proposals"][number]["meaning"] = list(meaning)
         output.print_json(answer_data(nomic.Verdict(), game.turns, state))
     elif scene:
         from nomic.views.svg import svg_document
@@ -46,6 +50,9 @@ def command(file: str, turn: int | None, form: str | None, short: bool, as_json:
         played = f"After Turn {game.turns[-1].number}" if game.turns else ""
         click.echo(svg_document(scene, game.title, played))
     elif short or form in _TEXT_FORMS or (form is None and not output.on_terminal()):
-        sys.stdout.write(game.gsd(form=_TEXT_FORMS.get(form, "plain"), short=short))
+        text_form = _TEXT_FORMS.get(form, "plain")
+        sys.stdout.write(game.gsd(form=text_form, short=short))
+        if not short and game.edition >= 3 and (proposals := side_by_side(game)):
+            sys.stdout.write("\n" + in_form(plain_document(proposals), text_form))
     else:
-        output.print_document(game.sections(with_position=False), game.colours(), rich=True)
+        output.print_document([*game.sections(with_position=False), *side_by_side(game)], game.colours(), rich=True)

@@ -8,7 +8,7 @@ from nomic.game.game import Game
 from nomic.mail.intake import Intake, writer_of
 from nomic.mail.mail import Mail
 from nomic.mail.messages import read_message
-from nomic.mail.questions import answer_to, as_text, questions_in
+from nomic.mail.questions import answer_to, as_text, questions_in, state_of
 from nomic.mail.replies import Mailbox, Reply, is_address, written
 from nomic.mail.robots import looks_like_a_program
 from nomic.model.names import quoted
@@ -135,7 +135,7 @@ def _news(door: Door, news: Sequence[Receipt], mail: Mail, mailbox: Mailbox, rem
     game = door.game()
     said = [as_text(verdict_lines(receipt.verdict)) for receipt in news]
     said += [as_text([[(f"That replaces {quoted(each.replaced)}.", "")]]) for each in news if each.replaced]
-    said += [*remarks, as_text([[(what_next(game), "")]]), game.gsd() if door.fault is None else ""]
+    said += [*remarks, as_text([[(what_next(game), "")]]), state_of(game) if door.fault is None else ""]
     body, subject = "\n".join(part for part in said if part.strip()), _subject(game, news)
     if not mailbox.list_address:
         everyone = [address for known in game.addresses.values() for address in known]

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from nomic.game.game import Game
+from nomic.game.open_proposals import side_by_side
 from nomic.mail.finding import Finder
 from nomic.mail.intake import Intake, finder_for
 from nomic.mail.mail import Mail
@@ -115,13 +116,19 @@ def as_text(lines: Iterable[Styled]) -> str:
     return "".join(shown("".join(run for run, _ in line)) + "\n" for line in lines)
 
 
+def state_of(game: Game) -> str:
+    """What each open proposal would do, and then the GSD."""
+    proposals = side_by_side(game)
+    return f"{plain_document(proposals)}\n{game.gsd()}" if proposals else game.gsd()
+
+
 def answer_to(question: Question, door: Door, mail: Mail) -> str:
     if question.word == "check" and question.about:
         return _tried(door, mail._replace(own=question.about, older="")) + _ONLY_A_CHECK
     if question.word in ("help", "check"):
         return HELP
     if question.word == "state":
-        return door.game().gsd()
+        return state_of(door.game())
     word = {"moves to": "to", "rules": "rule"}.get(question.word, question.word)
     try:
         lines, sections = ask(door.ready(SPEAKER, sent=Sent(door.now)), word, question.about)

@@ -7,6 +7,7 @@ from typing import Any
 from flask import Blueprint, abort, g, request
 
 from nomic import Game, Refusal
+from nomic.assembly.wording import read_wording
 from nomic.bots import hint as bots_hint
 from nomic.game.authors import author_of, player_of
 from nomic.game.rule_search import narrowed
@@ -15,6 +16,7 @@ from nomic.game.way_or_plan import way_or_plan
 from nomic.model.names import fold_space
 from nomic.model.verdict import unreadable
 from nomic.notation.plays import is_signed
+from nomic.notation.records import directive_entry
 from nomic.speaker.door import Door
 from nomic.speaker.seats import authors_for, ready_for
 from nomic.speaker.writers import Writer
@@ -288,7 +290,15 @@ def propose() -> Answer:
     if _sent().get("confirm") is True:
         return _submit(directive)
     verdict = _trial(hosted := _hosted()).submit(directive, _writer()).verdict
-    return {"legal": bool(verdict), "card": card(verdict, hosted.game)}
+    mended = _as_form(verdict.remedy) if verdict.remedy else None
+    return {"legal": bool(verdict), "card": card(verdict, hosted.game), "mended": mended}
+
+
+def _as_form(directive: str) -> dict[str, str]:
+    """A proposal's change and comment, as the page's form holds them."""
+    wording = read_wording(directive_entry(directive))
+    change = wording.text.removesuffix(_in_braces(wording.comment)).rstrip()
+    return {"change": change, "comment": wording.comment if change != wording.text else ""}
 
 
 @routes.post("/buzz")

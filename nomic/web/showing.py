@@ -6,10 +6,10 @@ from typing import Any
 
 from nomic import Game, Refusal, Step
 from nomic.bots.coaching import coach
+from nomic.game.open_proposals import meanings
 from nomic.game.page import sections_of
 from nomic.model.clock import write_moment
 from nomic.model.state import State
-from nomic.speaker.admitting import assembly_of
 from nomic.speaker.door import Door
 from nomic.speaker.news import what_next
 from nomic.speaker.seats import authors_for, buzzable_by, ready_for
@@ -97,15 +97,16 @@ def _may_time_out(door: Door, player: str) -> str | None:
 
 
 def _proposals(game: Game, door: Door, seated: str | None) -> list[dict[str, Any]]:
-    numbers = [proposal.number for proposal in assembly_of(game).open_proposals]
-    described = game.describe()["proposals"] if numbers else {}
+    said = meanings(game)
+    described = game.describe()["proposals"] if said else {}
     return [
         {
             **described[number],
             "number": number,
+            "meaning": list(meaning),
             "may_vote": bool(seated and _would_take(door, seated, f"@vote {number} {seated} PASS")),
         }
-        for number in numbers
+        for number, meaning in said.items()
     ]
 
 

@@ -35,6 +35,10 @@ async function check() {
   const answer = await askCheck("propose", { ...written(), ...(titled || { title: "Untitled" }), confirm: false });
   if (!answer) return;
   const verdict = answer.card ? card(answer.card, "", !answer.legal) : make("p", "warning", answer.message);
+  if (answer.mended) {
+    const accept = button("Use this wording", () => write({ ...written(), ...answer.mended }), "chief");
+    (verdict.querySelector(".remedy") ?? verdict).append(accept);
+  }
   refill(byId("proposal-verdict"), [verdict, !titled && make("p", "hint", "Give it a title.")]);
   enable(byId("propose"), Boolean(answer.legal) && titled);
 }
@@ -54,6 +58,8 @@ function proposalCard(proposal) {
     make("h2", "", `${proposal.number}. ${proposal.title}`, make("span", "quiet", `by ${proposal.author}`)),
     ...[proposal.changes].flat().map((each) => make("p", "play", each)),
     proposal.comment && make("blockquote", "note", proposal.comment),
+    make("p", "quiet", "As the referee understands it:"),
+    ...proposal.meaning.map((each) => make("p", "", each)),
     make("p", "quiet", `${cast}.`, proposal.closes && ` Voting closes ${localTime(proposal.closes)}.`),
     proposal.may_vote && make("p", "row", ...choices),
   );

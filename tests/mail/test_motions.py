@@ -270,3 +270,13 @@ def test_the_reason_for_a_buzz_is_kept_whole_or_refused(robot):
 def test_a_hash_in_a_proposal_does_not_cut_it_short(robot):
     reply = robot.send("Cryer", f"{CHEAPER} # and; amend knip.cost = 1 Go")
     assert (recipients(reply), robot.proposal()) == ("cryer@example.org", None)
+
+
+def test_a_refused_rule_comes_back_mended_and_voters_see_what_it_means(robot):
+    refusal = robot.send("Cryer", '@propose Cryer "Rest": enact "Rest": after a Move,\nI become Tired').get_content()
+    mended = refusal.partition("This would be legal:\n")[2].splitlines()[0]
+    for sender, body in (("Cryer", mended), ("Garden", "state"), ("Rushton", HOME), ("Garden", "1: FOR")):
+        reply = robot.send(sender, body).get_content()
+        beside = " ".join(reply.split()).partition("Cryer wrote: ")[2]
+        assert "I become Tired It would add rule 5.1, Rest." in beside
+        assert nomic.loads(reply).state == nomic.load(robot.file).state

@@ -815,3 +815,16 @@ def test_other_commands_do_not_import_the_server(tmp_path):
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert "Posted to game.mn" in done.stdout
     assert done.stdout.endswith("set()\n")
+
+
+@pytest.mark.parametrize("comment", ["", "We  need {some} sleep."])
+def test_a_refused_rule_comes_back_mended_and_voters_see_what_it_means(room, comment):
+    change = 'enact "Rest": after a Move, I become Tired'
+    mended = room.post("Rushton", "propose", change=change, comment=comment, confirm=False).json["mended"]
+    assert mended["change"] == change.replace("after", "each Player remembers a flag called Tired; after")
+    assert room.post("Rushton", "propose", **mended).status_code == 200
+    for reader in ("Cryer", None):
+        cheaper, rest = room.get(reader).json["proposals"]
+        assert cheaper["meaning"] == ["It would change opening-mc.cost from 3 Go to 2 Go."]
+        assert rest["meaning"][0].startswith("It would add rule 5.1, Rest.")
+        assert bool(rest["comment"]) == bool(comment)

@@ -157,8 +157,11 @@ def test_two_players_tap_their_way_to_a_win(sit, server):
 
     for name in ("Proposals", "A figure"):
         tap(rushton, name)
+    rushton.locator("#proposing [name=change]").fill('enact "Rest": after a Move, I become Tired')
+    tap(rushton, "Use this wording")
     rushton.locator("#propose").tap()
     tap(rushton, "FOR")
+    expect(garden.locator("#proposals")).to_contain_text("It would add rule 5.1, Rest.")
     expect(garden.locator("#unvoted")).to_have_text("1")
     for name in ("Proposals", "FOR"):
         tap(garden, name)
