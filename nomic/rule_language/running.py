@@ -82,6 +82,8 @@ def _hear(turn: Turn, action: Action | None = None) -> None:
         return
     heard = pending(turn)
     shifts, events = turn._shifts[heard.shifts :], turn.events[heard.events :]
+    if not shifts and not events:
+        return
     keep_pending(turn, shifts=len(turn._shifts), events=len(turn.events))
     for shift in shifts:
         if shift.end and shift.how != BY_A_RULE:
@@ -89,6 +91,8 @@ def _hear(turn: Turn, action: Action | None = None) -> None:
             _fire(turn, "arriving", shift.end, me=owner)
             if action and action.id == "shunting" and shift.piece != turn.piece:
                 _fire(turn, "shunted", shift.end, me=owner)
+    if "gaining" not in turn.rules.derived(_by_moment):
+        return
     for event in events:
         if (
             event.holder in turn.players
