@@ -29,18 +29,14 @@ class _Setting:
     state: State = field(eq=False)
 
 
-def assembly_of(game: Game) -> Assembly:
-    """An empty one for a game that has no Section 0."""
-    return game.state.get(Assembly) if isinstance(game.state, State) else Assembly()
-
-
 def meanings(game: Game) -> dict[str, tuple[str, ...]]:
     """For each open proposal's number, a paragraph on each thing that it would do to the rules now in force."""
     referee = game.so_far.referee
     if not isinstance(referee, Crescent):
         return {}
     setting = _Setting(referee, game.state.rules, game.players, game.state)
-    return {proposal.number: _meaning(setting, proposal.changes) for proposal in assembly_of(game).open_proposals}
+    proposals = game.state.get(Assembly).open_proposals
+    return {proposal.number: _meaning(setting, proposal.changes) for proposal in proposals}
 
 
 @lru_cache(maxsize=512)
@@ -57,9 +53,9 @@ def _meaning(setting: _Setting, changes: tuple[str, ...]) -> tuple[str, ...]:
 
 def side_by_side(game: Game) -> list[Section]:
     """A Section for each open proposal, with its author's words and then the referee's."""
-    proposals, sections = assembly_of(game).proposals, []
+    sections = []
     for number, meaning in meanings(game).items():
-        proposal = proposals[number]
+        proposal = game.state.get(Assembly).proposals[number]
         title = _unlike_a_gsd(f'{proposal}, "{proposal.title}"')
         lines = [f"{proposal.author} wrote: {proposal.text}", *meaning]
         sections.append(Section(title, [(_unlike_a_gsd(line),) for line in lines]))

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from nomic.game.authors import is_timeout, player_key, player_of, proxies
 from nomic.game.game import Game
-from nomic.game.open_proposals import assembly_of
 from nomic.mail.finding import QUOTED, Finder, Posting, gist, has_notation
 from nomic.mail.mail import Mail
 from nomic.mail.motions import Motion
 from nomic.model.names import fold_space
 from nomic.model.verdict import Outcome, Verdict
 from nomic.records.game_so_far import refused
+from nomic.speaker.admitting import assembly_of
 from nomic.speaker.door import Door
 from nomic.speaker.growing_record import bare
 from nomic.speaker.stamps import Sent

@@ -6,18 +6,23 @@ from datetime import datetime
 
 from attrs import evolve
 
-from nomic.assembly.proposals import Proposal
+from nomic.assembly.proposals import Assembly, Proposal
 from nomic.assembly.wording import read_ballot
 from nomic.game.game import Game
-from nomic.game.open_proposals import assembly_of
 from nomic.model import limits
 from nomic.model.clock import write_moment
 from nomic.model.names import fold_space
+from nomic.model.state import State
 from nomic.model.verdict import Outcome, Refusal, Verdict, unreadable
 from nomic.notation import prose
 from nomic.notation.records import Entry, directive_entry
 from nomic.records.buzzing import read_buzz
 from nomic.speaker.writers import Barred, Writer
+
+
+def assembly_of(game: Game) -> Assembly:
+    """An empty one for a game that has no Section 0."""
+    return game.state.get(Assembly) if isinstance(game.state, State) else Assembly()
 
 
 def check_no_secret(text: str, secrets: Collection[str]) -> None:

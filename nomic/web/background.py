@@ -7,7 +7,7 @@ from collections.abc import Callable
 from random import Random
 
 from nomic import Refusal
-from nomic.game.open_proposals import assembly_of
+from nomic.speaker.admitting import assembly_of
 from nomic.speaker.door import Door
 from nomic.speaker.seats import next_bot_play
 from nomic.speaker.writers import Writer

@@ -157,7 +157,9 @@ def test_two_players_tap_their_way_to_a_win(sit, server):
 
     for name in ("Proposals", "A figure"):
         tap(rushton, name)
-    rushton.locator("#proposing [name=change]").fill('amend opening-mc.cost = 2 Go; enact "Rest": after a Move, I become Tired')
+    rushton.locator("#proposing [name=change]").fill(
+        'amend opening-mc.cost = 2 Go; enact "Rest": after a Move, I become Tired'
+    )
     tap(rushton, "Use this wording")
     rushton.locator("#propose").tap()
     tap(rushton, "FOR")
