@@ -28,17 +28,18 @@ _METHODS = [name for name in vars(Referee) if not name.startswith("_")]
 
 def referee_for(ids: tuple[str, ...], edition: int = LATEST_EDITION, state: object = None) -> Referee[Any]:
     """A `state` that has enacted rules gets a Referee with the plugin that runs them."""
+    written = state.rules._written.values() if isinstance(state, State) else ()
     with _building:
-        return built_referee(ids, edition, isinstance(state, State) and bool(state.rules._written))
+        return built_referee(ids, edition, bool(written), any(rule.waivers for rule in written))
 
 
 @lru_cache(maxsize=128)
-def built_referee(ids: tuple[str, ...], edition: int, runs_rules: bool) -> Referee[Any]:
+def built_referee(ids: tuple[str, ...], edition: int, runs_rules: bool, waives: bool = False) -> Referee[Any]:
     variants = [installed.load(id) for id in ids]
     for plugin in variants:
         if other := _other_game(plugin, variants, edition):
             return other
-    runners = [import_module("nomic.rule_language.running").plugin()] if runs_rules else []
+    runners = [import_module("nomic.rule_language.running").plugin(waives)] if runs_rules else []
     try:
         referee = Crescent([installed.vanilla(), *variants], edition, partial(with_one_more, ids, edition), runners)
     except (ValueError, KeyError, TypeError) as error:

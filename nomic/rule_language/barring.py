@@ -7,7 +7,7 @@ from typing import Any
 from nomic.plugin import Barrier, Blocked, Map, Place, Ruleset, Turn, steps_along
 from nomic.rule_language import asking
 from nomic.rule_language.memory import Remembered
-from nomic.rule_language.rule import Node, Rule
+from nomic.rule_language.rule import Memory, Node, Rule, nodes_in
 from nomic.rule_language.scope import Scope
 
 # These ask about nothing but the Map, who the Players are, and what is remembered.
@@ -35,12 +35,14 @@ class Barring:
 
     def __init__(self, rule: Rule, group: Node) -> None:
         self.rule, self.group, self.is_steady = rule, group, _is_steady(group)
+        self._memories = {part.name for node in nodes_in(group) for part in node.parts if isinstance(part, Memory)}
         self._last: tuple[object, list[str]] = (None, [])
 
     def things(self, turn: Turn) -> list[str]:
         if not self.is_steady:
             return list(Scope(turn, self.rule)(self.group))
-        facts, (known, things) = (turn.board, tuple(turn.players), turn.get(Remembered)), self._last
+        kept = {key: kept for key, kept in turn.get(Remembered).kept.items() if key[0] in self._memories}
+        facts, (known, things) = (turn.board, tuple(turn.players), kept), self._last
         if facts != known:
             # The verdict must not depend on whether the answer was at hand, so this has a Turn's work to itself.
             scope = Scope(turn, self.rule)

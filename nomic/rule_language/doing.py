@@ -239,8 +239,10 @@ def _gain(scope: Scope, gainer: Node, value: Any) -> None:
         assign(scope, gainer, asking.reckoned("plus", held, value))
     elif isinstance(value, Tokens):
         # Room is left for what the other rules give.
-        room = Tokens((limits.NUMBER // 2,) * len(value.counts)).less(turn.players[held].tokens)
-        turn.gain(held, value - value.less(room), number)
+        most, had = limits.NUMBER // 2, turn.players[held].tokens
+        if had.total + value.total > most:
+            value -= value.less(Tokens((most,) * len(value.counts)).less(had))
+        turn.gain(held, value, number)
     else:
         check_exists(turn, value)
         for other in turn.players.values() if has_quality(turn, value, "Unique") else ():

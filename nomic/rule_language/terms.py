@@ -48,7 +48,7 @@ def _shortest(turn: Turn, action: Action) -> int:
 @hookimpl(tryfirst=True)
 def check_form(turn: Turn) -> None:
     """How long an Action takes is known only as it is played. Until then it counts for the least that it might."""
-    if turn.rules.derived(_by_action) and not turn.action:
+    if not turn.action and any(what == "minutes" for _, what in turn.rules.derived(_by_action)):
         turn.minutes -= sum(turn.row(action).minutes - _shortest(turn, action) for action in turn.judged)
 
 
