@@ -7,6 +7,7 @@ from textwrap import fill
 from typing import NamedTuple
 
 from nomic.game.game import Game
+from nomic.game.open_proposals import side_by_side
 from nomic.mail.finding import Finder
 from nomic.mail.intake import Intake, finder_for
 from nomic.mail.mail import Mail
@@ -126,13 +127,19 @@ def _example_rules() -> str:
     return "\nA change may be a new rule, in plain words. Here are some to start from.\n\n" + "\n".join(said)
 
 
+def state_of(game: Game) -> str:
+    """What each open proposal would do, and then the GSD."""
+    proposals = side_by_side(game)
+    return f"{plain_document(proposals)}\n{game.gsd()}" if proposals else game.gsd()
+
+
 def answer_to(question: Question, door: Door, mail: Mail) -> str:
     if question.word == "check" and question.about:
         return _tried(door, mail._replace(own=question.about, older="")) + _ONLY_A_CHECK
     if question.word in ("help", "check"):
         return HELP + _example_rules()
     if question.word == "state":
-        return door.game().gsd()
+        return state_of(door.game())
     word = {"moves to": "to", "rules": "rule"}.get(question.word, question.word)
     try:
         lines, sections = ask(door.ready(SPEAKER, sent=Sent(door.now)), word, question.about)
