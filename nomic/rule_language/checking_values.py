@@ -492,6 +492,9 @@ class Values:
             return [self._related(tree, destination, "at", place)]
         there = self._related(tree, ME, how, place)
         if verb.type == "LEAVES":
+            if place.type == "Stations":
+                # A Move from one Terminus to another still leaves a Terminus.
+                place = Node(asking.former, (self.names.word(ME, STATION),), STATION, "my former Station")
             return [flag(asking.former, there), flag(asking.negation, self._related(tree, destination, "at", place))]
         return [flag(asking.former, there) if "start" in verb else there]
 
