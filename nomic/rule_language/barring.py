@@ -35,29 +35,44 @@ class Barring:
 
     def __init__(self, rule: Rule, group: Node) -> None:
         self.rule, self.group, self.is_steady = rule, group, _is_steady(group)
-        self._last: tuple[object, list[str]] = (None, [])
+        self._last: tuple[object, list[str], int] = (None, [], 0)
 
-    def things(self, turn: Turn) -> list[str]:
+    def things(self, scope: Scope) -> list[str]:
         if not self.is_steady:
-            return list(Scope(turn, self.rule)(self.group))
-        facts, (known, things) = (turn.board, tuple(turn.players), turn.get(Remembered)), self._last
+            return list(scope(self.group))
+        table = scope.table
+        facts, (known, things, work) = (table.board, tuple(table.players), table.get(Remembered)), self._last
         if facts != known:
-            # The verdict must not depend on whether the answer was at hand, so this has a Turn's work to itself.
-            scope = Scope(turn, self.rule)
-            scope.work = 0
-            self._last = facts, (things := scope(self.group))
+            alone = Scope(table, self.rule)
+            alone.work = 0
+            things, work = alone(self.group), alone.work
+            self._last = facts, things, work
+        # The verdict must not depend on whether the answer was at hand, so its work counts either way.
+        if table.rules.edition >= 3:
+            scope.count(work)
         return things
 
     def why(self, thing: str) -> str:
         return f'No Move may enter or use a "{self.group.words}", and {thing} is one.'
 
-    def terrain(self, turn: Turn) -> Iterator[Blocked | Barrier]:
-        for thing in self.things(turn):
+    def terrain(self, turn: Turn, things: list[str]) -> Iterator[Blocked | Barrier]:
+        for thing in things:
             if self.group.type == "Lines":
                 yield Barrier(_steps_of(turn.board, thing), self.rule.number, self.why(thing))
             else:
                 yield Blocked(thing, self.rule.number, self.why(thing))
 
 
-def barrings(rules: Ruleset) -> list[Barring]:
+def _barrings(rules: Ruleset) -> list[Barring]:
     return [Barring(rule, group) for rule in rules._written.values() for group in rule.barrings]
+
+
+def barred(turn: Turn) -> Iterator[tuple[Barring, list[str]]]:
+    """What each sentence bars. From edition 3 they share the work that is left in the Turn."""
+    work = turn._work
+    for barring in turn.rules.derived(_barrings):
+        scope = Scope(turn, barring.rule)
+        scope.work = work
+        yield barring, barring.things(scope)
+        if turn.rules.edition >= 3:
+            work = scope.work

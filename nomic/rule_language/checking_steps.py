@@ -213,6 +213,8 @@ class Steps:
         if subject.work is not asking.me:
             raise mistake(at, "Only the mover can do this.", 'Another Player "goes to" a Station, or "misses a Turn".')
         if tree.data == "again":
+            if self.moment == "shunted":
+                raise mistake(tree, "Only whoever is playing can take another Turn, and not the one whom they Shunt.")
             return [Node(doing.goes_again)]
         if self.moment not in _BEFORE_THE_MOVE or self.has_rolled:
             message = "A Move can be granted only by a Pre-Move Action, or when a Turn starts, and not by a roll."

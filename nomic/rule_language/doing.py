@@ -10,7 +10,6 @@ from nomic.plugin import (
     Place,
     Refusal,
     SpecialMove,
-    Table,
     Tokens,
     Turn,
     first_held,
@@ -32,6 +31,7 @@ from nomic.vanilla.possessions import check_exists
 
 # How a Piece is said to have moved, where a rule has moved it.
 BY_A_RULE = "goes to"
+_KEPT_TO_A_STEP = 200
 
 
 def _turn(scope: Scope) -> Turn:
@@ -154,8 +154,8 @@ def assign(scope: Scope, target: Node, value: Any) -> None:
             set_word(scope, thing, value)
         return
     was = recall(table, what, thing)
-    if table.rules.edition >= 3 and value and _size(table) + _weight(value) - _weight(was) > limits.REMEMBERED:
-        raise scope.too_much(f"Enacted rules may remember {limits.REMEMBERED:,} things, and this would be more.")
+    if table.rules.edition >= 3:
+        _check_room(scope, _weight(value) - _weight(was))
     remember(table, what, thing, tuple(sorted(set(value or ()))) if item_type(what.type) else value, str(scope.me))
     if (now := recall(table, what, thing)) != was and what.spell != "Turn":
         table.log(told(what, thing, now), scope.rule.number)
@@ -165,8 +165,12 @@ def _weight(value: Any) -> int:
     return len(value) if isinstance(value, tuple) else int(bool(value))
 
 
-def _size(table: Table) -> int:
-    return sum(_weight(kept.value) for kept in table.get(Remembered).kept.values())
+def _check_room(scope: Scope, more: int) -> None:
+    """The more that is remembered, the more work it is to change it."""
+    kept = scope.table.get(Remembered).kept
+    scope.work += len(kept) // _KEPT_TO_A_STEP
+    if more > 0 and sum(_weight(each.value) for each in kept.values()) + more > limits.REMEMBERED:
+        raise scope.too_much(f"Enacted rules may remember {limits.REMEMBERED:,} things, and this would be more.")
 
 
 def becomes(scope: Scope, target: Node, value: Node) -> None:
@@ -241,6 +245,8 @@ def _gain(scope: Scope, gainer: Node, value: Any) -> None:
         # Room is left for what the other rules give.
         room = Tokens((limits.NUMBER // 2,) * len(value.counts)).less(turn.players[held].tokens)
         turn.gain(held, value - value.less(room), number)
+    elif len(turn.players[held].possessions) >= limits.POSSESSIONS:
+        turn.remark(f"{held} can carry no more, so gains nothing by rule {number}.")
     else:
         check_exists(turn, value)
         for other in turn.players.values() if has_quality(turn, value, "Unique") else ():

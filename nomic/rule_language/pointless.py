@@ -14,6 +14,10 @@ from nomic.vanilla import MC
 # These are known only once the Move has a route.
 ROUTE_WORDS = ("Route", "Rebounds", "Crossing")
 
+# These come only in a Turn with a Move, or only in one with an Action.
+_WITH_A_MOVE = ("before move", "after move", "barring")
+_WITH_AN_ACTION = ("pre", "neutral", "post", "before action", "after action", "shunted")
+
 
 def words_in(part: Node) -> set[str]:
     """The game's nouns and adjectives that a step or a value asks about, or sets."""
@@ -29,13 +33,39 @@ def reads_the_position(effect: Node) -> bool:
 def check_known_then(names: Names, at: Syntax, part: Node, moment: str, phases: Iterable[str] = ()) -> None:
     """`phases` are those of the Actions that a trigger is for."""
     words = words_in(part)
-    is_early = moment in ("pre", "turn starts", "barring") or set(phases) == {"pre"}
+    is_early = moment in ("pre", "turn starts", "barring", "waiver") or set(phases) == {"pre"}
+    has_played = any(node.work is asking.played for node in nodes_in(part))
     if moment.endswith("pass") and words & {*ROUTE_WORDS, "Destination", "Special"}:
         names.fault(at, "A Pass has no Route and no Destination.", 'Do this "after a Move" instead.')
     elif is_early and words & set(ROUTE_WORDS):
         names.fault(at, "The Route is not known yet at this moment.", 'Ask about it "before a Move", or later.')
+    elif moment == "turn starts" and (has_played or words & {"Special", "Line Changes"}):
+        names.fault(at, "Nothing has been played yet when a Turn starts.", 'Ask about it "when a Turn ends".')
+    elif moment in _WITH_A_MOVE and words & {"Pass", "Timeout"}:
+        names.fault(at, "There is a Move here, so it is never a Pass or a Timeout.", 'Write "after a Pass" for those.')
+    elif moment in _WITH_AN_ACTION and "Timeout" in words:
+        names.fault(at, "A Timeout holds no Actions, so there is never one here.", 'Ask about it "after a Pass".')
+    elif moment == "shunted" and "Pass" in words:
+        names.fault(at, "A Shunt follows a Move, so there is never a Pass here.")
+    elif moment in ("arriving", "gaining", "spending") and "Timeout" in words:
+        names.fault(at, "Nobody arrives, gains or spends in a Timeout.", 'Ask about it "after a Pass".')
     elif moment == "before move" and words & {*ROUTE_WORDS, "Special"}:
         names.needs_edition_3(at, "the Route is not known before a Move")
+    if any(_forbids_a_timeout(node) for node in nodes_in(part)):
+        names.fault(at, "A Timeout always stands, so that the game can go on.", 'Set a penalty "after a Pass" instead.')
+
+
+def _forbids_a_timeout(step: Node) -> bool:
+    """Whether a ban holds only in a Timeout, or a need fails only in one."""
+    if step.work is doing.need and step.parts[0].work is asking.negation:
+        return _holds_only_in_a_timeout(step.parts[0].parts[0])
+    return step.work is doing.forbid and _holds_only_in_a_timeout(step.parts[0])
+
+
+def _holds_only_in_a_timeout(condition: Node) -> bool:
+    if condition.work is asking.both:
+        return any(map(_holds_only_in_a_timeout, condition.parts))
+    return condition.work is asking.word and condition.parts[0] == "Timeout"
 
 
 def _fixed(node: object) -> object:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -22,23 +21,22 @@ from nomic.plugin import (
     Tokens,
     Turn,
     hookimpl,
-    limits,
     listed,
 )
-from nomic.rule_language import closed, memory, terms, turn_order, types
+from nomic.rule_language import closed, lifting, memory, terms, turn_order, types
 from nomic.rule_language.actions import carry_out, finish_later, slots_of
-from nomic.rule_language.barring import barrings
+from nomic.rule_language.barring import barred
 from nomic.rule_language.checking import ENACTED
 from nomic.rule_language.doing import BY_A_RULE
-from nomic.rule_language.rule import Node, Rule, Trigger
-from nomic.rule_language.scope import OutOfSteps, Scope, keep_pending, pending
+from nomic.rule_language.rule import Rule, Trigger
+from nomic.rule_language.scope import keep_pending, pending
 from nomic.vanilla import win
 
 
 @cache
 def plugin() -> Plugin:
     text = Text(Heading(ENACTED, "Enacted rules", "", ""), {}, {})
-    return Plugin(text, [], (sys.modules[__name__], memory, types, closed, turn_order, terms), trusted=True)
+    return Plugin(text, [], (sys.modules[__name__], memory, types, closed, turn_order, terms, lifting), trusted=True)
 
 
 def _by_moment(rules: Ruleset) -> dict[str, list[tuple[Rule, Trigger]]]:
@@ -164,6 +162,7 @@ def collect(turn: Turn) -> None:
 @hookimpl(tryfirst=True)
 def end_turn(turn: Turn) -> None:
     """This comes before Vanilla asks whether the Piece is on MC, since a rule may put it there."""
+    _hear(turn)
     _fire(turn, "turn ends")
     if pending(turn).later:
         finish_later(turn)
@@ -197,37 +196,17 @@ def declare_winners(turn: Turn) -> None:
 
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Blocked | Barrier]:
-    for barring in turn.rules.derived(barrings):
-        yield from barring.terrain(turn)
+    for barring, things in barred(turn):
+        yield from barring.terrain(turn, things)
 
 
 @hookimpl
 def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
     if not leap:
         return
-    for barring in turn.rules.derived(barrings):
-        if barring.group.type == "Lines" and place.line in barring.things(turn):
+    for barring, things in barred(turn):
+        if barring.group.type == "Lines" and place.line in things:
             turn.forbid(barring.rule.number, barring.why(place.line))
-
-
-def _waivers(rules: Ruleset) -> dict[str, list[tuple[Rule, Node]]]:
-    found: dict[str, list[tuple[Rule, Node]]] = {}
-    for rule in rules._written.values():
-        for ref, condition in rule.waivers:
-            found.setdefault(ref, []).append((rule, condition))
-    return found
-
-
-@hookimpl
-def waives(table: Table, rule: str) -> bool | None:
-    """A rule is set aside only within a Turn. It is asked about often, so the answer may take a tenth of the work."""
-    for waiver, condition in table.rules.derived(_waivers).get(rule, ()):
-        scope = Scope(table, waiver)
-        scope.work = max(scope.work, limits.RULE_WORK * 9 // 10)
-        with suppress(*([OutOfSteps] if table.rules.edition >= 3 else [])):
-            if scope.turn and scope(condition):
-                return True
-    return None
 
 
 @hookimpl

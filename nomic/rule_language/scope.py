@@ -35,6 +35,7 @@ class Pending(NamedTuple):
     events: int = 0
     told: int = 0
     dice: int = 0
+    is_weighing_a_waiver: bool = False
 
 
 _NOTHING_PENDING = Pending()
@@ -68,10 +69,16 @@ class Scope:
     def __call__(self, node: Node) -> Any:
         self.work += 1
         if self.work > limits.RULE_WORK:
-            raise self.too_much(
-                f"Enacted rules may take {limits.RULE_WORK:,} steps in a Turn, and this one takes more."
-            )
+            raise self._out_of_steps()
         return node.work(self, *node.parts)
+
+    def count(self, steps: int) -> None:
+        self.work += steps
+        if self.work > limits.RULE_WORK:
+            raise self._out_of_steps()
+
+    def _out_of_steps(self) -> OutOfSteps:
+        return self.too_much(f"Enacted rules may take {limits.RULE_WORK:,} steps in a Turn, and this one takes more.")
 
     def too_much(self, message: str) -> OutOfSteps:
         hint = "The Referee may let the Play stand with @allow, and the rule can be amended or repealed."

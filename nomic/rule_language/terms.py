@@ -24,6 +24,7 @@ def reprice(turn: Turn, action: Action, cost: Cost) -> Cost | None:
         if scope(terms.condition):
             changed = cost = _combined(cost, terms.sign, scope(terms.value) or Cost())
             turn.remark(f"Rule {rule.number}, {rule.title}, makes the cost {cost}.")
+        turn._work = scope.work
     return changed
 
 
@@ -58,9 +59,11 @@ def check_action(turn: Turn, action: Action) -> None:
         return
     minutes = turn.row(action).minutes
     for rule, terms in timings:
-        if Scope(turn, rule, slots_of(turn, action, terms.types))(terms.condition):
+        scope = Scope(turn, rule, slots_of(turn, action, terms.types))
+        if scope(terms.condition):
             minutes = terms.value.parts[0]
             turn.remark(f"Rule {rule.number}, {rule.title}, makes that take {minutes} minutes.")
+        turn._work = scope.work
     if longer := minutes - _shortest(turn, action):
         turn.minutes += longer
         turn.hooks.check(hookspecs.check_form, turn)

@@ -87,7 +87,7 @@ FORMS = {
     "sentence": "<moment>, <step> | <moment>, <step> | <moment>, <step>; then <step> | <before>, <asking>"
     " | no Move may enter a Station <where> | no Move may use a Line where (<condition>)"
     " | no Move may enter <station> if <condition> | no Move may use <line>"
-    " | rule 1.8.a does not apply if <condition> | rule 1.3.2 does not apply if <condition>"
+    " | rule 1.8.a does not apply if <condition> | rule 1.3.b does not apply if <condition>"
     " | when a Turn starts, if <condition>, I must Move to <stations>",
     "term": "costing 1 Blue | taking 0 minutes | repeating | targeting | stopping / costing <amount>",
     "rule": "[Trying <Player> at <Station>] is a Neutral Action, <term>; then <step>; then the Player goes to the Station."
