@@ -10,7 +10,7 @@ from lark import Token, Tree
 from nomic.model.phrase import Gap, Phrase
 from nomic.model.rules import Clause, Figure
 from nomic.plugin import Cost, did_you_mean, fold_space, limits, listed, name_key, quoted
-from nomic.rule_language import asking, doing, pointless
+from nomic.rule_language import asking, doing, lifting, pointless
 from nomic.rule_language.checking_moments import (
     at_actions,
     at_event,
@@ -329,7 +329,10 @@ class _Checker:
             raise mistake(ref, f"There is no rule {ref}.", did_you_mean(ref, clauses))
         if clauses[ref].fixed:
             raise mistake(ref, f"Rule {ref} says how the game works, and cannot be set aside.")
-        self.waivers.append((str(ref), next(map(self.values.provided, trees_in(tree)), flag(asking.both))))
+        lifting.check_liftable(self.names, ref)
+        when = next(map(self.values.provided, trees_in(tree)), flag(asking.both))
+        pointless.check_known_then(self.names, tree, when, "waiver")
+        self.waivers.append((str(ref), when))
 
     def _ban(self, tree: Syntax) -> None:
         """It comes down to a trigger that needs the opposite."""
@@ -496,7 +499,7 @@ class _Checker:
             # Every step of the trigger is under the one condition.
             earlier = last.steps[0].parts[1].parts if last.steps else ()
             steps = (Node(doing.branch, (self.guard, Node(doing.block, (*earlier, step)), Node(doing.block))),)
-        if step.work is not doing.forbid or last.moment != "before move":
+        if self.names.is_current or step.work is not doing.forbid or last.moment != "before move":
             pointless.check_known_then(self.names, tree, steps[-1], last.moment, self._phases(last))
         asks = pointless.words_in(steps[-1]) & {*pointless.ROUTE_WORDS, "Special"}
         sees_route = last.sees_route or (bool(asks) and (self.names.is_current or step.work is doing.forbid))
