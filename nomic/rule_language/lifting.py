@@ -45,12 +45,10 @@ def _waivers(rules: Ruleset) -> dict[str, list[tuple[Rule, Node]]]:
 
 @hookimpl
 def waives(table: Table, rule: str) -> bool | None:
-    """From edition 3, a waiver's condition is judged as if nothing were set aside, so it cannot turn on itself."""
+    """A waiver's condition is judged as if nothing were set aside, so it cannot turn on itself."""
     waivers = table.rules.derived(_waivers).get(rule)
     if not waivers or not isinstance(table, Turn) or pending(table).is_weighing_a_waiver:
         return None
-    if table.rules.edition < 3:
-        return _any_holds(table, waivers) or None
     trial = table.fork()
     keep_pending(trial, is_weighing_a_waiver=True)
     if isinstance(table.before, Turn):
@@ -59,6 +57,8 @@ def waives(table: Table, rule: str) -> bool | None:
     try:
         return _any_holds(trial, waivers) or None
     except OutOfSteps:
+        if table.rules.edition < 3:
+            raise
         return None
 
 

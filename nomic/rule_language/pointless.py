@@ -24,6 +24,12 @@ def words_in(part: Node) -> set[str]:
     return {node.parts[0] for node in nodes_in(part) if node.work is asking.word}
 
 
+def _affirmed_in(part: Node) -> set[str]:
+    """The words that it asks about, but for those that it only denies."""
+    denied = {id(node.parts[0]) for node in nodes_in(part) if node.work is asking.negation}
+    return {node.parts[0] for node in nodes_in(part) if node.work is asking.word and id(node) not in denied}
+
+
 def reads_the_position(effect: Node) -> bool:
     """Whether the amount or the place in an effect could be changed by another."""
     values = [part for part in effect.parts[1:2] or effect.parts if isinstance(part, Node)]
@@ -32,7 +38,7 @@ def reads_the_position(effect: Node) -> bool:
 
 def check_known_then(names: Names, at: Syntax, part: Node, moment: str, phases: Iterable[str] = ()) -> None:
     """`phases` are those of the Actions that a trigger is for."""
-    words = words_in(part)
+    words, affirmed = words_in(part), _affirmed_in(part)
     is_early = moment in ("pre", "turn starts", "barring", "waiver") or set(phases) == {"pre"}
     has_played = any(node.work is asking.played for node in nodes_in(part))
     if moment.endswith("pass") and words & {*ROUTE_WORDS, "Destination", "Special"}:
@@ -41,13 +47,13 @@ def check_known_then(names: Names, at: Syntax, part: Node, moment: str, phases: 
         names.fault(at, "The Route is not known yet at this moment.", 'Ask about it "before a Move", or later.')
     elif moment == "turn starts" and (has_played or words & {"Special", "Line Changes"}):
         names.fault(at, "Nothing has been played yet when a Turn starts.", 'Ask about it "when a Turn ends".')
-    elif moment in _WITH_A_MOVE and words & {"Pass", "Timeout"}:
+    elif moment in _WITH_A_MOVE and affirmed & {"Pass", "Timeout"}:
         names.fault(at, "There is a Move here, so it is never a Pass or a Timeout.", 'Write "after a Pass" for those.')
-    elif moment in _WITH_AN_ACTION and "Timeout" in words:
+    elif moment in _WITH_AN_ACTION and "Timeout" in affirmed:
         names.fault(at, "A Timeout holds no Actions, so there is never one here.", 'Ask about it "after a Pass".')
-    elif moment == "shunted" and "Pass" in words:
+    elif moment == "shunted" and "Pass" in affirmed:
         names.fault(at, "A Shunt follows a Move, so there is never a Pass here.")
-    elif moment in ("arriving", "gaining", "spending") and "Timeout" in words:
+    elif moment in ("arriving", "gaining", "spending") and "Timeout" in affirmed:
         names.fault(at, "Nobody arrives, gains or spends in a Timeout.", 'Ask about it "after a Pass".')
     elif moment == "before move" and words & {*ROUTE_WORDS, "Special"}:
         names.needs_edition_3(at, "the Route is not known before a Move")

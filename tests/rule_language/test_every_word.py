@@ -127,7 +127,7 @@ CONDITIONS = {
     "ban on an Action": (Moment("nobody may play [Wave] if {}", WAVING), is_refused),
     "ban on arriving": (Moment("nobody may arrive if {}"), is_refused),
     "barring": (Moment("no Move may enter (Embankment, Oxford Circus, Morden) if {}"), is_refused),
-    "requirement": (Moment("[Wave] needs not ({})", WAVING), is_refused),
+    "requirement": (Moment("[Wave] needs Oval to be Bank if {}", WAVING), is_refused),
     "pricing": (Moment("[Wave] costs 2 Gold if {}", WAVING), paid_gold),
     "timing": (Moment("[Wave] takes 20 minutes if {}", WAVING), took_longer),
     "waiver": (Moment("rule 1.8.1/terms does not apply if {}", "{before} [Sidestep] {move}"), stands),

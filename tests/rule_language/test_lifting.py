@@ -53,9 +53,28 @@ def test_a_stored_game_keeps_a_waiver_that_a_new_rule_could_not_have():
     assert now.check("Garden : Pass")
 
 
+@pytest.mark.parametrize("edition", [2, 3])
 @pytest.mark.parametrize("verb", ["is", "was"])
-def test_a_waiver_may_ask_about_what_it_lifts(verb):
+def test_a_waiver_may_ask_about_what_it_lifts(verb, edition):
     rule = f'@enact 9.1 "Sunday": rule 1.11.5 does not apply if Temple {verb} Closed'
-    now = game("@edition 3 | @time Sun 1200", BALHAM, "@set Rushton at Embankment (DS) towards Temple")
+    now = game(f"@edition {edition} | @time Sun 1200", BALHAM, "@set Rushton at Embankment (DS) towards Temple")
     assert not now.check("Rushton : Temple (DS)")
     assert now.direct(rule).check("Rushton : Temple (DS)")
+
+
+TO_MC = "@set mc open | @set Rushton at Camden Town (NT) towards Mornington Crescent | Rushton : Mornington Crescent"
+
+
+@pytest.mark.parametrize(
+    ("ref", "plays", "line"),
+    [
+        ("1.1.a", TO_MC, "@set winners Rushton"),
+        ("1.1.b", TO_MC, "@set Rushton points"),
+        ("1.3.b", "Rushton : Pass [Blocking Tooting Bec] | Garden : Pass | Rushton : Pass", "blocking Tooting Bec"),
+        ("1.19.1", "@set Rushton charge 50 | Rushton : Clapham South", "@set Rushton charge 50"),
+    ],
+)
+def test_a_clause_that_forbids_nothing_is_lifted_too(ref, plays, line):
+    waiver = f'@enact 9.1 "Lifted": rule {ref} does not apply'
+    usual, lifted = game("@edition 3", BALHAM, plays), game("@edition 3", BALHAM, waiver, plays)
+    assert (line in usual.gsd()) != (line in lifted.gsd())

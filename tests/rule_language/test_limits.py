@@ -87,3 +87,11 @@ def test_many_sentences_share_one_allowance_of_work(sentence, monkeypatch):
     monkeypatch.setattr(Scope, "__call__", lambda scope, node: steps.append(node) or take_step(scope, node))
     now.check("Rushton : [LV+1] Clapham Common", explain=False)
     assert 0 < len(steps) < 2 * limits.RULE_WORK
+
+
+@pytest.mark.parametrize(
+    "sentence", ["when a Turn ends, it needs the Move not to be a Timeout", "nobody may Pass if the Move is a Timeout"]
+)
+def test_a_rule_against_timeouts_is_refused(sentence):
+    with pytest.raises(nomic.Refusal, match="A Timeout always stands"):
+        enacted(sentence)
