@@ -99,6 +99,9 @@ def _event_details(values: "Conditions", verb: Token, tree: Syntax) -> list[Node
         return [values.related(tree, destination, "at", place)]
     there = values.related(tree, ME, how, place)
     if verb.type == "LEAVES":
+        if place.type == "Stations":
+            # A Move from one Terminus to another still leaves a Terminus.
+            place = Node(asking.former, (values.names.word(ME, STATION),), STATION, "my former Station")
         return [flag(asking.former, there), flag(asking.negation, values.related(tree, destination, "at", place))]
     return [flag(asking.former, there) if "start" in verb else there]
 

@@ -23,9 +23,9 @@ from nomic.plugin import (
     hookimpl,
     listed,
 )
-from nomic.rule_language import closed, memory, terms, turn_order, types, waiving
+from nomic.rule_language import closed, lifting, memory, terms, turn_order, types
 from nomic.rule_language.actions import carry_out, finish_later, slots_of
-from nomic.rule_language.barring import barrings
+from nomic.rule_language.barring import barred
 from nomic.rule_language.checking_declarations import ENACTED
 from nomic.rule_language.doing import BY_A_RULE
 from nomic.rule_language.rule import Rule, Trigger
@@ -37,7 +37,7 @@ from nomic.vanilla import win
 def plugin(waives: bool) -> Plugin:
     text = Text(Heading(ENACTED, "Enacted rules", "", ""), {}, {})
     modules = (sys.modules[__name__], memory, types, closed, turn_order, terms)
-    return Plugin(text, [], (*modules, waiving) if waives else modules, trusted=True)
+    return Plugin(text, [], (*modules, lifting) if waives else modules, trusted=True)
 
 
 def _by_moment(rules: Ruleset) -> dict[str, list[tuple[Rule, Trigger]]]:
@@ -169,6 +169,7 @@ def collect(turn: Turn) -> None:
 @hookimpl(tryfirst=True)
 def end_turn(turn: Turn) -> None:
     """This comes before Vanilla asks whether the Piece is on MC, since a rule may put it there."""
+    _hear(turn)
     _fire(turn, "turn ends")
     for tokens in pending(turn).spent:
         _fire(turn, "spent", tokens)
@@ -204,16 +205,16 @@ def declare_winners(turn: Turn) -> None:
 
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Blocked | Barrier]:
-    for barring in turn.rules.derived(barrings):
-        yield from barring.terrain(turn)
+    for barring, things in barred(turn):
+        yield from barring.terrain(turn, things)
 
 
 @hookimpl
 def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
     if not leap:
         return
-    for barring in turn.rules.derived(barrings):
-        if barring.group.type == "Lines" and place.line in barring.things(turn):
+    for barring, things in barred(turn):
+        if barring.group.type == "Lines" and place.line in things:
             turn.forbid(barring.rule.number, barring.why(place.line))
 
 
