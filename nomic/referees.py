@@ -27,9 +27,10 @@ _METHODS = [name for name in vars(Referee) if not name.startswith("_")]
 
 
 def referee_for(ids: tuple[str, ...], edition: int = LATEST_EDITION, state: object = None) -> Referee[Any]:
-    """A `state` that has enacted rules gets a Referee with the plugin that runs them."""
+    """A `state` that has enacted rules gets a Referee with the plugin that runs them, as does a Variant with some."""
     with _building:
-        return built_referee(ids, edition, isinstance(state, State) and bool(state.rules._written))
+        has_rules = isinstance(state, State) and bool(state.rules._written)
+        return built_referee(ids, edition, has_rules or any(installed.load(id).text.enactments for id in ids))
 
 
 @lru_cache(maxsize=128)
@@ -44,7 +45,8 @@ def built_referee(ids: tuple[str, ...], edition: int, runs_rules: bool) -> Refer
     except (ValueError, KeyError, TypeError) as error:
         if len(ids) > 1:
             for id in ids:
-                referee_for((id,), edition)
+                if (alone := installed.with_needs([id])) != ids:
+                    referee_for(alone, edition)
         raise broken(", ".join(ids), error) from error
     if os.environ.get("NOMIC_TRACE"):
         referee.hooks.manager.trace.root.setwriter(sys.stderr.write)
@@ -80,9 +82,9 @@ def with_one_more(ids: tuple[str, ...], edition: int) -> Iterator[tuple[Plugin, 
     for plugin in installed.working():
         if plugin.id in ids:
             continue
-        for together in (tuple(sorted((*ids, plugin.id))), (plugin.id,)):
+        for together in ((*ids, plugin.id), (plugin.id,)):
             try:
-                referee = referee_for(together, edition)
+                referee = referee_for(installed.with_needs(together), edition)
             except Refusal:
                 continue
             yield plugin, referee

@@ -187,6 +187,7 @@ class Options:
                     turn.spell,
                     tuple(turn.hooks.gather(hookspecs.allies, turn, player)),
                     terrain,
+                    tuple(action for each in advice for action in each.actions),
                 )
 
 

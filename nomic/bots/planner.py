@@ -37,7 +37,11 @@ def planned_play(game: Game, player: str, chance: Random) -> str | None:
     if not found:
         play = random_play(game, player, chance)
         return play and f"{play}\n    {{ Note: There is no way forward just now. }}"
-    play, reasons = tactics.finish(found[0])
+    play = found[0]
+    for action in prospect.actions:
+        if (verdict := game.check(f"{play} {action}", explain=False)) and not verdict.allowed:
+            play = f"{play} {action}"
+    play, reasons = tactics.finish(play)
     return f"{play}\n    {{ Note: {' '.join([found[1], *reasons])} }}"
 
 

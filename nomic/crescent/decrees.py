@@ -1,12 +1,15 @@
 """`@enact`, `@adopt` and `@repeal`, by decree or in a proposal. The rule language is loaded only when one is met."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
+from nomic.engine.faults import broken
 from nomic.engine.table import Table
+from nomic.engine.variant import Plugin
 from nomic.model.names import fold_space
 from nomic.model.rules import Ruleset
+from nomic.model.state import State
 from nomic.model.verdict import Refusal, Span
 from nomic.reading.language import Language
 
@@ -47,10 +50,46 @@ def decree(table: Table, language: Language, word: str, text: str, offset: int) 
         raise Refusal(refusal.outcome, *problems) from None
 
 
-def house_rules(rules: Ruleset) -> Iterator[str]:
+def with_variants_rules(table: Table, language: Language, plugins: Sequence[Plugin]) -> State:
+    """The start of a game, once the rules that its Variants write in the rule language are enacted."""
+    from nomic.rule_language.enacting import enact_for_variant
+
+    for plugin in plugins:
+        for number, enactment in plugin.text.enactments.items():
+            try:
+                enact_for_variant(table, number, enactment, language.phrases)
+            except Refusal as refusal:
+                error = ValueError(f"its rule {number} is refused: {refusal.problems[0].message}")
+                raise broken(plugin.id, error) from None
+    return table.freeze()
+
+
+def house_rules(rules: Ruleset, start: Table, language: Language) -> Iterator[str]:
     """The directives that lead to these rules. A rule may name an amendment's Action, and an amendment a rule's."""
     amendments = {key: f"@amend {key} = {value}" for key, value in rules.amendments.items()}
-    if rules._written:
+    if decrees := _decrees(rules, start, language):
         yield from [amendments.pop(key) for key in list(amendments) if key.endswith(".phrase")]
-        yield from map(str, rules._written.values())
+        yield from decrees
     yield from amendments.values()
+
+
+def _decrees(rules: Ruleset, start: Table, language: Language) -> list[str]:
+    """A Variant's unchanged rules are left out, unless the changes to the others can be made only by starting afresh."""
+    first, now = start.rules._written, rules._written
+    repeals = {number: f"@repeal {number}" for number in reversed(list(first))}
+    changes = [repeal for number, repeal in repeals.items() if number not in now]
+    changes += [str(rule) for number, rule in now.items() if number in first and rule != first[number]]
+    added = [number for number in now if number not in first]
+    if list(now) == [*(number for number in first if number in now), *added] and _can_decree(start, language, changes):
+        return [*changes, *(str(now[number]) for number in added)]
+    return [*repeals.values(), *map(str, now.values())]
+
+
+def _can_decree(table: Table, language: Language, directives: Sequence[str]) -> bool:
+    try:
+        for directive in directives:
+            word, _, text = directive.removeprefix("@").partition(" ")
+            decree(table, language, word, text, 0)
+    except Refusal:
+        return False
+    return True

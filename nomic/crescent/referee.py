@@ -10,7 +10,7 @@ from attrs import evolve
 from nomic.advice.citations import explained, house_rules_remark
 from nomic.assembly.showing import SETTING
 from nomic.crescent.changes import amend_figure
-from nomic.crescent.decrees import MendedChange, decree, house_rules
+from nomic.crescent.decrees import MendedChange, decree, house_rules, with_variants_rules
 from nomic.crescent.scene import network, trails_of
 from nomic.crescent.unlisted_players import unlisted_players
 from nomic.directives import kind_of
@@ -72,6 +72,9 @@ class Crescent(Referee[State]):
 
         start = State(self.rules, self._board(), GameTime.parse(self.rules.value("start.time", str)))
         self.reader = Reader(self.language, self.hooks, start, not_in_play)
+        if any(plugin.text.enactments for plugin in plugins):
+            start = with_variants_rules(self.reader.table(start), self.language, plugins)
+            self.rules, self.reader = start.rules, Reader(self.language, self.hooks, start, not_in_play)
         self.table, self.turn = self.reader.table, self.reader.turn
 
     def _board(self) -> Map:
@@ -303,7 +306,11 @@ class Crescent(Referee[State]):
 
     def position(self, state: State) -> Iterable[str]:
         table, gather = self.table(state), self.hooks.gather
-        return [*house_rules(state.rules), *gather(hookspecs.preamble, table), *gather(hookspecs.position, table)]
+        return [*self.house_rules(state), *gather(hookspecs.preamble, table), *gather(hookspecs.position, table)]
+
+    def house_rules(self, state: State) -> list[str]:
+        """The directives that lead from the rules at the start to those of this state."""
+        return list(house_rules(state.rules, self.table(self.start()), self.language))
 
     def standing(self, state: State) -> Standing:
         return Standing(tuple(state.players), state.to_play, state.winners, is_over=bool(state.winners))

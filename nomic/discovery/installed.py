@@ -1,5 +1,6 @@
 """Find and load plugins. Only those that a game names are imported."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
@@ -15,6 +16,12 @@ from nomic.notation.matching import read_phrases
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
+
+# The Variants whose rules are lost, each with the ways to ask for it: by number, by name or by both.
+_ONLY_TITLES = {
+    "4.2 Czech Variant": "42|(42)?czech(42)?",
+    "4.3 Hunt the Ostrich": "43|(43)?(hunt(ing)?)?ostrich(hunt)?(43)?",
+}
 
 
 @cache
@@ -72,6 +79,20 @@ def _key(name: str) -> str:
 
 
 def variant_ids(names: Iterable[str]) -> tuple[str, ...]:
+    """Like `named_ids`, with whatever those Variants need."""
+    return with_needs(named_ids(names))
+
+
+def with_needs(ids: Iterable[str]) -> tuple[str, ...]:
+    found, waiting = set[str](), list(ids)
+    while waiting:
+        if (id := waiting.pop()) not in found:
+            found.add(id)
+            waiting += load(id).text.heading.needs
+    return tuple(sorted(found))
+
+
+def named_ids(names: Iterable[str]) -> tuple[str, ...]:
     """The ids of Variants given by id or by name, in the one order in which they are used."""
     return tuple(sorted({_id(name) for name in names if _key(name) not in ("vanilla", "none", "")}))
 
@@ -84,5 +105,9 @@ def _id(name: str) -> str:
     for plugin in working():
         if _key(plugin.text.heading.name) == _key(name):
             return plugin.id
+    for title, spellings in _ONLY_TITLES.items():
+        if re.fullmatch(spellings, re.sub(r"the|variant|game|rules?|section|[\W_]", "", name.lower())):
+            message = f"Of {title}, only the title survives, so it cannot be played."
+            raise unreadable(message, "`nomic variants` lists those that can.")
     hint = f"{did_you_mean(name, installed)} `nomic variants` lists them.".strip()
     raise unreadable(f"No Variant is called {quoted(name)}.", hint)

@@ -7,8 +7,9 @@ from itertools import combinations
 from typing import Any
 
 from nomic.engine.editions import as_of_edition
-from nomic.engine.variant import Text
+from nomic.engine.variant import Enactment, Text
 from nomic.model.frozen_map import FrozenMap
+from nomic.model.names import listed
 from nomic.model.rules import PROVENANCES, Clause, Figure, Heading, Ruleset, suspensions
 from nomic.model.tokens import Cost, Tokens
 from nomic.model.verdict import unreadable
@@ -20,16 +21,25 @@ def read_ruleset(toml: str) -> Text:
     about = tables.pop("ruleset")
     id = about["id"]
     heading = Heading(id, about["name"], about.get("section", ""), about["summary"], tuple(about.get("conflicts", ())))
-    heading = heading._replace(aim=about.get("aim", ""))
-    clauses = {
-        clause.ref: clause for number, rule in tables.pop("rule", {}).items() for clause in _clauses(number, rule, id)
-    }
+    heading = heading._replace(aim=about.get("aim", ""), needs=tuple(about.get("needs", ())))
+    rules = tables.pop("rule", {})
+    clauses = {clause.ref: clause for number, rule in rules.items() for clause in _clauses(number, rule, id)}
+    enactments = FrozenMap({number: _enactment(number, rule) for number, rule in rules.items() if "enact" in rule})
     for ref in about.get("fixed", ()):
         if ref not in clauses:
             raise ValueError(f"{ref} is listed as fixed, and is no clause of this ruleset")
         clauses[ref] = clauses[ref]._replace(fixed=True)
     figures = {figure.key: figure for figure in _figures(tables, "", "", id)}
-    return Text(heading, clauses, figures, FrozenMap(about.get("actions", {})), _glossary(about))
+    return Text(heading, clauses, figures, FrozenMap(about.get("actions", {})), _glossary(about), enactments)
+
+
+def _enactment(number: str, rule: Mapping[str, Any]) -> Enactment:
+    conditions = frozenset(rule.get("house-conditions", ()))
+    if not isinstance(rule["enact"], str):
+        raise ValueError(f"what rule {number} enacts must be text")
+    if conditions and "house" not in rule.get("house", {}):
+        raise ValueError(f"rule {number} has house-conditions, and no house.house for them to cite")
+    return Enactment(rule["enact"], conditions)
 
 
 def _glossary(about: Mapping[str, Any]) -> FrozenMap[str, str]:
@@ -92,6 +102,10 @@ def combine(texts: Sequence[Text], edition: int) -> Ruleset:
         if {other.id, "*"} & set(one.conflicts) or {one.id, "*"} & set(other.conflicts):
             raise unreadable(f"{one.name} and {other.name} cannot be played together.", "Choose one of them.")
     names = {text.heading.id: text.heading.name for text in texts}
+    for heading in (text.heading for text in texts):
+        if missing := [id for id in heading.needs if id not in names]:
+            hint = f"Write @variants {', '.join([*missing, heading.id])}."
+            raise unreadable(f"{heading.name} can be played only together with {listed(missing)}.", hint)
     clauses, later = as_of_edition({ref: clause for text in texts for ref, clause in text.clauses.items()}, edition)
     suspended = suspensions(clauses)
     figures: dict[str, Figure] = {}

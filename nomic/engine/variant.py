@@ -34,6 +34,13 @@ class Variant(NamedTuple):
         return Variant(bundled("nomic_rulesets", f"{id}.toml"), phrases, chapters)
 
 
+class Enactment(NamedTuple):
+    """A ruleset's rule in the rule language. A breach of one of its `house_conditions` cites its clause `house`."""
+
+    sentences: str
+    house_conditions: frozenset[str]
+
+
 class Text(NamedTuple):
     """One ruleset file, read."""
 
@@ -43,6 +50,8 @@ class Text(NamedTuple):
     # One line on what each Action does, by its id.
     summaries: FrozenMap[str, str] = FrozenMap()
     glossary: FrozenMap[str, str] = FrozenMap()
+    # The rules that are written in the rule language, by number.
+    enactments: FrozenMap[str, Enactment] = FrozenMap()
 
 
 class Plugin:

@@ -130,7 +130,7 @@ def installed_variants() -> list[dict[str, Any]]:
     for id in installed.entry_points("nomic.variants"):
         try:
             own = installed.load(id).text.heading
-            warnings = [warning["message"] for warning in _warnings(referee_for((id,)))]
+            warnings = [warning["message"] for warning in _warnings(referee_for(installed.with_needs([id])))]
         except Refusal as refusal:
             fault = refusal.problems[0].message
             unknown = {"id": id, "name": id, "section": "", "summary": "", "conflicts": []}

@@ -10,12 +10,14 @@ class Advice(NamedTuple):
     """One plugin's word on a Piece. `goals` replaces Vanilla's; `avoid` strikes Stations from anyone's.
 
     `why` finishes the sentence "Making for S ...". Goals that are `urgent` come before any others.
+    `actions` are Post-Move Actions, written out, that are worth playing whenever they are legal.
     """
 
     goals: tuple[str, ...] | None = None
     why: str = ""
     avoid: frozenset[str] = frozenset()
     urgent: bool = False
+    actions: tuple[str, ...] = ()
 
 
 class Prospect(NamedTuple):
@@ -23,7 +25,7 @@ class Prospect(NamedTuple):
 
     A Play for it is signed `author`, and writes Stations by `spell`. `start` is None off the Map. `blocked` gives each
     Station that may not be entered, and `barred` the steps that may not be taken. `terrain` has all that lies in
-    the way of its Move.
+    the way of its Move, and `actions` all those that are advised.
     """
 
     author: str
@@ -36,3 +38,4 @@ class Prospect(NamedTuple):
     spell: Callable[[str], str]
     allies: tuple[str, ...]
     terrain: tuple[Any, ...] = ()
+    actions: tuple[str, ...] = ()

@@ -99,7 +99,10 @@ ACTION_COLUMNS = ActionRow._fields[1:]
 
 
 class Heading(NamedTuple):
-    """What a ruleset says of itself. Its `aim` follows those before it, and may hold a `{figure.key}`."""
+    """What a ruleset says of itself. Its `aim` follows those before it, and may hold a `{figure.key}`.
+
+    It can be played only together with the Variants that it `needs`.
+    """
 
     id: str
     name: str
@@ -107,6 +110,7 @@ class Heading(NamedTuple):
     summary: str
     conflicts: tuple[str, ...] = ()
     aim: str = ""
+    needs: tuple[str, ...] = ()
 
 
 @frozen(slots=False)

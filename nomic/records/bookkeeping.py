@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from attrs import evolve
 
-from nomic.crescent.decrees import house_rules
+from nomic.crescent.referee import Crescent
 from nomic.directives import for_example
 from nomic.engine.editions import LATEST_EDITION
 from nomic.model import limits
@@ -52,12 +52,12 @@ def read_mark(value: str) -> tuple[str, Fate]:
 
 def _edition(so_far: "GameSoFar", value: str) -> "GameSoFar":
     """A game moves up from this line on. Its own changes are laid over the new edition's rules."""
-    edition, state = read_edition(value, so_far.edition), so_far.state
-    if edition == so_far.edition or not isinstance(state, State):
+    edition, state, referee = read_edition(value, so_far.edition), so_far.state, so_far.referee
+    if edition == so_far.edition or not isinstance(referee, Crescent):
         return evolve(so_far, edition=edition)
     fresh = referee_for(so_far.variants, edition).rules
     trial = evolve(so_far, edition=edition, state=evolve(state, rules=fresh))
-    for line in house_rules(state.rules):
+    for line in referee.house_rules(state):
         trial = trial.after_directive(directive_entry(line))
     return evolve(so_far, edition=edition, state=evolve(state, rules=trial.state.rules))
 

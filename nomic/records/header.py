@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from nomic.discovery.installed import variant_ids
+from nomic.discovery.installed import named_ids
 from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.records import Entry, Record
 from nomic.records.bookkeeping import read_edition
@@ -31,7 +31,7 @@ def read_header(record: Record, folder: Path | None) -> Header:
             if entry.name == "edition":
                 edition = edition or read_edition(entry.value, 1)
             elif entry.name == "variants":
-                variants, ids = entry, variant_ids([*ids, *re.split("[,;]", entry.value)])
+                variants, ids = entry, named_ids([*ids, *re.split("[,;]", entry.value)])
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
     try:

@@ -6,8 +6,22 @@ from importlib.metadata import entry_points
 from attrs import evolve
 
 from nomic.engine.faults import BrokenPlugin
+from nomic.engine.variant import Enactment
 from nomic.model.phrase import Phrase
-from nomic.plugin import FrozenMap, Refusal, Ruleset, Table, did_you_mean, limits, listed, quoted, unreadable
+from nomic.model.rules import Clause
+from nomic.plugin import (
+    FrozenMap,
+    Refusal,
+    Ruleset,
+    Table,
+    did_you_mean,
+    fold_space,
+    limits,
+    listed,
+    quoted,
+    unreadable,
+)
+from nomic.rule_language.checking import ENACTED
 from nomic.rule_language.closed import Closed
 from nomic.rule_language.memory import Remembered, forget_all_but, memories
 from nomic.rule_language.mending import mended
@@ -30,6 +44,16 @@ def enact(table: Table, text: str, phrases: Sequence[Phrase]) -> None:
         if not table.envelope.explain or isinstance(refusal, BrokenPlugin):
             raise
         raise mended(refusal, text, lambda other: _put(before.fork(), Rule(number, other), phrases)) from None
+
+
+def enact_for_variant(table: Table, number: str, enactment: Enactment, phrases: Sequence[Phrase]) -> None:
+    """The rule keeps the clauses that the Variant's ruleset gives it, and so their provenance. One more quotes it."""
+    rules = table.rules
+    own = tuple(clause for clause in rules.clauses.values() if clause.number == number)
+    table.rules = evolve(rules, clauses={ref: each for ref, each in rules.clauses.items() if each not in own})
+    text = f'{number} "{own[0].title}": {fold_space(enactment.sentences)}'
+    wording = Clause(f"{number}/enacted", own[0].title, "house", "", f"In the rule language: {text}", own[0].ruleset)
+    _add(table, Rule(number, text, clauses=(*own, wording), house=enactment.house_conditions), phrases)
 
 
 def adopt(table: Table, id: str, phrases: Sequence[Phrase]) -> None:
@@ -86,7 +110,10 @@ def _add(table: Table, source: Rule, phrases: Sequence[Phrase]) -> None:
     rules = table.rules
     earlier, phrases = list(rules._written.values()), [*phrases, *rules._enacted.values()]
     rule = read_rule(source.text, source.number, lambda: Names(table, earlier, phrases, is_new=not source.title))
-    rule = _as_recovered(rule, source.adopted) if source.adopted else rule
+    if source.adopted:
+        rule = _as_recovered(rule, source.adopted)
+    elif source.clauses and source.clauses[0].ruleset != ENACTED:
+        rule = _as_a_variants(rule, source)
     table.rules = evolve(
         rules,
         clauses={**rules.clauses, **{clause.ref: clause for clause in rule.clauses}},
@@ -94,6 +121,15 @@ def _add(table: Table, source: Rule, phrases: Sequence[Phrase]) -> None:
         enacted=FrozenMap({**rules._enacted, **{deed.phrase.id: deed.phrase for deed in rule.deeds}}),
         written=rules._written.set(rule.number, rule),
     )
+
+
+def _as_a_variants(rule: Rule, source: Rule) -> Rule:
+    main = source.clauses[0]
+    figures = tuple(
+        figure._replace(provenance=main.provenance, evidence=main.evidence, ruleset=main.ruleset)
+        for figure in rule.figures
+    )
+    return evolve(rule, clauses=source.clauses, figures=figures, house=source.house)
 
 
 def _as_recovered(rule: Rule, id: str) -> Rule:

@@ -51,6 +51,13 @@ def recall(table: Table, memory: Memory, holder: Any) -> Any:
     return kept.value if kept else blank(memory.type)
 
 
+def by_holder(table: Table, name: str, type: str) -> dict[Any, Any]:
+    """Each value of a memory that is not blank. There are none unless the rules have one of this name and type."""
+    return {
+        holder: kept.value for memory, holder, kept in _entries(table) if (memory.name, memory.type) == (name, type)
+    }
+
+
 def remember(table: Table, memory: Memory, holder: Any, value: Any, author: str, fresh: bool = True) -> None:
     kept, key = table.get(Remembered).kept, (memory.name, holder)
     if value is None or value == blank(memory.type):
