@@ -166,7 +166,17 @@ class Options:
         from nomic.advice.rule_wins import RuleWins
         from nomic.rule_language.actions import can_win
 
-        return RuleWins(blank, draft, _GOAL).first() if blank.rules.derived(can_win) else None
+        if not blank.rules.derived(can_win) or (stations := self._wins_at(blank, draft)) == set():
+            return None
+        return RuleWins(blank, draft, _GOAL).first(stations)
+
+    def _wins_at(self, blank: Turn, draft: Play) -> set[str] | None:
+        """Where the Variants say that their rules could give a win. They cannot know, once the rules have changed."""
+        if blank.rules._written != self.reader.start.rules._written:
+            return None
+        advice = blank.hooks.each(hookspecs.advise, played(blank, draft))
+        said = [each.wins_at for each in advice if each.wins_at is not None]
+        return set[str]().union(*said) if said else None
 
     def prospects(self, player: str) -> Iterator[Prospect]:
         for author in self._authors([player]):

@@ -1,6 +1,6 @@
 """The search for a Play that an enacted rule makes a win, wherever it ends."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -26,10 +26,13 @@ class RuleWins:
         self.effects, self.missing, self.turn_end = finder.effects, finder.missing, finder.turn_end
         self.enacted = [row for row in self.effects.rows if row.id in blank.rules._enacted]
 
-    def first(self) -> Turn | None:
+    def first(self, stations: Container[str] | None = None) -> Turn | None:
+        """Any `stations` are the only ones at which a Move is worth ending."""
         with suppress(OutOfPositions):
             for moved in self._moves():
                 self.budget.spend()
+                if stations is not None and not (moved.place and moved.place.station in stations):
+                    continue
                 for turn in self.turn_end.each(self._with_an_action(moved)):
                     if wins(turn):
                         return turn

@@ -74,7 +74,7 @@ def house_rules(rules: Ruleset, start: Table, language: Language) -> Iterator[st
 
 
 def _decrees(rules: Ruleset, start: Table, language: Language) -> list[str]:
-    """A Variant's unchanged rules are left out, unless the changes to the others can be made only by starting afresh."""
+    """A Variant's unchanged rules are left out, unless the others can be changed only by starting afresh."""
     first, now = start.rules._written, rules._written
     repeals = {number: f"@repeal {number}" for number in reversed(list(first))}
     changes = [repeal for number, repeal in repeals.items() if number not in now]

@@ -11,6 +11,7 @@ class Advice(NamedTuple):
 
     `why` finishes the sentence "Making for S ...". Goals that are `urgent` come before any others.
     `actions` are Post-Move Actions, written out, that are worth playing whenever they are legal.
+    If your ruleset enacts a way to win, `wins_at` may give the only Stations where this Turn could end in such a win.
     """
 
     goals: tuple[str, ...] | None = None
@@ -18,6 +19,7 @@ class Advice(NamedTuple):
     avoid: frozenset[str] = frozenset()
     urgent: bool = False
     actions: tuple[str, ...] = ()
+    wins_at: tuple[str, ...] | None = None
 
 
 class Prospect(NamedTuple):

@@ -4,6 +4,9 @@ from support import BALHAM, TWO
 
 from breaches.vanilla import BOING, FREE, PACHISI, RUTTS, TEAMS
 
+FLAGS = f"@variants capture-the-flag | {TEAMS} | @set Rushton home Oval | @set Garden home Morden | @set Rushton at Bank (NT)"
+CARRYING = f"{FLAGS} | @set memory Carrier; Green; for good; Rushton"
+
 # fmt: off
 BREACHES = [
     ("2.2.2/terms", f"@variants chalk-farm-84 | {BALHAM} | @set Rushton carrying Spoon Clamp | @set Rushton lv 10 | Rushton : Edgware"),
@@ -41,4 +44,9 @@ BREACHES = [
     ("2.14.2", f"@variants baker-street | {BALHAM} | Rushton : Pass [Straddling]"),
     ("2.14.3", f"@variants baker-street | {TWO} | @set Rushton charge 5"),
     ("2.14.5", f"@variants baker-street | {BALHAM} | Rushton : Pass [Token Running]"),
+    ("4.1.b", f"{FLAGS} | Rushton : Pass [Collecting Flag (Green)]"),
+    ("4.1.b/house", f"{CARRYING} | Rushton : Pass [Collecting Flag (Green)]"),
+    ("4.1.c", f"{FLAGS} | Rushton : Pass [Flag (Green) on Bank]"),
+    ("4.1.c", f"{CARRYING} | Rushton : Pass [Flag (Green) on Oval]"),
+    ("4.1.d", f"{CARRYING} | Rushton : [Home] Oval"),
 ]

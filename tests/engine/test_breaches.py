@@ -23,7 +23,9 @@ REFUSING = {
     "SpecialMove": 1,
 }
 REFUSING |= {"here": 0, "station": 0, "moved_to": 0, "check_passed": 2, "check_carried": 3}
-RULESETS = [referee_for(ids).rules for ids in [(), *((plugin.id,) for plugin in installed.working())]]
+RULESETS = [
+    referee_for(ids).rules for ids in [(), *(installed.with_needs([plugin.id]) for plugin in installed.working())]
+]
 # No record can break these: see test_routes.py and test_tournament.py.
 ELSEWHERE = {"1.5.b/budget", "2.7.1"}
 

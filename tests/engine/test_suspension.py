@@ -24,7 +24,7 @@ text = "Something is lifted."
 suspends = {}
 """
 VARIANTS = [plugin.id for plugin in installed.working() if not hasattr(plugin.modules[0], "referee")]
-RULES = [referees.referee_for(ids).rules for ids in [(), *((id,) for id in VARIANTS)]]
+RULES = [referees.referee_for(ids).rules for ids in [(), *(installed.with_needs([id]) for id in VARIANTS)]]
 CLAUSES = {ref: clause for rules in RULES for ref, clause in rules.clauses.items()}
 # These can be broken, but do more than forbid: they say what a Move, a seat, a Piece, a vote or a Buzz is.
 MECHANICS = {
