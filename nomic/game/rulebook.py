@@ -133,7 +133,7 @@ def installed_variants() -> list[dict[str, Any]]:
             warnings = [warning["message"] for warning in _warnings(referee_for(installed.with_needs([id])))]
         except Refusal as refusal:
             fault = refusal.problems[0].message
-            unknown = {"id": id, "name": id, "section": "", "summary": "", "conflicts": []}
+            unknown = {"id": id, "name": id, "section": "", "summary": "", "conflicts": [], "needs": []}
             found.append({**unknown, "fault": fault, "warnings": list(other_packages(id))})
             continue
         conflicts = sorted({*own.conflicts, *(other.id for other in headings if id in other.conflicts)})

@@ -129,7 +129,8 @@ def test_every_variant_has_an_example_and_an_entry_in_the_docs():
         page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md") if page.name != "rules.md"
     )
     for variant in installed_variants():
-        assert nomic.load(EXAMPLES / "variants" / f"{variant['id']}.mn").variants == (variant["id"],)
+        example = nomic.load(EXAMPLES / "variants" / f"{variant['id']}.mn")
+        assert set(example.variants) == {variant["id"], *variant["needs"]}
         assert f"`{variant['id']}`" in manual
 
 
