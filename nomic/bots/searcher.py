@@ -50,6 +50,8 @@ def _is_race(game: Game, player: str, prospects: list[Prospect]) -> bool:
     state: State = game.state
     if len(prospects) > 1 or prospects[0].author != player:
         return False
+    if any(ref == "1.1.a" for rule in state.rules._written.values() for ref, _ in rule.waivers):
+        return False
     goals = prospects[0].goals
     if player != DRONE and not (goals and {MC, *state.board.termini}.issuperset(goals)):
         return False

@@ -52,7 +52,8 @@ def enact_for_variant(table: Table, number: str, enactment: Enactment, phrases: 
     own = tuple(clause for clause in rules.clauses.values() if clause.number == number)
     table.rules = evolve(rules, clauses={ref: each for ref, each in rules.clauses.items() if each not in own})
     text = f'{number} "{own[0].title}": {fold_space(enactment.sentences)}'
-    wording = Clause(f"{number}/enacted", own[0].title, "house", "", f"In the rule language: {text}", own[0].ruleset)
+    quoting = f"In the rule language: {text}"
+    wording = Clause(f"{number}/enacted", own[0].title, "house", "", quoting, own[0].ruleset, fixed=True)
     _add(table, Rule(number, text, clauses=(*own, wording), house=enactment.house_conditions), phrases)
 
 

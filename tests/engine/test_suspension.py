@@ -110,7 +110,8 @@ def test_a_clause_that_nothing_asks_about_is_declared_fixed():
     barring = {"2.7.1", "2.10.6", "2.13.1", "2.14.2"}
     replacing = {figure.rule for rules in RULES for figure in rules.figures.values() if figure.replaces}
     wordings = {phrase.clause for plugin in referees.referee_for(()).plugins for phrase in plugin.phrases}
-    liftable = asked | WITH_ACTIONS | replacing | barring | wordings
+    in_the_language = {"4.1.b/house", "4.1.d"}
+    liftable = in_the_language | asked | WITH_ACTIONS | replacing | barring | wordings
     assert [ref for ref, clause in CLAUSES.items() if not clause.fixed and ref not in liftable] == []
 
 
