@@ -130,10 +130,10 @@ def installed_variants() -> list[dict[str, Any]]:
     for id in installed.entry_points("nomic.variants"):
         try:
             own = installed.load(id).text.heading
-            warnings = [warning["message"] for warning in _warnings(referee_for((id,)))]
+            warnings = [warning["message"] for warning in _warnings(referee_for(installed.with_needs([id])))]
         except Refusal as refusal:
             fault = refusal.problems[0].message
-            unknown = {"id": id, "name": id, "section": "", "summary": "", "conflicts": []}
+            unknown = {"id": id, "name": id, "section": "", "summary": "", "conflicts": [], "needs": []}
             found.append({**unknown, "fault": fault, "warnings": list(other_packages(id))})
             continue
         conflicts = sorted({*own.conflicts, *(other.id for other in headings if id in other.conflicts)})

@@ -24,7 +24,7 @@ text = "Something is lifted."
 suspends = {}
 """
 VARIANTS = [plugin.id for plugin in installed.working() if not hasattr(plugin.modules[0], "referee")]
-RULES = [referees.referee_for(ids).rules for ids in [(), *((id,) for id in VARIANTS)]]
+RULES = [referees.referee_for(ids).rules for ids in [(), *(installed.with_needs([id]) for id in VARIANTS)]]
 CLAUSES = {ref: clause for rules in RULES for ref, clause in rules.clauses.items()}
 # These can be broken, but do more than forbid: they say what a Move, a seat, a Piece, a vote or a Buzz is.
 MECHANICS = {
@@ -110,7 +110,8 @@ def test_a_clause_that_nothing_asks_about_is_declared_fixed():
     barring = {"2.7.1", "2.10.6", "2.13.1", "2.14.2"}
     replacing = {figure.rule for rules in RULES for figure in rules.figures.values() if figure.replaces}
     wordings = {phrase.clause for plugin in referees.referee_for(()).plugins for phrase in plugin.phrases}
-    liftable = asked | WITH_ACTIONS | replacing | barring | wordings
+    in_the_language = {"4.1.b/house", "4.1.d"}
+    liftable = in_the_language | asked | WITH_ACTIONS | replacing | barring | wordings
     assert [ref for ref, clause in CLAUSES.items() if not clause.fixed and ref not in liftable] == []
 
 
