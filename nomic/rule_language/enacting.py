@@ -21,7 +21,7 @@ from nomic.plugin import (
     quoted,
     unreadable,
 )
-from nomic.rule_language.checking import ENACTED
+from nomic.rule_language.checking_declarations import ENACTED
 from nomic.rule_language.closed import Closed
 from nomic.rule_language.memory import Remembered, forget_all_but, memories
 from nomic.rule_language.mending import mended
