@@ -14,7 +14,7 @@ from nomic.game.open_proposals import meanings
 THREE = "@players Rushton, Garden, Cryer"
 TIPS = '@propose Cryer "Tips": enact "Tips": after a move i gain a blue'
 WAGES = '@propose Garden "Wages": enact "Wages": when a Turn ends, I gain 1 Red'
-SAID = "It would add rule 5.1, Tips. After each Move, the Player who is playing gains 1 Blue."
+SAID = "It would add rule 5.1, Tips. After each Move, the mover gains 1 Blue."
 
 
 def passed(played, number):

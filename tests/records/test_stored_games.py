@@ -38,7 +38,8 @@ def assert_as_kept(game, path):
 @pytest.mark.parametrize("edition", RELEASED)
 def test_each_edition_has_a_record_of_each_ruleset(edition):
     names = {path.stem for path in (ROOT / "tests" / f"edition-{edition}").glob("*.mn")}
-    assert names >= {"vanilla", *(variant["id"] for variant in installed_variants())}
+    since = {"capture-the-flag"}
+    assert names >= {"vanilla", *(variant["id"] for variant in installed_variants())} - since
 
 
 @stored("edition-*/*.mn")

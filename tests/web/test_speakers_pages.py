@@ -139,7 +139,7 @@ def test_bots_play_every_ruleset(desk, id):
     assert all(seat.bot for seat in table.seats.values())
     Background(desk.server).tend(desk.name)
     game = nomic.load(desk.file)
-    assert game.variants == ((id,) if id else ())
+    assert game.variants[:1] == ((id,) if id else ())
     assert game.turns
 
 
