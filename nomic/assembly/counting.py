@@ -5,6 +5,7 @@ from datetime import datetime
 
 from nomic.assembly.differences import figures_changed
 from nomic.assembly.meeting import Change, Meeting
+from nomic.assembly.pause import Pause
 from nomic.assembly.proposals import VOTES, Assembly, Proposal
 from nomic.assembly.timing import has_votes_enough
 from nomic.engine.faults import BrokenPlugin
@@ -46,6 +47,9 @@ def _check_time(meeting: Meeting, proposal: Proposal, now: datetime | None) -> N
     table, waiting = meeting.table, meeting.awaited(proposal)
     if not waiting or has_votes_enough(meeting, proposal, passes_count=not table.applies("0.7.2/passes")):
         return
+    if table.get(Pause).is_on:
+        hint = f"It may be counted once {listed(waiting)} {'has' if len(waiting) == 1 else 'have'} voted."
+        table.forbid("0.8.a", f"There is a pause, so the time for voting on {proposal} is not running.", hint)
     if not proposal.closes or not now:
         what = "its hours were not checked (0.7.2)" if proposal.is_emergency else "the week was not checked (0.6.a)"
         table.remark(f"With no @posted time for {proposal}, {what}.")

@@ -13,6 +13,7 @@ class Proposal(NamedTuple):
     """`text` is all that followed the title: the `changes` and the `comment`.
 
     Voting `closes` at a time, if the record had one. That `is_unchecked` if the time was not the proposal's own.
+    `status` is open, passed, failed or withdrawn, and `revisions` is how often its author has rewritten it.
     """
 
     number: str
@@ -25,6 +26,7 @@ class Proposal(NamedTuple):
     votes: FrozenMap[str, str] = FrozenMap()
     closes: datetime | None = None
     is_unchecked: bool = False
+    revisions: int = 0
 
     @property
     def is_emergency(self) -> bool:

@@ -17,12 +17,14 @@ def restore(meeting: Meeting, words: str) -> None:
     if found := re.fullmatch(r"(?i)kudos (-?[0-9]{1,9}) for (?:(former) member )?(.+)", text):
         name = found[3] if found[2] else meeting.named(found[3])
         meeting.table.put(meeting.assembly.with_kudos(name, int(found[1])))
-    elif found := re.fullmatch(r"(?i)proposal (E?[1-9][0-9]{0,8}) (open|passed|failed) by (.+)", text):
+    elif found := re.fullmatch(r"(?i)proposal (E?[1-9][0-9]{0,8}) (open|passed|failed|withdrawn) by (.+)", text):
         number, status, wording = found[1].upper(), found[2].lower(), wording_in(found[3], found.start(3) + 5)
         check_room(meeting, is_open=status == "open")
         meeting.keep(wording.as_proposal(number, wording.author)._replace(status=status))
     elif found := re.fullmatch(r"(?i)proposal (\S+) closes (.+?)( unchecked)?", text):
         meeting.keep(numbered(meeting, found[1])._replace(closes=read_moment(found[2]), is_unchecked=bool(found[3])))
+    elif found := re.fullmatch(r"(?i)proposal (\S+) revised ([0-9]{1,9})", text):
+        meeting.keep(numbered(meeting, found[1])._replace(revisions=int(found[2])))
     elif found := re.fullmatch(rf"(?i)proposal (\S+) vote (.+) ({'|'.join(VOTES)})", text):
         proposal = numbered(meeting, found[1])
         meeting.keep(proposal._replace(votes=proposal.votes.set(found[2], found[3].upper())))

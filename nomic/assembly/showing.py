@@ -11,7 +11,7 @@ from nomic.model.section import Section
 
 # The words of a line that `position` writes.
 SETTING = re.compile(
-    r"(?i)\s*set\s+(?:proposal\s+E?[0-9]+\s+(?:open|passed|failed|closes|vote)|kudos\s+-?[0-9]+\s+for)\s"
+    r"(?i)\s*set\s+(?:proposal\s+E?[0-9]+\s+(?:open|passed|failed|withdrawn|revised|closes|vote)|kudos\s+-?[0-9]+\s+for)\s"
 )
 
 
@@ -35,6 +35,8 @@ def position(assembly: Assembly, members: Sequence[str]) -> Iterator[str]:
         if proposal.closes:
             doubt = " unchecked" if proposal.is_unchecked else ""
             yield f"@set proposal {number} closes {write_moment(proposal.closes)}{doubt}"
+        if proposal.revisions:
+            yield f"@set proposal {number} revised {proposal.revisions}"
         for name, vote in proposal.votes.items():
             yield f"@set proposal {number} vote {name} {vote}"
     for name in members:
@@ -54,6 +56,7 @@ def described(assembly: Assembly) -> dict[str, dict[str, Any]]:
             "author": proposal.author,
             "votes": dict(proposal.votes),
             "status": proposal.status,
+            "revisions": proposal.revisions,
             "changes": list(proposal.changes),
             "comment": proposal.comment,
             "closes": proposal.closes and write_moment(proposal.closes),

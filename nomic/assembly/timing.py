@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from nomic.assembly.meeting import Meeting
+from nomic.assembly.pause import Pause
 from nomic.assembly.proposals import Proposal
 from nomic.engine.table import Table
 from nomic.model.clock import hours_after
@@ -33,7 +34,7 @@ def due(meeting: Meeting, now: datetime) -> list[str]:
 
 
 def _is_due(meeting: Meeting, proposal: Proposal, now: datetime) -> bool:
-    if proposal.has_closed(now):
+    if proposal.has_closed(now) and not meeting.table.get(Pause).is_on:
         return True
     if not meeting.standing_votes(proposal).keys() - {proposal.author}:
         # Nobody cuts the voting short alone, even as the only Voter.

@@ -51,18 +51,35 @@ def read_wording(directive: Directive) -> Wording:
     return wording_in(*_after_name(directive))
 
 
+def read_withdrawal(directive: Directive) -> tuple[str, str]:
+    """The author and the proposal's number."""
+    return _author_and_number(fold_space(_after_name(directive)[0].removeprefix(":")).removesuffix("."), "withdraw")
+
+
+def read_revision(directive: Directive) -> tuple[Wording, str]:
+    """The new wording, and the number of the proposal that is to have it."""
+    wording = wording_in(*_after_name(directive), "revise")
+    author, number = _author_and_number(wording.author, "revise")
+    return wording._replace(author=author), number
+
+
+def _author_and_number(text: str, name: str) -> tuple[str, str]:
+    found = re.fullmatch(r"(?i)(.+?),? (?:proposal )?#?(E?[0-9]+)", text[:300])
+    if not found:
+        raise unreadable(f"@{name} needs the author's name and then the proposal's number.", for_example(name))
+    return found[1], found[2].upper()
+
+
 def _after_name(directive: Directive) -> tuple[str, int]:
     """What follows a directive's name, and how far into its text that starts."""
     start = directive.words.lower().index(directive.name) + len(directive.name)
     return directive.words[start:], start + 1
 
 
-def wording_in(text: str, offset: int) -> Wording:
+def wording_in(text: str, offset: int, name: str = "propose") -> Wording:
     head = _HEAD.match(text)
     if not head or not head[2].strip():
-        raise unreadable(
-            "A proposal needs its author, a title in quotes, a colon and a change.", for_example("propose")
-        )
+        raise unreadable("A proposal needs its author, a title in quotes, a colon and a change.", for_example(name))
     author, start = fold_space(head[1]), offset + head.start(1)
     title, body, offset = fold_space(head[2]), text[head.end() :], offset + head.end()
     if len(title) > limits.PROPOSAL_TITLE or len(fold_space(body)) > limits.PROPOSAL_LENGTH:
@@ -74,7 +91,7 @@ def wording_in(text: str, offset: int) -> Wording:
         raise unreadable(f"This {body[at]} is never closed.", span=Span(offset + at, offset + at + 1))
     changes, comment = _parted(body, offset)
     if not changes:
-        raise unreadable("A proposal needs at least one change.", for_example("propose"))
+        raise unreadable("A proposal needs at least one change.", for_example(name))
     if len(changes) > limits.PROPOSAL_CHANGES:
         raise unreadable(f"A proposal may make {limits.PROPOSAL_CHANGES} changes.")
     return Wording(author, Span(start, start + len(author)), title, fold_space(body), changes, comment)

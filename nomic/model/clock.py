@@ -61,7 +61,7 @@ def weekday_hours(start: datetime, end: datetime) -> float:
     return (elapsed(end) - elapsed(start)) / timedelta(hours=1)
 
 
-def hours_after(start: datetime, hours: int) -> datetime:
+def hours_after(start: datetime, hours: float) -> datetime:
     """The first moment at which so many weekday hours have gone since `start`, or the last that the calendar has."""
     weeks, rest = divmod(start - _A_MONDAY, timedelta(days=7))
     try:

@@ -95,7 +95,7 @@ def _put(table: Table, rule: Rule, phrases: Sequence[Phrase]) -> None:
     if old := written.get(rule.number):
         _rebuild(table, [rule if other is old else other for other in written.values()], old, phrases)
     elif len(written) >= limits.RULES:
-        raise unreadable(f"A game may have {limits.RULES} enacted rules.")
+        raise unreadable(f"A game or Lounge may have {limits.RULES} enacted rules.")
     else:
         _add(table, rule, phrases)
     title = table.rules._written[rule.number].title

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from attrs import evolve
 
+from nomic.assembly.pause import Pause
 from nomic.assembly.proposals import Assembly, Proposal
 from nomic.assembly.wording import read_ballot
 from nomic.game.game import Game
@@ -56,7 +57,9 @@ def taken_whole(directive: Entry, writer: Writer) -> Entry:
 
 def check_in_time(game: Game, vote: Entry, moment: datetime) -> None:
     proposal = assembly_of(game).proposals.get(read_ballot(vote).number)
-    if proposal and proposal.status == "open" and proposal.closes and proposal.has_closed(moment):
+    if not proposal or proposal.status != "open":
+        return
+    if proposal.closes and proposal.has_closed(game.state.get(Pause).reading(moment)):
         message = f"Voting on {proposal} closed at {write_moment(proposal.closes)}."
         # The clause is a house ruling, which an older edition's rules do not list.
         problem = game.state.rules.problem("0.6.a", message)

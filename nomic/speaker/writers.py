@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
-from nomic.assembly.wording import read_ballot, read_wording
+from nomic.assembly.wording import read_ballot, read_revision, read_withdrawal, read_wording
+from nomic.directives import for_example
 from nomic.game.authors import author_of, is_timeout, player_of, proxies
 from nomic.game.game import Game
-from nomic.model.names import name_key
-from nomic.model.verdict import Outcome, Problem, Refusal
+from nomic.model.names import fold_space, name_key
+from nomic.model.verdict import Outcome, Problem, Refusal, unreadable
 from nomic.notation.records import Entry
 from nomic.records.buzzing import read_buzz
 
@@ -109,7 +110,20 @@ def giver_of(directive: Entry) -> str:
         return read_ballot(directive).voter
     if directive.name == "buzz":
         return read_buzz(directive.value).who
+    if directive.name == "withdraw":
+        return read_withdrawal(directive)[0]
+    if directive.name == "revise":
+        return read_revision(directive)[0].author
+    if directive.name == "away":
+        return _absentee(directive)
     return read_wording(directive).author if directive.declared.is_prose else directive.value
+
+
+def _absentee(directive: Entry) -> str:
+    found = re.fullmatch(r"(?i)(.+) until .+", fold_space(directive.value))
+    if not found:
+        raise unreadable("This needs a Player, and the day on which they will be back.", for_example("away"))
+    return found[1]
 
 
 def name_for(writer: Writer, typed: str) -> str:

@@ -7,6 +7,7 @@ from importlib import import_module
 
 from nomic.plugin import Variant
 from nomic.vanilla.blocks import block_on, blocked
+from nomic.vanilla.clocks import away_until, check_clock_runs, hours_run, is_paused, runs_out
 from nomic.vanilla.drone import DRONE, people, stick_holder
 from nomic.vanilla.game_time import is_peak
 from nomic.vanilla.hats import HAT_KINDS
@@ -29,7 +30,7 @@ from nomic.vanilla.winning import MC, mc_is_open, win
 # - possessions, drone and order come so in `position` and `settle`: the Stick wakes the Drone before its Turn is set;
 # - order precedes rounds in `position`, so that no Round ends while the Turn is being restored.
 _CHAPTERS = """
-    names places amounts document players possessions drone order rounds winning timeouts placing homes moves
+    names places amounts document players possessions drone order rounds winning timeouts pausing placing homes moves
     velocity eating hats spoon tokens charge stacks striles bridges circle knip cascade loop blocks shunting
     holy wild game_time manoeuvres kudos proposals lost picture advice
 """
@@ -41,10 +42,12 @@ __all__ = [
     "HAT_KINDS",
     "MC",
     "Effect",
+    "away_until",
     "begin",
     "block_on",
     "blocked",
     "check_carried",
+    "check_clock_runs",
     "check_shunter",
     "closed_for_sunday",
     "effects",
@@ -52,8 +55,10 @@ __all__ = [
     "give",
     "has_quality",
     "home_owners",
+    "hours_run",
     "in_spoon",
     "is_holy",
+    "is_paused",
     "is_peak",
     "lapse",
     "last_posted",
@@ -62,6 +67,7 @@ __all__ = [
     "people",
     "read_stations",
     "restack",
+    "runs_out",
     "speed_limit",
     "spelt",
     "stack_spent",

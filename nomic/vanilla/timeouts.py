@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from nomic.plugin import Table, Turn, counted, directive, hookimpl, hours_after, weekday_hours, write_moment
+from nomic.plugin import Table, Turn, counted, directive, hookimpl, write_moment
+from nomic.vanilla.clocks import check_clock_runs, hours_run, is_paused, runs_out
 from nomic.vanilla.drone import DRONE
 
 
@@ -56,11 +57,12 @@ def check_form(turn: Turn) -> None:
 def check_move(turn: Turn) -> None:
     if not _is_timeout(turn):
         return
+    check_clock_runs(turn, turn.mover)
     last, allowed = waiting_since(turn), turn.figure("timeout.hours", int)
     if not last or not turn.envelope.posted:
         lacking = "the last Play" if turn.envelope.posted else "this Play"
         turn.remark(f"With no @posted time for {lacking}, the {counted(allowed, 'hour')} were not checked (1.3.5).")
-    elif (waited := weekday_hours(last, turn.envelope.posted)) < allowed:
+    elif (waited := hours_run(turn, last, turn.envelope.posted, turn.mover)) < allowed:
         gone = counted(max(0, int(waited)), "hour")
         turn.forbid("1.3.5", f"{turn.mover} has {allowed} hours, weekends aside, and has had {gone}.")
 
@@ -87,8 +89,8 @@ def pass_turn(table: Table, player: str, before: Table) -> None:
 
 @hookimpl
 def deadline(table: Table) -> datetime | None:
-    if (last := waiting_since(table)) and table.to_play and table.applies("1.3.5"):
-        return hours_after(last, table.figure("timeout.hours", int))
+    if (last := waiting_since(table)) and table.to_play and table.applies("1.3.5") and not is_paused(table):
+        return runs_out(table, last, table.figure("timeout.hours", int), table.to_play)
     return None
 
 

@@ -17,6 +17,9 @@ CHEAPER = 'Rushton "Cheaper": amend opening-mc.cost = 2 Go'
 BREACHES = [
     ("0.3.a", f"{BALHAM} | @propose {CHEAPER} | @vote 1 Drone FOR"),
     ("0.3.a/over", f"{TWO} | @resign Garden | @propose {CHEAPER}"),
+    ("0.4.b", f"{BALHAM} | @propose {CHEAPER} | @withdraw Garden 1"),
+    ("0.4.3", f'{BALHAM} | @propose {CHEAPER} | @revise Garden 1 "Mine": adopt spanging'),
+    ("0.8.a", f"{BALHAM} | @pause | Rushton : Timeout"),
     ("0.5.1/counted", f"{BALHAM} | @propose {CHEAPER} | @count 1 | @count 1"),
     ("0.6.a", f"{BALHAM} | @posted 1999-09-14T10:00Z | @propose {CHEAPER} | @count 1"),
     ("0.6.a/late", f"@edition 3 | {BALHAM} | @posted 1999-09-14T10:00Z | @propose {CHEAPER} | @posted 1999-10-14 | @vote 1 Garden FOR"),

@@ -4,8 +4,17 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from nomic.plugin import Player, Subject, Table, Turn, directive, hookimpl, hours_after, weekday_hours, write_moment
-from nomic.vanilla import DRONE, stick_holder, waiting_since
+from nomic.plugin import Player, Subject, Table, Turn, directive, hookimpl, write_moment
+from nomic.vanilla import (
+    DRONE,
+    away_until,
+    check_clock_runs,
+    hours_run,
+    is_paused,
+    runs_out,
+    stick_holder,
+    waiting_since,
+)
 
 from .waiting import LastTurn
 
@@ -33,15 +42,17 @@ def force(table: Table, player: str) -> None:
         table.forbid("2.12.2", "The game is being Forced already.")
     if not table.players[player].active:
         table.forbid("2.12.2", f"{player} is Inactive, and only an Active Player may Force the game.")
+    check_clock_runs(table)
     if not (last := waiting_since(table)):
         raise table.rules.undecided("2.12.1/posted", "The record does not say when the last Turn was posted.")
     now, idle = table.envelope.posted or last, table.figure("forcing.idle", int)
-    if weekday_hours(last, now) < idle:
+    if hours_run(table, last, now) < idle:
         message = f"The game has waited since {write_moment(last)}, which is less than {idle} weekday hours."
-        table.forbid("forcing.idle", message, f"It may be Forced from {write_moment(hours_after(last, idle))}.")
-    slowest = min(
-        (other for other in table.players.values() if other.active), key=_last_turn, default=table.players[player]
-    )
+        table.forbid("forcing.idle", message, f"It may be Forced from {write_moment(runs_out(table, last, idle))}.")
+    present = [
+        other for name, other in table.players.items() if other.active and (away_until(table, name) or now) <= now
+    ]
+    slowest = min(present, key=_last_turn, default=table.players[player])
     table.put(Forcing(player, slowest.name, now))
 
 
@@ -83,9 +94,10 @@ def _check_proxy(turn: Turn, forcing: Forcing, by: str) -> None:
         return
     if not turn.envelope.posted:
         raise turn.rules.undecided("2.12.1/posted", "This Play has no posting time.", span=turn.span)
+    check_clock_runs(turn, forcing.forced)
     hours = turn.figure("forcing.forcer" if by == forcing.forcer else "forcing.anyone", int)
-    if weekday_hours(forcing.since, turn.envelope.posted) < hours:
-        when = write_moment(hours_after(forcing.since, hours))
+    if hours_run(turn, forcing.since, turn.envelope.posted, forcing.forced) < hours:
+        when = write_moment(runs_out(turn, forcing.since, hours, forcing.forced))
         turn.forbid("2.12.2", f"{by} may play for {turn.mover} {hours} weekday hours into the Forcing: from {when}.")
     for action in turn.judged:
         if action.id == "giving-tokens":
@@ -125,12 +137,14 @@ def _what_is_left_of(table: Table, forcing: Forcing) -> Forcing:
 @hookimpl
 def deadline(table: Table) -> datetime | None:
     """When the game may be Forced or, once it has been, when someone else may first play for the Forced Player."""
+    if is_paused(table):
+        return None
     forcer, forced, since = table.get(Forcing)
     if forced:
         writers = ("forcer", "anyone") if forcer else ("anyone",)
-        return hours_after(since, min(table.figure(f"forcing.{who}", int) for who in writers))
+        return runs_out(table, since, min(table.figure(f"forcing.{who}", int) for who in writers), forced)
     if (last := waiting_since(table)) and table.applies("2.12.2"):
-        return hours_after(last, table.figure("forcing.idle", int))
+        return runs_out(table, last, table.figure("forcing.idle", int))
     return None
 
 
@@ -140,7 +154,8 @@ def states_of_play(table: Table) -> Iterator[str]:
     if not forced:
         return
     first, then = (
-        write_moment(hours_after(since, table.figure(f"forcing.{who}", int))) for who in ("forcer", "anyone")
+        write_moment(runs_out(table, since, table.figure(f"forcing.{who}", int), forced))
+        for who in ("forcer", "anyone")
     )
     # A stored GSD must agree with itself word for word.
     them = "them" if table.rules.edition >= 3 else "er"
