@@ -1,14 +1,19 @@
-"""Find the only directives that mail may give: a Player's own proposal, vote or Buzz."""
+"""Find the only directives that mail may give: a Player's own business, such as a proposal, a vote or a Buzz."""
 
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from nomic.mail.own_business import REVISION, business_in, is_in_jest
 from nomic.mail.votes import IN_DOUBT, is_hedged, is_unnumbered_vote, mentions_vote, votes_in
 from nomic.model.names import fold_space, plain_marks, quoted
 from nomic.records.gsd import HEADING
 
-_DIRECTIVE = re.compile(r"(?i)@(propose|emergency|vote|buzz)\b:?\s*")
+_DIRECTIVE = re.compile(r"(?i)@(propose|emergency|vote|buzz|revise|withdraw|away|back|inactive|active|resign)\b:?\s*")
+_RUNS_ON = ("propose", "emergency", "revise", "buzz")
+_NUMBERED = re.compile(r"(?i)(?:(.{1,100}?),? )??(?:proposal )?#?(E?[0-9]{1,6})(?: to)?[.:]?")
+_AWAY = re.compile(r"(?i)(?:(.{1,100}?) )?(until .{1,60}?)\.?")
+_GREETING = re.compile(r"(?i)(?:hi|hello|hey|dear|sorry)(?: \w+){0,2},?")
 _PROPOSAL = re.compile(r"(?s)([^\"\u201c\u201d:{]{0,100})([\"\u201c\u201d].*)")
 _BUZZ = re.compile(r"(?si)([^:]{0,100}?)\s*(?:\bturn\s+)?(?<!\S)([0-9]+\s*(?::.*)?)")
 _VOTE = re.compile(r"(?i)(E?[0-9]{1,6}):? (?:(.{1,100}?) )??(for|against|pass)[.!]?(?: #.*)?")
@@ -29,6 +34,10 @@ _LOOSELY = {
     "emergency": rf"(?:{_I_WISH} (?:make|propose) an )?emergency(?: proposal\b(?: ?[-:\"]|\W*$)| ?[:\"])",
     "propose": rf"{_I_WISH} (?:propose|move that)\b|(?:(?:my|new|a) )?propos(?:al|e|ed)(?: [a-z]+)? ?[:\"]"
     r"|(?:my|new|a) proposal(?: is\b(?: that| to)| ?:)",
+    "revise": rf"(?:{_I_WISH} )?revise (?:my )?(?:proposal|#?E?[0-9])",
+    "withdraw": rf"(?:{_I_WISH} )?withdraw (?:my )?(?:proposal|#?E?[0-9])",
+    "away": r"(?:(?:I'm|I am|I'll be|I will be) )?away (?:until|till)\b",
+    "resign": rf"resign\W*$|{_I_WISH} resign(?: ?[,.!]|$)",
 }
 _SENTENCE_START = r"(?i)(?:^|[.!?] )(?:(?:ok|okay|well|right|also|and|so|sorry|but),? )*+"
 _AFTERTHOUGHT = re.compile(r"(?i)\W*(?:(?:but |only )*(?:if|unless|provided|assuming|when|as long as)\b|not\W*$|\?)")
@@ -37,6 +46,13 @@ _FORMS = {
     "emergency": '@emergency (your name) "(a title)": (the change)',
     "vote": "@vote (a number) (your name) FOR",
     "buzz": "@buzz (your name) (a Turn's number): (the reason)",
+    "revise": '@revise (your name) (a number) "(a title)": (the change)',
+    "withdraw": "@withdraw (your name) (a number)",
+    "away": "@away (your name) until (a date)",
+    "back": "@back (your name)",
+    "inactive": "@inactive (your name)",
+    "active": "@active (your name)",
+    "resign": "@resign (your name)",
 }
 _MOST_LINES = 400
 _LONGEST_VOTE = 500
@@ -57,28 +73,37 @@ class Motion(NamedTuple):
 
     @property
     def is_proposal(self) -> bool:
-        return self.head in ("@propose", "@emergency")
+        return self.head in ("@propose", "@emergency", "@revise")
 
     def directive(self, player: str) -> str:
-        return f"{self.head} {player} {self.tail}"
+        return f"{self.head} {player} {self.tail}".rstrip()
 
 
 def starts_motion(line: str, is_player: Callable[[str], bool]) -> bool:
-    return bool(_DIRECTIVE.match(line) or votes_in(_unsigned(line, is_player)[1]))
+    words = _unsigned(line, is_player)[1]
+    return bool(_DIRECTIVE.match(line) or REVISION.match(line) or votes_in(words) or business_in(words))
 
 
 def motions_at(lines: list[str], start: int, is_player: Callable[[str], bool]) -> tuple[list[Motion], int]:
     """What starts on this line, if anything does, and the number of the line after it."""
     line, end = lines[start].strip(), start + 1
-    if found := _DIRECTIVE.match(line):
-        word = found[1].lower()
-        if word != "vote":
+    named, words = _unsigned(line, is_player)
+    if found := _DIRECTIVE.match(line) or REVISION.match(line):
+        word = found[1].lower() if line.startswith("@") else "revise"
+        if word in _RUNS_ON:
             end = _end(lines, start, is_player)
         text = "\n".join([line[found.end() :], *(below.rstrip() for below in lines[start + 1 : end] if below.strip())])
         motions = [_directive(word, text.strip())]
         if motions[0].is_proposal and (more := _left_over(lines[end : end + _MOST_LINES], is_player)):
             advice = "if so, leave no blank line before it, and if not, put it above the proposal"
             motions = [motions[0]._replace(doubt=f"{quoted(more)} may be part of it: {advice}")]
+    elif business := business_in(words):
+        word, tail = business
+        if _is_mid_sentence(lines, start, is_player):
+            return [], end
+        motions = [Motion(f"@{word}", named, tail)]
+        if word == "resign" and not _is_in_earnest(lines, start, is_player):
+            motions = [Motion(named=named, doubt=f"if you mean it, start a line like this: {_FORMS[word]}")]
     else:
         motions = _in_own_words(line, is_player)
         if motions and motions[0].doubt and _introduces(motions[0], lines[start : start + _MOST_LINES], is_player):
@@ -87,6 +112,34 @@ def motions_at(lines: list[str], start: int, is_player: Callable[[str], bool]) -
         doubt = "the words around it may only speak of it, or make a condition of it"
         return [Motion(doubt=doubt, is_talk=not found)], end
     return motions, end
+
+
+def _neighbours(lines: list[str], at: int, is_player: Callable[[str], bool]) -> tuple[str, str]:
+    """The lines straight above and below this one, where they are chat."""
+
+    def chat(line: str) -> str:
+        if not line or _ends_business(line, is_player) or _GREETING.fullmatch(line) or starts_motion(line, is_player):
+            return ""
+        return line
+
+    above, below = lines[at - 1] if at else "", lines[at + 1] if at + 1 < len(lines) else ""
+    return chat(above.strip()[-_LONGEST_VOTE:]), chat(below.strip()[:_LONGEST_VOTE])
+
+
+def _is_mid_sentence(lines: list[str], at: int, is_player: Callable[[str], bool]) -> bool:
+    """Wrapping can leave a few words of a sentence on a line of their own."""
+    above, below = _neighbours(lines, at, is_player)
+    goes_on = below[:1].islower() and not lines[at].rstrip().endswith((".", "!"))
+    return goes_on or above[-1:].isalnum() or above.endswith((",", ";", "-", "..."))
+
+
+def _is_in_earnest(lines: list[str], at: int, is_player: Callable[[str], bool]) -> bool:
+    """A resignation can end a game, so nothing near it may put it in doubt."""
+    above = next((line.strip() for line in reversed(lines[max(0, at - 40) : at]) if line.strip()), "")
+    is_led_in = above.endswith((":", ",", "...")) and not _GREETING.fullmatch(above)
+    if is_led_in or is_in_jest(lines[max(0, at - 40) : at + 40]):
+        return False
+    return not any(is_hedged(line) for line in _neighbours(lines, at, is_player))
 
 
 def _in_own_words(line: str, is_player: Callable[[str], bool]) -> list[Motion]:
@@ -126,6 +179,14 @@ def _directive(word: str, text: str) -> Motion:
     if word == "vote":
         if found := _VOTE.fullmatch(fold_space(text)):
             return Motion(f"@vote {found[1].upper()}", found[2] or "", found[3].upper())
+    elif word in ("withdraw", "away"):
+        if found := (_AWAY if word == "away" else _NUMBERED).fullmatch(fold_space(text)):
+            return Motion(f"@{word}", found[1] or "", found[2])
+    elif word == "revise":
+        if (found := _PROPOSAL.fullmatch(text)) and (head := _NUMBERED.fullmatch(fold_space(found[1]))):
+            return Motion("@revise", head[1] or "", f"{head[2]} {found[2]}")
+    elif word in ("back", "inactive", "active", "resign"):
+        return Motion(f"@{word}", fold_space(text).removesuffix("."))
     elif found := (_BUZZ if word == "buzz" else _PROPOSAL).fullmatch(text):
         return Motion(f"@{word}", fold_space(found[1]), found[2])
     return Motion(doubt=f"its form is {_FORMS[word]}")
@@ -140,7 +201,9 @@ def _end(lines: list[str], start: int, is_player: Callable[[str], bool]) -> int:
         if is_open and (closed := next((index + 1 for index in range(at, limit) if "}" in lines[index]), 0)):
             end = closed
             continue
-        if _ends_business(line, is_player) or starts_motion(line, is_player):
+        # A wrapped rule may leave a word such as `active` on a line of its own.
+        is_wrapped = at == end and line.islower() and line.rstrip(".").isalpha()
+        if _ends_business(line, is_player) or (starts_motion(line, is_player) and not is_wrapped):
             break
         if at > end and text[-1] not in ";:," and not _GOES_ON.match(line):
             break

@@ -1,6 +1,7 @@
 """Read a posting time, in ISO form or as email writes it. One that could be two days is refused."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from nomic.model.names import fold_space, plain_marks, quoted
@@ -25,6 +26,23 @@ def read_moment(text: str) -> datetime:
     if not 1900 <= moment.year < 3000:
         raise unreadable(f"{quoted(text)} is not between the years 1900 and 2999.", _HOW)
     return moment.replace(microsecond=0)
+
+
+def read_day_near(text: str, now: datetime | None) -> datetime:
+    """Like `read_moment`, but a day such as `10 January` may leave out its year, and is then the nearest to `now`."""
+    day, month = r"(?:the )?([0-9]{1,2})(?:st|nd|rd|th)?", r"([a-z]{3,9})\.?"
+    words = re.sub(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ", "", fold_space(text).lower())
+    if now and (found := re.fullmatch(f"{day} (?:of )?{month}", words)):
+        number, name = found.groups()
+    elif now and (found := re.fullmatch(f"{month} {day}", words)):
+        name, number = found.groups()
+    else:
+        return read_moment(text)
+    days = []
+    for year in (now.year - 1, now.year, now.year + 1):
+        with suppress(ValueError):
+            days.append(datetime(year, _month(name), int(number), tzinfo=UTC))
+    return min(days, key=lambda each: abs(each - now)) if days else read_moment(text)
 
 
 def _parse(text: str) -> datetime:

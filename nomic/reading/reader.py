@@ -25,7 +25,20 @@ NotInPlay = Callable[[], Iterator[tuple[Heading, "Reader"]]]
 
 
 # The directives that are no phrases, since they hold prose.
-_UNPHRASED = ("propose", "emergency", "vote", "count", "enact", "adopt", "repeal", "buzz", "ruling", "amend")
+_UNPHRASED = (
+    "propose",
+    "emergency",
+    "revise",
+    "withdraw",
+    "vote",
+    "count",
+    "enact",
+    "adopt",
+    "repeal",
+    "buzz",
+    "ruling",
+    "amend",
+)
 
 
 def _suggest_another(words: str, directives: Vocabulary) -> None:

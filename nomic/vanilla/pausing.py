@@ -7,6 +7,7 @@ from typing import Any
 from nomic.assembly.pause import Pause, after_pause
 from nomic.assembly.proposals import Assembly
 from nomic.model.dated import time_of
+from nomic.notation.dates import read_day_near
 from nomic.plugin import Table, counted, directive, hookimpl, unreadable, write_moment
 from nomic.vanilla.clocks import Absence, PastStops, Stop, away_until, is_paused, timekeeper
 from nomic.vanilla.drone import DRONE
@@ -46,12 +47,13 @@ def resume(table: Table) -> None:
         table.put(table.get(Assembly).with_proposal(after_pause(proposal, since, now)))
 
 
-@directive("away {player} until {moment}")
-def away(table: Table, player: str, moment: datetime) -> None:
+@directive("away {player} until {text}")
+def away(table: Table, player: str, text: str) -> None:
     check_not_over(table)
     if player == DRONE:
         raise table.illegal("0.8.a", "The Drone is never away. Its clock is that of whoever carries the Drone Stick.")
     now, days = _now(table), table.figure("away.days", int)
+    moment = read_day_near(text, now)
     if now and moment <= now:
         raise table.illegal("0.8.a", f"{write_moment(moment)} has gone by: it is {write_moment(now)}.")
     was = table.players[player].get(Absence).stop

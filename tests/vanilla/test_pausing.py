@@ -8,6 +8,7 @@ import nomic
 from nomic.speaker.door import Door
 from nomic.speaker.writers import SPEAKER, Writer
 
+GARDENS = "Garden : [Home: Morden] Morden"
 CHEAPER = '"Cheaper": amend opening-mc.cost = 2 Go'
 
 
@@ -21,7 +22,9 @@ def at(number, hour=0):
 
 def game_of(*lines, head="@edition 3"):
     """Garden's 36 hours run from the start of Monday. Every position must read back from its GSD."""
-    game = nomic.loads("\n".join([head, "@players Rushton, Garden, Cryer", at(4), "Rushton : Pass", *lines]))
+    game = nomic.loads(
+        "\n".join([head, "@players Rushton, Garden, Cryer", at(4), "Rushton : [Home: Oval] Oval", *lines])
+    )
     assert nomic.loads(game.gsd()).state == game.state
     return game
 
@@ -42,7 +45,7 @@ def test_a_pause_stops_the_turns_clock(head):
 
 
 def test_a_play_in_a_pause_leaves_the_next_player_all_their_hours():
-    assert game_of("@pause", at(6), "Garden : Pass", at(11), "@resume").deadline == day(12, 12)
+    assert game_of("@pause", at(6), GARDENS, at(11), "@resume").deadline == day(12, 12)
 
 
 def test_a_pause_moves_the_close_of_votes():
@@ -72,7 +75,7 @@ def test_an_absence_stops_only_that_players_clock():
 
 def test_an_absence_ends_by_playing_or_coming_back():
     away = (at(4, 12), "@away Garden until 2027-01-20", at(6))
-    assert game_of(*away, "Garden : Pass").describe()["players"]["Garden"]["away_until"] is None
+    assert game_of(*away, GARDENS).describe()["players"]["Garden"]["away_until"] is None
     assert game_of(*away, "@back Garden", "@back Garden", "@back Cryer").deadline == day(7)
 
 
@@ -84,6 +87,12 @@ def test_a_pause_within_an_absence_is_not_counted_twice():
 def test_an_absence_has_limits(words):
     door = Door.of(game_of("@away Garden until 2027-01-25"), day(10))
     assert door.submit(f"@away {words}", SPEAKER).verdict.problems[0].rule == "0.8.a"
+
+
+@pytest.mark.parametrize("words", ["10 January", "Sunday the 10th of Jan", "January 10", "10 January 2027"])
+def test_the_year_may_be_left_out(words):
+    game = game_of("@posted 2026-12-30", f"@away Cryer until {words}")
+    assert game.describe()["players"]["Cryer"]["away_until"] == "2027-01-10T00:00Z"
 
 
 def test_who_may_stop_a_clock():
@@ -101,4 +110,4 @@ def test_free_for_all_honours_them():
     assert game_of("@away Garden until 2027-01-25", at(20), "@force Rushton", head=head).to_play == "Cryer"
     forced = game_of(at(18), "@force Rushton", "@away Garden until 2027-01-29", head=head)
     assert forced.deadline > day(29)
-    assert broken_by(forced.posted(day(28)).direct("@by Rushton"), "Garden : Pass") == ["0.8.a"]
+    assert broken_by(forced.posted(day(28)).direct("@by Rushton"), GARDENS) == ["0.8.a"]
