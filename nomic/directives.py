@@ -35,6 +35,11 @@ class Kind(NamedTuple):
     is_change: bool = False
 
     @property
+    def is_for_lounge(self) -> bool:
+        """Whether it goes on to the Lounge if it is sent to one of a Lounge's games."""
+        return self.room == "assembly" or self.name in ("away", "back")
+
+    @property
     def is_bookkeeping(self) -> bool:
         return self.room in ("record", "envelope")
 
@@ -43,6 +48,9 @@ _KINDS = (
     Kind("edition", "record", "@edition 3", "in play", is_header=True, is_early=True),
     Kind("variants", "record", "@variants (their ids)", "never", is_header=True, is_early=True),
     Kind("game", "record", "@game Game 10", "never", is_early=True),
+    Kind("lounge", "record", "@lounge", "never", is_header=True, is_early=True),
+    Kind("lounge-game", "record", "@lounge-game first.mn", "never"),
+    Kind("result", "game", "@result first.mn: won by Cryer; Cryer +2; Garden -1", "never"),
     Kind("turns", "record", "@turns 12", "never"),
     Kind("last-posted", "record", "@last-posted 1999-09-14T10:00Z", "never"),
     Kind("pending-buzz", "record", "@pending-buzz 12 Garden = the reason", "never"),

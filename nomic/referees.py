@@ -18,6 +18,7 @@ from nomic.engine.hooks import Hooks
 from nomic.engine.referee import Referee
 from nomic.engine.rulesets import combine
 from nomic.engine.variant import Plugin
+from nomic.model.lounge import Lounge
 from nomic.model.state import State
 from nomic.model.verdict import Refusal
 
@@ -31,18 +32,22 @@ def referee_for(ids: tuple[str, ...], edition: int = LATEST_EDITION, state: obje
     written = state.rules._written.values() if isinstance(state, State) else ()
     with _building:
         has_rules = bool(written) or any(installed.load(id).text.enactments for id in ids)
-        return built_referee(ids, edition, has_rules, any(rule.waivers for rule in written))
+        is_lounge = isinstance(state, State) and Lounge in state.slices
+        return built_referee(ids, edition, has_rules, any(rule.waivers for rule in written), is_lounge)
 
 
 @lru_cache(maxsize=128)
-def built_referee(ids: tuple[str, ...], edition: int, runs_rules: bool, waives: bool = False) -> Referee[Any]:
+def built_referee(
+    ids: tuple[str, ...], edition: int, runs_rules: bool, waives: bool = False, is_lounge: bool = False
+) -> Referee[Any]:
     variants = [installed.load(id) for id in ids]
     for plugin in variants:
         if other := _other_game(plugin, variants, edition):
             return other
     runners = [import_module("nomic.rule_language.running").plugin(waives)] if runs_rules else []
+    kind: type[Crescent] = import_module("nomic.crescent.lounge").LoungeReferee if is_lounge else Crescent
     try:
-        referee = Crescent([installed.vanilla(), *variants], edition, partial(with_one_more, ids, edition), runners)
+        referee = kind([installed.vanilla(), *variants], edition, partial(with_one_more, ids, edition), runners)
     except (ValueError, KeyError, TypeError) as error:
         if len(ids) > 1:
             for id in ids:

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 
 from nomic.model.rules import Ruleset
 
+# A Lounge keeps a change that is only for one Variant's games as a clause of this ruleset, which says what it does.
+FOR_A_VARIANT = "for a Variant"
+
 
 def figures_changed(old: Ruleset, new: Ruleset) -> Iterator[str]:
     """Each amendment, such as `opening-mc.cost from 3 Go to 2 Go`."""
@@ -29,6 +32,8 @@ def differences(old: Ruleset, new: Ruleset) -> Iterator[str]:
             meaning = rule.meaning.removesuffix(".") or "It is only prose, so Players must enforce it by Buzzing"
             yield f"{said}. {meaning}"
     yield from (f"change {figure}" for figure in figures_changed(old, new))
+    if new.clauses is not old.clauses:
+        yield from (c.text for ref, c in new.clauses.items() if c.ruleset == FOR_A_VARIANT and ref not in old.clauses)
 
 
 def said_back(old: Ruleset, new: Ruleset) -> list[str]:

@@ -6,8 +6,9 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
+from nomic.game.record_file import LOUNGE_FILE
+from nomic.lounge.doors import door_to
 from nomic.notation.records import directive_entry
-from nomic.speaker.door import door_to
 from nomic.speaker.news import what_next
 from nomic.speaker.writers import SPEAKER
 from nomic.views.data import answer_data
@@ -29,10 +30,14 @@ def command(file: Path, directive: tuple[str, ...], posted: str | None, dry_run:
         if door.fault is not None and (text.declared.room != "buzzing" or not door.fault.number):
             inputs.sound_game(door.replayed, str(file), as_json)
         before = inputs.state_of(door.position)
-        verdict = door.submit(text.text, SPEAKER, inputs.sent_at(posted)).verdict
+        earlier = len(door.record.added)
+        receipt = door.submit(text.text, SPEAKER, inputs.sent_at(posted))
+        verdict = receipt.verdict
         if not verdict:
             output.refuse(verdict.refusal(), as_json, state=before)
-        game, added = door.game(), "".join(door.record.added).strip().splitlines()
+        game, added = door.game(), "".join(door.record.added[earlier:]).strip().splitlines()
+    if receipt.is_for_lounge:
+        file, added = file.with_name(LOUNGE_FILE), [verdict.text]
     effects = [*(f"{event.text}." for event in verdict.events), *verdict.remarks]
     output.tell(*door.warnings)
     with output.reporting(done := f"{file} is unchanged." if dry_run else f"Added to {file}."):

@@ -8,11 +8,11 @@ import click
 import nomic
 from nomic.cli import inputs, output
 from nomic.game.record_file import create_record
+from nomic.lounge.doors import door_to
 from nomic.mail.archives import read_mail
 from nomic.mail.importing import import_anew, import_into
 from nomic.model.names import counted, listed, quoted
 from nomic.model.verdict import unreadable
-from nomic.speaker.door import door_to
 from nomic.speaker.news import Receipt
 from nomic.speaker.stamps import now
 from nomic.storage.links import secrets_beside

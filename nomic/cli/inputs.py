@@ -11,6 +11,7 @@ import click
 import nomic
 from nomic.cli import output
 from nomic.cli.progress import progress_bar
+from nomic.game.record_file import record_at
 from nomic.model import limits
 from nomic.model.names import counted
 from nomic.model.verdict import unreadable
@@ -98,13 +99,14 @@ def _record_text(data: bytes, name: str) -> str:
 
 def replay_file(file: str, keep_going: bool = False) -> nomic.Replay:
     """Replay a record, or standard input for `-`."""
-    data = _standard_input(limits.RECORD_BYTES) if file == "-" else read_bytes(Path(file))
+    path = record_at(Path(file))
+    data = _standard_input(limits.RECORD_BYTES) if file == "-" else read_bytes(path)
     if len(data) > limits.RECORD_BYTES:
         text = "x" * len(data)
     else:
         text = _record_text(data, "The input" if file == "-" else file)
     with progress_bar("Replaying") as report:
-        folder = None if file == "-" else Path(file).absolute().parent
+        folder = None if file == "-" else path.absolute().parent
         return nomic.replay(text, folder, keep_going=keep_going, progress=report)
 
 

@@ -15,11 +15,12 @@ from nomic.bots import BOTS, candidates, hint, seat_of, with_posting_time
 from nomic.cli import inputs, output
 from nomic.game.highlights import termini_to_run
 from nomic.game.record_file import read_record
+from nomic.lounge.doors import door_to
 from nomic.model.names import counted, did_you_mean, listed, name_key, quoted
 from nomic.model.verdict import unreadable
 from nomic.notation.plays import is_signed
 from nomic.records.game_so_far import refused
-from nomic.speaker.door import Door, door_to
+from nomic.speaker.door import Door
 from nomic.speaker.news import what_next
 from nomic.speaker.questions import ask
 from nomic.speaker.stamps import now

@@ -6,7 +6,7 @@ import click
 
 from nomic.cli import inputs, output
 from nomic.cli.check import report
-from nomic.speaker.door import door_to
+from nomic.lounge.doors import door_to
 from nomic.speaker.news import what_next
 from nomic.speaker.writers import speaker_for
 

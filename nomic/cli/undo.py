@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from nomic.cli import output
-from nomic.speaker.door import door_to
+from nomic.lounge.doors import door_to
 
 
 @click.command("undo", epilog="Example: nomic undo game.mn")

@@ -1,4 +1,4 @@
-"""The Referee of a Lounge: members, rules and Section 0 as in a game, but no Plays. It keeps what its games are to hear."""
+"""The Referee of a Lounge: members, rules and Section 0 as in a game, but no Plays. It notes what games must hear."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from nomic.assembly import showing
 from nomic.assembly.differences import FOR_A_VARIANT, differences
 from nomic.assembly.proposals import Assembly
 from nomic.crescent.changes import apply_change
-from nomic.crescent.referee import Crescent, Others
+from nomic.crescent.referee import Crescent
 from nomic.crescent.results import members_of, read_result
 from nomic.directives import kind_of
 from nomic.engine.faults import BrokenPlugin
@@ -27,7 +27,6 @@ from nomic.model.rules import Clause, Ruleset
 from nomic.model.section import Section
 from nomic.model.state import State, with_slice
 from nomic.model.verdict import Envelope, Refusal, Verdict, unreadable
-from nomic.rule_language.reading import numbered
 from nomic.vanilla import away_until, is_paused, people
 
 # These reach the running games too.
@@ -36,14 +35,22 @@ _OF_EVERYONE = ("pause", "resume")
 _SETTING = re.compile(r"(?i)\s*set\s+(?:proposal\s|kudos\s|.+\spoints\s)")
 
 
-def _no_plays(*_: object) -> NoReturn:
+def _no_plays() -> NoReturn:
     raise unreadable("A Lounge has no Plays or position of its own.", "Name one of its games, such as club/first.mn.")
 
 
 class LoungeReferee(Crescent):
-    others: Others
+    def judge(self, state: State, text: str, envelope: Envelope) -> NoReturn:
+        _no_plays()
 
-    judge = scene = _options = _no_plays
+    def scene(self, state: State, last: Verdict | None) -> NoReturn:
+        _no_plays()
+
+    def _options(self, state: State, envelope: Envelope) -> NoReturn:
+        _no_plays()
+
+    def remedy(self, state: State, text: str, envelope: Envelope) -> None:
+        return None
 
     # The record
 
@@ -101,7 +108,10 @@ class LoungeReferee(Crescent):
         table.put(table.get(Lounge).with_notice(notice))
 
     def _change_a_variant(self, table: Table, text: str) -> bool:
-        text = numbered(text, table)
+        if found := re.match(r"(?i)\s*@?enact\s+", text):
+            from nomic.rule_language.reading import with_number
+
+            text = f"enact {with_number(text[found.end() :], table)}"
         for plugin, other in self.others():
             if not isinstance(other, Crescent):
                 continue
@@ -117,7 +127,8 @@ class LoungeReferee(Crescent):
             except Refusal:
                 continue
             name = plugin.text.heading.name
-            said = f"in games of {name}, {'; and '.join(differences(was, trial.rules)) or 'leave the rules as they are'}"
+            changes = "; and ".join(differences(was, trial.rules)) or "leave the rules as they are"
+            said = f"hold only in games of {name}, and there {changes}"
             lounge = table.get(Lounge)
             notice = Notice(_as_a_directive(text, was, trial.rules), is_change=True, variant=name)
             table.put(lounge.with_notice(notice))
@@ -166,7 +177,9 @@ class LoungeReferee(Crescent):
         ranked = sorted(members_of(state).items(), key=lambda each: (-each[1].points, -each[1].wins, -each[1].kudos))
         for name, member in ranked:
             status = f"away until {write_moment(away[name])}" if name in away else ""
-            rows.append((name, *map(str, (member.points, member.wins, member.kudos)), status if member.active else "Inactive"))
+            rows.append(
+                (name, *map(str, (member.points, member.wins, member.kudos)), status if member.active else "Inactive")
+            )
         yield Section("Standings", rows, ("Member", "Points", "Wins", "Kudos", "Status"))
         yield Section("Paused", [("Every clock is stopped.",)] if self.is_paused(state) else [])
         yield next(showing.sections(state.get(Assembly), people(state)))
@@ -188,7 +201,7 @@ def _with(state: State, lounge: Lounge) -> State:
 
 
 def _might_take(other: Crescent, table: Table, text: str) -> bool:
-    """Trying a Variant in full means giving it all of the Lounge's rules first, so most are ruled out by a quick look."""
+    """Trying a Variant in full means giving it all of the Lounge's rules first, so most are ruled out at a glance."""
     try:
         apply_change(table.fork(), other.language, text, 0)
     except Refusal as refusal:

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from nomic.advice.citations import explained, house_rules_remark
 from nomic.assembly.showing import SETTING
-from nomic.crescent.changes import amend_figure
+from nomic.crescent.changes import amend_figure, apply_change
 from nomic.crescent.decrees import MendedChange, decree, house_rules, with_variants_rules
 from nomic.crescent.scene import network, trails_of
 from nomic.crescent.unlisted_players import unlisted_players
@@ -21,6 +21,7 @@ from nomic.engine.hooks import Hooks
 from nomic.engine.maps import load_map
 from nomic.engine.referee import Directive, Referee, Standing
 from nomic.engine.rulesets import combine
+from nomic.engine.table import Table
 from nomic.engine.turn import Turn
 from nomic.engine.variant import Plugin
 from nomic.model.advice import Prospect
@@ -64,7 +65,7 @@ class Crescent(Referee[State]):
 
     def __init__(self, plugins: Sequence[Plugin], edition: int, others: Others, runners: Sequence[Plugin] = ()) -> None:
         super().__init__(combine([plugin.text for plugin in plugins], edition))
-        self.plugins, self.hooks = plugins, Hooks([*plugins, *runners])
+        self.plugins, self.others, self.hooks = plugins, others, Hooks([*plugins, *runners])
         self.language = Language([*plugins, *runners], self.hooks, self.rules)
 
         def not_in_play() -> Iterator[tuple[Heading, Reader]]:
@@ -124,7 +125,7 @@ class Crescent(Referee[State]):
         elif room == "assembly" or SETTING.match(directive.words):
             from nomic.crescent.section_zero import after_business
 
-            table = after_business(table, self.language, directive)
+            table = after_business(self.meeting_on(table), directive)
         else:
             order = self.reader.directive(table, directive.words)
             self.language.directive_code[order.id](table, **order.slots)
@@ -248,9 +249,16 @@ class Crescent(Referee[State]):
         return [] if state.winners else due(self.meeting(state), now)
 
     def meeting(self, state: State) -> "Meeting":
+        return self.meeting_on(self.table(state))
+
+    def meeting_on(self, table: Table) -> "Meeting":
         from nomic.crescent.section_zero import meeting_at
 
-        return meeting_at(self.table(state), self.language)
+        return meeting_at(table, self.language, self.change)
+
+    def change(self, table: Table, text: str, offset: int) -> None:
+        """Make one of a proposal's changes."""
+        apply_change(table, self.language, text, offset)
 
     # Options
 

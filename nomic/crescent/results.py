@@ -27,9 +27,7 @@ def result_line(file: str, result: Result) -> str:
 
 
 def read_result(value: str) -> tuple[str, Result]:
-    found = re.fullmatch(
-        r"([\w-]+\.mn): (in play|over|won by [^;]+)((?:; ?[^;]+ [+-][0-9]{1,9})*)", fold_space(value)
-    )
+    found = re.fullmatch(r"([\w-]+\.mn): (in play|over|won by [^;]+)((?:; ?[^;]+ [+-][0-9]{1,9})*)", fold_space(value))
     if not found:
         raise unreadable("This needs a game's file, and how the game stands.", for_example("result"))
     winners = found[2].removeprefix("won by ").split(",") if found[2].startswith("won by") else []
@@ -51,4 +49,6 @@ def members_of(state: State) -> dict[str, Member]:
             if name := names.get(name_key(player)):
                 wins[name] += 1
     assembly = state.get(Assembly)
-    return {name: Member(state.players[name].active, assembly.kudos_of(name), points[name], wins[name]) for name in points}
+    return {
+        name: Member(state.players[name].active, assembly.kudos_of(name), points[name], wins[name]) for name in points
+    }

@@ -11,6 +11,7 @@ from attrs import Factory, evolve, field, frozen
 from nomic.discovery.installed import variant_ids
 from nomic.engine.editions import LATEST_EDITION
 from nomic.game.game import Game
+from nomic.game.record_file import record_at
 from nomic.game.walking import Visit, walk
 from nomic.model.names import fold_space, quoted
 from nomic.model.verdict import Outcome, Refusal, Step, Verdict, unreadable
@@ -122,7 +123,8 @@ def loads(text: str, folder: str | PathLike[str] | None = None) -> Game:
 
 def load(path: str | PathLike[str]) -> Game:
     """The Game in a file."""
-    return loads(read_file(Path(path)).text, Path(path).absolute().parent)
+    file = record_at(Path(path))
+    return loads(read_file(file).text, file.absolute().parent)
 
 
 def new_game(

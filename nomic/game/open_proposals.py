@@ -41,11 +41,9 @@ def meanings(game: Game) -> dict[str, tuple[str, ...]]:
 
 @lru_cache(maxsize=512)
 def _meaning(setting: _Setting, changes: tuple[str, ...]) -> tuple[str, ...]:
-    from nomic.crescent.section_zero import meeting_at
-
     table = setting.referee.table(setting.state, Envelope(explain=False))
     try:
-        after = meeting_at(table, setting.referee.language).with_changes(table, map(Change, changes))
+        after = setting.referee.meeting_on(table).with_changes(table, map(Change, changes))
     except Refusal as refusal:
         return (f"As things stand it could not take effect. {refusal.problems[0].message}",)
     return tuple(said_back(table.rules, after.rules))

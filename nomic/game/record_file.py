@@ -1,7 +1,7 @@
 """Change a record in its file. Commands, mail and browsers all come this way, and so can share one game."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
@@ -11,6 +11,16 @@ from nomic.model.verdict import unreadable
 from nomic.notation.records import Record
 from nomic.records.gsd_reading import is_document
 from nomic.storage.files import Saved, create_file, locked, read_file, replace_file
+
+LOUNGE_FILE = "lounge.mn"
+
+
+def record_at(path: Path) -> Path:
+    """A Lounge's folder stands for its record."""
+    with suppress(OSError, ValueError):
+        if (path / LOUNGE_FILE).is_file():
+            return path / LOUNGE_FILE
+    return path
 
 
 def read_record(path: Path) -> Saved:

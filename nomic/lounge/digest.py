@@ -1,4 +1,4 @@
-"""All that a game needs to know of its Lounge. It is cached, so that a Play does not wait for years of votes to replay."""
+"""All that a game needs to know of its Lounge. It is cached, so that no Play waits for years of votes to replay."""
 
 from datetime import UTC, datetime
 from hashlib import sha256

@@ -62,7 +62,8 @@ def _to_the_lounge(sitting: Sitting, saves: bool) -> Iterator[Door]:
     yield door
     if saves and before:
         sitting.save()
-        _tidily(sitting, sitting.bring_up_to_date if sitting.has_news_for_games(before) else sitting.save)
+        if sitting.has_news_for_games(before):
+            _tidily(sitting, sitting.bring_up_to_date)
     elif saves:
         sitting.save_mended()
     door.warnings += sitting.warnings

@@ -15,7 +15,7 @@ from nomic.storage.files import read_bytes, read_file, replace_private_file
 
 T = TypeVar("T")
 FILE = LOUNGE_FILE
-_IS_A_LOUNGE = re.compile(r"(?im)^\s*@lounge\s*(?:#.*)?$")
+_IS_A_LOUNGE = re.compile(r"(?im)(?:^|\r)@lounge(?![\w-])")
 _MARK = re.compile(r"(?m)(?:^|\r)@lounge-game +([\w-]+\.mn)(?: +([0-9]{1,9}) +(\w+))?")
 
 
@@ -52,9 +52,9 @@ def lounge_of(path: Path) -> Path | None:
     with suppress(Refusal, OSError, ValueError, RuntimeError):
         real = path.resolve()
         folder = real if real.is_dir() else real.parent
-        if (folder / FILE).is_file() and _IS_A_LOUNGE.search(read_file(folder / FILE).text):
-            if real in (folder, folder / FILE) or mark_in(read_file(real).text):
-                return folder
+        is_a_lounge = (folder / FILE).is_file() and _IS_A_LOUNGE.search(read_file(folder / FILE).text)
+        if is_a_lounge and (real in (folder, folder / FILE) or mark_in(read_file(real).text)):
+            return folder
     return None
 
 

@@ -90,6 +90,11 @@ class Sitting:
         keep_digest(self.folder, stamp_of(self.folder / FILE), digest)
         self.warnings += self._file.warnings
 
+    def save_mended(self) -> None:
+        """Save a `lounge.mn` that did not stand, and so has no digest."""
+        if (text := self.door.text()) != self._file.text:
+            self._file.save(text)
+
     def record_result(self, file: str, summary: GameSummary) -> None:
         if summary.mark and summary.mark.file == file and self.digest().results.get(file) != summary.result:
             self._keep_book(result_line(file, summary.result))
@@ -138,10 +143,10 @@ class Sitting:
 
 
 class Forwarder:
-    """Rule 0.10.a: it takes the Lounge's business from the Door of one of its games."""
+    """Rule 0.10.a: it takes the Lounge's business from the Door of one of its games, if `lounge.mn` `is_sound`."""
 
-    def __init__(self, sitting: Sitting, game: Door, file: str) -> None:
-        self.sitting, self.game, self.file = sitting, game, file
+    def __init__(self, sitting: Sitting, game: Door, file: str, is_sound: bool) -> None:
+        self.sitting, self.game, self.file, self.is_sound = sitting, game, file, is_sound
 
     def submit(self, text: str, writer: Writer, sent: Sent | None, is_trial: bool) -> Receipt:
         if is_trial:
@@ -151,12 +156,13 @@ class Forwarder:
         return receipt
 
     def tend(self) -> list[Receipt]:
-        news = self.sitting.tend()
+        news = self.sitting.tend() if self.is_sound else []
         self.catch_up()
         return news
 
     def catch_up(self) -> None:
-        self.sitting.warnings += catch_up(self.game, self.file, self.sitting.digest())
+        if self.is_sound:
+            self.sitting.warnings += catch_up(self.game, self.file, self.sitting.digest())
 
 
 @contextmanager

@@ -148,7 +148,9 @@ def _start(
     if isinstance(start.referee, Crescent):
         names = [player.partition(" (")[0] for player in players]
         members = members_of(lounge.state)
-        points = [f"@set {name} points {members[name].points}" for name in names if name in members and members[name].points]
+        points = [
+            f"@set {name} points {members[name].points}" for name in names if name in members and members[name].points
+        ]
     title = title or file.removesuffix(".mn")
     game = new_game(players, ids, title=title, directives=[*rules, *points, *directives], folder=sitting.folder)
     game = started(game, sitting.folder, sitting.now)

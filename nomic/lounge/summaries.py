@@ -101,7 +101,9 @@ def summaries(folder: Path, digest: Digest) -> dict[str, GameSummary]:
     for file, (_, summary) in now.items():
         if summary.mark:
             is_spared = summary.is_over and summary.mark.file == file
-            found[file] = summary._replace(fault=summary.fault or ("" if is_spared else fault_of_mark(file, summary.mark, digest)))
+            found[file] = summary._replace(
+                fault=summary.fault or ("" if is_spared else fault_of_mark(file, summary.mark, digest))
+            )
         elif file in digest.results:
             found[file] = summary._replace(fault=summary.fault or "It has lost its @lounge-game line.")
     for file, result in digest.results.items():

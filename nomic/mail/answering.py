@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from nomic.game.game import Game
+from nomic.lounge.doors import door_to
 from nomic.mail.intake import Intake, writer_of
 from nomic.mail.mail import Mail
 from nomic.mail.messages import read_message
@@ -16,7 +17,7 @@ from nomic.model.verdict import Refusal, Verdict
 from nomic.notation.records import directive_entry
 from nomic.records.corrections import Marked
 from nomic.records.game_so_far import refused
-from nomic.speaker.door import Door, door_to
+from nomic.speaker.door import Door
 from nomic.speaker.news import Receipt, what_next
 from nomic.storage.files import StorageFailure
 from nomic.views.verdicts import verdict_lines

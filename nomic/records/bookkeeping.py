@@ -13,8 +13,9 @@ from nomic.directives import for_example
 from nomic.engine.editions import LATEST_EDITION
 from nomic.model import limits
 from nomic.model.buzz import Buzz
+from nomic.model.lounge import Lounge
 from nomic.model.names import fold_space, plain_marks, quoted
-from nomic.model.state import State
+from nomic.model.state import State, with_slice
 from nomic.model.verdict import unreadable
 from nomic.notation.dates import read_moment
 from nomic.notation.records import directive_entry
@@ -71,6 +72,20 @@ def _game(so_far: "GameSoFar", value: str) -> "GameSoFar":
     if len(value) > 200 or max(map(len, value.split())) > 60 or re.search(r"(?:^| )[@>#](?![0-9])", value):
         raise unreadable("A title may have 200 letters, 60 in a word, and no word that starts with @, # or >.")
     return evolve(so_far, title=value)
+
+
+def _lounge(so_far: "GameSoFar", value: str) -> "GameSoFar":
+    state = so_far.state
+    if value or so_far.variants or so_far.edition < 3 or state.players or state.rules != so_far.referee.rules:
+        raise unreadable("@lounge stands alone, at the top of a record of edition 3 that has no Variants.")
+    return evolve(so_far, state=evolve(state, slices=with_slice(state.slices, Lounge(is_open=True))))
+
+
+def _lounge_game(so_far: "GameSoFar", value: str) -> "GameSoFar":
+    """Only the Lounge reads it, so a game replays the same anywhere."""
+    if not re.fullmatch(r"[\w-]+\.mn(?: [0-9]{1,9} \w+(?: gives)?)?", value):
+        raise unreadable("This needs the name of the game's file.", for_example("lounge-game"))
+    return so_far
 
 
 def _turns(so_far: "GameSoFar", value: str) -> "GameSoFar":
@@ -148,6 +163,8 @@ CARRY_OUT: dict[str, Callable[["GameSoFar", str], "GameSoFar"]] = {
     "edition": _edition,
     "variants": _variants,
     "game": _game,
+    "lounge": _lounge,
+    "lounge-game": _lounge_game,
     "turns": _turns,
     "posted": _posted,
     "last-posted": _last_posted,

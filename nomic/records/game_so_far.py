@@ -145,7 +145,7 @@ class GameSoFar:
             raise unreadable(f"@{kind.name} must come before the first Play or @set.")
         if kind.is_bookkeeping:
             value = entry.value
-            if not value and kind.name != "allow":
+            if not value and kind.name not in ("allow", "lounge"):
                 raise unreadable(f"@{kind.name} needs something after it.")
             return CARRY_OUT[kind.name](self, value), _UNEVENTFUL
         waiting = self.envelope

@@ -43,13 +43,21 @@ def without_last(text: str, folder: Path | None, only_plays: bool = False) -> Un
     taken: list[Entry] = []
     later: list[Entry] = []
     side_lines: list[Entry] = []
-    under_way = False
+    under_way = is_in_a_lounge = is_given = False
     for entry in record.main_line(header.so_far.referee.continues):
         if entry.kind == "note" or entry.start < header.skip:
             continue
         if entry.name == "instead":
             raise record.locate(unclosed_side_line(), entry)
-        if entry.kind == "play":
+        if entry.name == "lounge-game":
+            # What the Lounge set up, or gave the game later, is not the game's to take back.
+            last = last if is_in_a_lounge or (last and last.kind == "play") else None
+            is_in_a_lounge, is_given = True, entry.value.endswith(" gives")
+        elif is_given and entry.kind == "directive":
+            is_given = entry.name == "posted"
+            if not is_given:
+                later.append(entry)
+        elif entry.kind == "play":
             last, taken, later, side_lines, under_way = entry, [*envelope, entry], [], [], True
         elif entry.kind == "side line":
             side_lines.append(entry)

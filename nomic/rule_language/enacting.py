@@ -36,7 +36,7 @@ from nomic.vanilla.possessions import catalogue, take
 
 def enact(table: Table, text: str, phrases: Sequence[Phrase]) -> None:
     """A rule with the number of an enacted one takes its place. `phrases` are those of the plugins' Actions."""
-    number = number_in(text, table.rules)
+    number = number_in(text, table)
     before = table.fork()
     try:
         _put(table, Rule(number, text), phrases)

@@ -6,7 +6,8 @@ from itertools import count
 
 from attrs import evolve
 
-from nomic.plugin import Refusal, Ruleset, Span
+from nomic.model.lounge import Lounge
+from nomic.plugin import Refusal, Span, Table
 from nomic.rule_language.checking import checked
 from nomic.rule_language.everyday import Draft, tidied
 from nomic.rule_language.names import Names
@@ -16,17 +17,26 @@ from nomic.rule_language.rule import Rule
 _HEAD = re.compile(
     r"""\s*(?:[Rr]ule\s+)?([A-Z]{0,2}[0-9][\w./-]*?)?[.:]?\s*(?:"([^"]*)"\s*[:,-]?|([^\W\d][\w' -]{0,59}):)"""
 )
-# Section 5 is one that the original does not have.
-_SECTION = "5"
 _MOST_REPAIRS = 40
 
 
-def number_in(text: str, rules: Ruleset) -> str:
-    """The number that a rule gives itself, or else the next that is free."""
+def number_in(text: str, table: Table) -> str:
+    """The number that a rule gives itself, or else the next that is free.
+
+    The original has no Section 5 or 6. A game's own rules go in the first and a Lounge's in the second, so never clash.
+    """
     found = _HEAD.match(plain(text))
     if found and found[1]:
         return found[1]
-    return next(number for each in count(1) if (number := f"{_SECTION}.{each}") not in rules.clauses)
+    lounge = table.get(Lounge)
+    taken = {*table.rules.clauses, *(notice.text.split()[1] for notice in lounge.notices if notice.variant)}
+    section = 6 if lounge.is_open else 5
+    return next(number for each in count(1) if (number := f"{section}.{each}") not in taken)
+
+
+def with_number(text: str, table: Table) -> str:
+    found = _HEAD.match(plain(text))
+    return text if found and found[1] else f"{number_in(text, table)} {text}"
 
 
 def read_rule(text: str, number: str, new_names: Callable[[], Names]) -> Rule:

@@ -1,10 +1,11 @@
 """Every front hands its Plays and directives to a Door, with who wrote them and when, and gets Receipts back."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 from attrs import evolve
 
@@ -13,7 +14,6 @@ from nomic.crescent.referee import Crescent
 from nomic.game.authors import is_same_author, is_timeout, player_of
 from nomic.game.game import Game
 from nomic.game.loading import Replay, loads, replay
-from nomic.game.record_file import changing
 from nomic.model.names import name_key
 from nomic.model.verdict import Refusal, Verdict, unreadable
 from nomic.notation.records import Entry, directive_entry, on_one_line
@@ -23,12 +23,19 @@ from nomic.records.undo import Undone
 from nomic.speaker import admitting
 from nomic.speaker.growing_record import GrowingRecord
 from nomic.speaker.news import Receipt
-from nomic.speaker.stamps import Sent, enveloped, now, stamp_for, with_clock
+from nomic.speaker.stamps import Sent, enveloped, stamp_for, with_clock
 from nomic.speaker.undoing import taken_back
 from nomic.speaker.writers import SPEAKER, Barred, Writer, giver_of, name_for, written_for
-from nomic.storage.links import secrets_beside
 
 _STOPPED = "An illegal Play has stopped the record, so send this again after the ruling."
+
+
+class Lounge(Protocol):
+    """Where a game that is in a Lounge sends its proposals, votes and absences."""
+
+    def submit(self, text: str, writer: Writer, sent: Sent | None, is_trial: bool) -> Receipt: ...
+
+    def tend(self) -> list[Receipt]: ...
 
 
 class Door:
@@ -50,6 +57,7 @@ class Door:
     ) -> None:
         self.folder, self.now, self.secrets, self.is_archive = folder, now, secrets, is_archive
         self.news: list[Receipt] = []
+        self.lounge: Lounge | None = None
         # What the Speaker should be told of the save.
         self.warnings: list[str] = []
         # Nothing is posted at a trial, so no die is rolled there.
@@ -128,7 +136,9 @@ class Door:
             if self.fault is not None and (not is_directive or directive_entry(text).declared.room != "buzzing"):
                 # The fault may quote an address, and is for the Speaker to see.
                 raise self.fault.refusal() if writer.is_speaker else unreadable(_STOPPED)
-            if is_directive:
+            if is_directive and self.lounge and directive_entry(text).declared.is_for_lounge:
+                receipt = self.lounge.submit(text, writer, sent, self._is_trial)._replace(is_for_lounge=True)
+            elif is_directive:
                 receipt = self._direct(directive_entry(text), writer, sent)
             else:
                 receipt = self._play(text, writer, sent, may_correct)
@@ -142,7 +152,7 @@ class Door:
     def trial(self) -> "Door":
         """Another Door to the game as it stands, at which things can be tried and no die is rolled."""
         door = Door.of(self.record.game(), self.now)
-        door.secrets, door._is_trial = self.secrets, True
+        door.secrets, door.lounge, door._is_trial = self.secrets, self.lounge, True
         return door
 
     def keep_fault(self, play: str, writer: Writer, sent: Sent | None) -> None:
@@ -252,6 +262,8 @@ class Door:
 
     def tend(self, bots: Collection[str] = ()) -> None:
         """Have bots vote where that settles nothing, and count what is due. One count may bring another due."""
+        if self.lounge and not self._is_trial:
+            self.news += [receipt._replace(is_for_lounge=True) for receipt in self.lounge.tend()]
         referee = self.position.so_far.referee
         if self.fault is not None or not isinstance(referee, Crescent) or self.position.is_over:
             return
@@ -271,16 +283,3 @@ class Door:
         if undone[-1].entry.declared.room != "assembly" and self.fault is None and self.position.deadline:
             self._start_clock_at(self.now)
         return undone
-
-
-@contextmanager
-def door_to(
-    path: Path, moment: datetime | None = None, known: Game | None = None, saves: bool = True
-) -> Iterator[Door]:
-    """A Door to the record in a file, which nobody else can change until this ends. Then it is saved."""
-    with changing(path) as file:
-        door = Door(file.text, file.folder, moment or now(), known=known, secrets=secrets_beside(file.folder))
-        yield door
-        if saves and (text := door.text()) != file.text:
-            file.save(text)
-        door.warnings = file.warnings

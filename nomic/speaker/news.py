@@ -20,6 +20,8 @@ class Receipt(NamedTuple):
     is_taken: bool = False
     is_barred: bool = False
     replaced: str = ""
+    # It was sent to a game, and went to that game's Lounge.
+    is_for_lounge: bool = False
 
 
 def what_next(game: Game, with_deadline: bool = True) -> str:

@@ -9,8 +9,8 @@ from support import PLAIN, game, record, verdict
 import nomic
 from nomic.bots import BOTS
 from nomic.game.page import replay_page
+from nomic.lounge.doors import door_to
 from nomic.records.undo import without_last
-from nomic.speaker.door import door_to
 from nomic.speaker.news import what_next
 from nomic.speaker.writers import SPEAKER
 
