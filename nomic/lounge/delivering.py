@@ -9,7 +9,7 @@ from datetime import datetime
 from nomic.assembly.proposals import Assembly
 from nomic.lounge.digest import Digest
 from nomic.lounge.folder import Mark, mark_in
-from nomic.lounge.summaries import fault_of_mark
+from nomic.lounge.summaries import fault_of_mark, people_of
 from nomic.model.lounge import Notice
 from nomic.model.names import quoted
 from nomic.model.state import State
@@ -30,7 +30,7 @@ def catch_up(door: Door, file: str, digest: Digest) -> list[str]:
         return said
     had = len(digest.notices) if mark.had is None else mark.had
     for count, notice in enumerate(digest.notices[had:], had + 1):
-        if notice.member and notice.member not in door.position.players:
+        if notice.member and notice.member not in people_of(door.position, door.position.players):
             continue
         try:
             mark = _give(door, Mark(mark.file, count, digest.of_first(count)), notice, digest.notices[: count - 1])
@@ -73,7 +73,7 @@ def _check_number_is_free(door: Door, notice: Notice, earlier: tuple[Notice, ...
 
 def _copy_members(door: Door, mark: Mark, digest: Digest) -> None:
     """The Players' addresses, and their Kudos if a rule asks about those."""
-    players, known = door.position.players, door.position.addresses
+    players, known = people_of(door.position, door.position.players), door.position.addresses
     for name in players:
         for address in digest.addresses.get(name, ()):
             if address not in known.get(name, ()):

@@ -22,7 +22,7 @@ from nomic.lounge.summaries import summary_of
 from nomic.model.clock import write_moment
 from nomic.model.names import did_you_mean, fold_space, listed, name_key, quoted
 from nomic.model.verdict import Refusal, unreadable
-from nomic.notation.records import directive_entry
+from nomic.notation.records import Record, directive_entry
 from nomic.records.game_so_far import GameSoFar
 from nomic.speaker.admitting import check_no_secret
 from nomic.speaker.door import Door
@@ -78,15 +78,29 @@ def rematch(folder: Path, file: str, moment: datetime | None = None) -> Started:
         new = f"{found[1]}-{int(found[2] or 1) + 1}.mn" if found else f"{file.removesuffix('.mn')}-rematch.mn"
         if (sitting.folder / new).exists():
             return Started(new, load(sitting.folder / new), [f"{new} has been started already."])
-        seating = re.search(r"(?m)^@players (.*)", set_up_of(read_record(sitting.folder / file).text))
-        players = [each.strip() for each in seating[1].split(",")] if seating else list(old.players)
-        return _start(sitting, new, [*players[1:], *players[:1]], old.variants, (), "", _not_members(sitting, old))
+        players, terms = _seating_of(old)
+        return _start(sitting, new, [*players[1:], *players[:1]], old.variants, terms, "", _not_members(sitting, old))
+
+
+def _seating_of(game: Game) -> tuple[list[str], list[str]]:
+    """Its Players as they were listed, and what was settled above that, other than the Lounge's rules."""
+    terms: list[str] = []
+    for entry in Record(set_up_of(game.record())).entries():
+        if entry.name == "players":
+            return [each.strip() for each in entry.value.split(",")], terms
+        if (
+            entry.kind == "directive"
+            and not entry.declared.is_change
+            and entry.name not in ("edition", "game", "variants")
+        ):
+            terms.append(entry.text)
+    return list(summary_of(game).players), []
 
 
 def _not_members(sitting: Sitting, game: Game) -> list[str]:
     """Those who played as guests. One who has since left the Lounge is not to be drawn back in."""
     left = {notice.member for notice in sitting.digest().notices if notice.text.startswith("@resign")}
-    return [name for name in game.players if name not in left]
+    return [name for name in summary_of(game).players if name not in left]
 
 
 def _file_for(sitting: Sitting, name: str) -> str:

@@ -1,6 +1,7 @@
 """How each of a Lounge's games stands. A record is replayed only when its file has changed."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -38,6 +39,13 @@ class GameSummary(NamedTuple):
         return Result(True, self.winners, self.points) if self.is_over else Result()
 
 
+def people_of(game: Game, players: Sequence[str]) -> tuple[str, ...]:
+    """In a game of two sides, such as Trainblock, the members are those who play for a side."""
+    if isinstance(game.state, State):
+        return tuple(players)
+    return tuple(name for side in players for name in game.so_far.referee.proxies(game.state, side) or [side])
+
+
 def summary_of(game: Game) -> GameSummary:
     text, points = game.record(), []
     if isinstance(game.state, State):
@@ -45,7 +53,8 @@ def summary_of(game: Game) -> GameSummary:
         for name in people(game.state):
             if change := game.state.players[name].points - int(at_first.get(name, 0)):
                 points.append((name, change))
-    standing = game.title, game.players, game.to_play, game.winners, game.is_over
+    to_play = next(iter(people_of(game, [game.to_play] if game.to_play else [])), None)
+    standing = game.title, people_of(game, game.players), to_play, people_of(game, game.winners), game.is_over
     return GameSummary(*standing, game.so_far.played, game.deadline, game.variants, "", tuple(points), mark_in(text))
 
 
