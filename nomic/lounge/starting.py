@@ -14,7 +14,7 @@ from nomic.discovery.installed import variant_ids
 from nomic.engine.editions import LATEST_EDITION
 from nomic.game.game import Game
 from nomic.game.loading import load, new_game
-from nomic.game.record_file import create_record, read_record
+from nomic.game.record_file import create_record
 from nomic.lounge.delivering import catch_up
 from nomic.lounge.folder import FILE, Mark, open_lounge, set_up_of
 from nomic.lounge.sitting import Sitting, sitting_in
