@@ -19,6 +19,7 @@ from nomic.model import limits
 from nomic.model.advice import Advice, Prospect
 from nomic.model.board import Map, Place, steps_along
 from nomic.model.clock import GameTime, hours_after, weekday_hours, write_moment
+from nomic.model.dated import time_of
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import counted, did_you_mean, fold_space, listed, name_key, plain_marks, quoted
 from nomic.model.phrase import Spell
@@ -30,7 +31,7 @@ from nomic.model.state import Piece, Player, State
 from nomic.model.suggestion import suggest
 from nomic.model.tokens import PLASTIC, TOKEN_NAMES, Cost, Tokens, token_kind
 from nomic.model.verdict import Envelope, Event, Option, Outcome, Problem, Refusal, Span, Verdict, unreadable
-from nomic.notation.dates import read_moment
+from nomic.notation.dates import read_day_near, read_moment
 
 __all__ = [
     "PLASTIC",
@@ -94,10 +95,12 @@ __all__ = [
     "name_key",
     "plain_marks",
     "quoted",
+    "read_day_near",
     "read_moment",
     "slot",
     "steps_along",
     "suggest",
+    "time_of",
     "token_kind",
     "unreadable",
     "weekday_hours",

@@ -6,9 +6,7 @@ from typing import Any
 
 from nomic.assembly.pause import Pause, after_pause
 from nomic.assembly.proposals import Assembly
-from nomic.model.dated import time_of
-from nomic.notation.dates import read_day_near
-from nomic.plugin import Table, counted, directive, hookimpl, unreadable, write_moment
+from nomic.plugin import Table, counted, directive, hookimpl, read_day_near, time_of, unreadable, write_moment
 from nomic.vanilla.clocks import Absence, PastStops, Stop, away_until, is_paused, timekeeper
 from nomic.vanilla.drone import DRONE
 from nomic.vanilla.timeouts import waiting_since

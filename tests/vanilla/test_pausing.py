@@ -36,7 +36,8 @@ def broken_by(game, play):
 @pytest.mark.parametrize("head", ["", "@edition 2", "@edition 3"])
 def test_a_pause_stops_the_turns_clock(head):
     paused = game_of(at(4, 12), "@pause", head=head)
-    assert paused.deadline is None and paused.describe()["paused"]
+    assert paused.deadline is None
+    assert paused.describe()["paused"]
     assert broken_by(paused.posted(day(20)), "Garden : Timeout") == ["0.8.a"]
     game = game_of(at(4, 12), "@pause", at(6), "@pause", at(11), "@resume", "@resume", head=head)
     assert game.deadline == day(12)
