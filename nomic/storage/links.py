@@ -10,7 +10,7 @@ from nomic.model.verdict import Refusal, unreadable
 from nomic.storage.files import read_bytes, replace_private_file
 
 FILE = ".nomic-links.json"
-FORMAT = 1
+FORMAT = 2
 
 
 class Seat(NamedTuple):
@@ -37,13 +37,14 @@ class GameLinks(NamedTuple):
 
 
 class FolderLinks(NamedTuple):
-    """The Speaker's secret, and each game's links by its file name."""
+    """The Speaker's secret, each game's links by its file name, and the secret of each member of a Lounge."""
 
     speaker: str
     games: dict[str, GameLinks]
+    members: dict[str, str]
 
     def secrets(self) -> set[str]:
-        found = {self.speaker}
+        found = {self.speaker, *self.members.values()}
         for game in self.games.values():
             found |= {game.watch, *(seat.secret for seat in game.seats.values() if seat.secret)}
         return found
@@ -58,13 +59,16 @@ def secrets_beside(folder: Path) -> set[str]:
 
 
 def read_links(folder: Path) -> FolderLinks:
+    """Format 1 is format 2 with no members."""
     path = folder / FILE
     try:
         data = json.loads(read_bytes(path))
-        if data["format"] != FORMAT:
-            message = f"{path} is of format {data['format']!r:.20}, and this referee reads format {FORMAT}."
+        if data["format"] not in (1, FORMAT):
+            message = f"{path} is of format {data['format']!r:.20}, and this referee reads up to format {FORMAT}."
             raise unreadable(message, "Upgrade mornington-nomic.")
-        return FolderLinks(_checked(data["speaker"]), {name: _game(each) for name, each in data["games"].items()})
+        games = {name: _game(each) for name, each in data["games"].items()}
+        members = {} if data["format"] == 1 else {name: _checked(each) for name, each in data["members"].items()}
+        return FolderLinks(_checked(data["speaker"]), games, members)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         hint = "Mend it, or delete it and send everyone a new link. The games are not in it."
         raise unreadable(f"{path} is damaged.", hint) from None
@@ -75,7 +79,7 @@ def write_links(folder: Path, links: FolderLinks) -> None:
         name: game._asdict() | {"seats": {player: seat._asdict() for player, seat in game.seats.items()}}
         for name, game in links.games.items()
     }
-    data = {"format": FORMAT, "speaker": links.speaker, "games": games}
+    data = {"format": FORMAT, "speaker": links.speaker, "members": links.members, "games": games}
     replace_private_file(folder / FILE, json.dumps(data).encode())
 
 

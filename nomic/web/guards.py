@@ -93,10 +93,10 @@ def guard(app: Flask, server: Server, hosts: Collection[str]) -> None:
     @app.before_request
     def admit() -> None:
         secret = (request.view_args or {}).get("secret", "")
-        found = server.links.find(secret)
-        key = secret if found or server.links.is_speaker(secret) else f"from {request.remote_addr}"
+        found, member = server.links.find(secret), server.links.find_member(secret)
+        key = secret if found or member or server.links.is_speaker(secret) else f"from {request.remote_addr}"
         is_busy = False
-        if found and found.player:
+        if member or (found and found.player):
             g.under_way, is_busy = key, under_way.add(key, 1) > AT_ONCE
         if is_busy or (request.endpoint != "static" and not buckets.take(key)):
             raise TooManyRequests("That is too many requests. Wait a moment.", retry_after=math.ceil(1 / RATE))

@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -40,9 +40,9 @@ class Links:
             with suppress(OSError):
                 (folder / FILE).chmod(0o600)
         else:
-            self._save(_secret(), {})
+            self._save(_secret(), {}, {})
 
-    def _hold(self, speaker: str, games: dict[str, GameLinks]) -> None:
+    def _hold(self, speaker: str, games: dict[str, GameLinks], members: dict[str, str]) -> None:
         holders = {}
         for name, game in games.items():
             holders[_digest(game.watch)] = LinkHolder(name, None)
@@ -50,14 +50,15 @@ class Links:
                 if seat.secret:
                     holders[_digest(seat.secret)] = LinkHolder(name, player)
         self.speaker, self.games, self._holders = speaker, games, holders
+        self.members, self._members = members, {_digest(secret): name for name, secret in members.items()}
 
-    def _save(self, speaker: str, games: dict[str, GameLinks]) -> None:
-        write_links(self._folder, FolderLinks(speaker, games))
-        self._hold(speaker, games)
+    def _save(self, speaker: str, games: dict[str, GameLinks], members: dict[str, str]) -> None:
+        write_links(self._folder, FolderLinks(speaker, games, members))
+        self._hold(speaker, games, members)
 
     def _put(self, name: str, game: GameLinks) -> GameLinks:
         if game != self.games.get(name):
-            self._save(self.speaker, {**self.games, name: game})
+            self._save(self.speaker, {**self.games, name: game}, self.members)
         return game
 
     def _fresh(self, name: str, coach: bool = False) -> GameLinks:
@@ -69,8 +70,11 @@ class Links:
     def find(self, secret: str) -> LinkHolder | None:
         return self._holders.get(_digest(secret))
 
+    def find_member(self, secret: str) -> str | None:
+        return self._members.get(_digest(secret))
+
     def secrets(self) -> set[str]:
-        return FolderLinks(self.speaker, self.games).secrets()
+        return FolderLinks(self.speaker, self.games, self.members).secrets()
 
     def of_game(self, name: str, players: Iterable[str] = ()) -> GameLinks:
         """A game's links. Any of these Players who has no seat is given one."""
@@ -89,10 +93,10 @@ class Links:
             games = {**self.games, name: game._replace(opening=opening)}
             if game.opening and not is_our_change and not is_same_game(game.opening, opening):
                 del games[name]
-            self._hold(self.speaker, games)
+            self._hold(self.speaker, games, self.members)
             # If this is lost, the two openings are compared again when the server next starts.
             with suppress(StorageFailure):
-                write_links(self._folder, FolderLinks(self.speaker, games))
+                write_links(self._folder, FolderLinks(self.speaker, games, self.members))
 
     def start(self, name: str, coach: bool = False) -> None:
         """Forget any earlier game of this name."""
@@ -116,7 +120,27 @@ class Links:
 
     def renew_speaker(self) -> None:
         with self._lock:
-            self._save(_secret(), self.games)
+            self._save(_secret(), self.games, self.members)
+
+    def give(self, members: Iterable[str]) -> None:
+        """Give each of these members a new link. Any old one stops working."""
+        with self._lock:
+            self._save(self.speaker, self.games, self.members | {name: _secret() for name in members})
+
+    def revoke_member(self, member: str) -> None:
+        """End a member's link, and any link to a seat of theirs, since that could vote in their name."""
+        with self._lock:
+            games = {}
+            for name, game in self.games.items():
+                seats = {player: seat for player, seat in game.seats.items() if player != member or seat.bot}
+                games[name] = game._replace(seats=seats)
+            self._save(self.speaker, games, {name: each for name, each in self.members.items() if name != member})
+
+    def keep_only(self, members: Collection[str]) -> None:
+        """End the links of those who have left, so that nobody who later takes the name inherits one."""
+        with self._lock:
+            for name in self.members.keys() - members:
+                self.revoke_member(name)
 
     def seats(self, name: str) -> dict[str, Seat]:
         game = self.games.get(name)

@@ -14,7 +14,7 @@ class WithoutSecrets(logging.Formatter):
         self._links = links
 
     def format(self, record: logging.LogRecord) -> str:
-        text = re.sub(r"/(at|speaker)/+[\w-]{16,}", r"/\1/SECRET", super().format(record))
+        text = re.sub(r"/(at|member|speaker)/+[\w-]{16,}", r"/\1/SECRET", super().format(record))
         for secret in self._links.secrets():
             text = text.replace(secret, "SECRET")
         return text

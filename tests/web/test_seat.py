@@ -168,7 +168,7 @@ def test_links_are_private_and_survive_a_restart(room):
     room.server.links.seat("game.mn", "Garden", bot="planner")
     before = room.server.links.speaker, room.secret("Rushton"), room.secret(None)
     file = room.folder / FILE
-    assert (stat.S_IMODE(file.stat().st_mode), json.loads(file.read_text())["format"]) == (0o600, 1)
+    assert (stat.S_IMODE(file.stat().st_mode), json.loads(file.read_text())["format"]) == (0o600, 2)
     file.chmod(0o644)
     version = room.get("Rushton").json["version"]
     room.start()
@@ -180,7 +180,7 @@ def test_links_are_private_and_survive_a_restart(room):
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (b'{"format": 2}', "of format 2"),
+        (b'{"format": 3}', "of format 3"),
         (b'{"format": 1, "speaker": "", "games": {}}', "is damaged"),
         (b'{"format": 1, "speaker": "%s", "games": {"a.mn": 7}}' % (b"s" * 32), "is damaged"),
         (b'{"format": 1, "spea', "is damaged"),

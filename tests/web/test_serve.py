@@ -101,6 +101,6 @@ def test_the_secrets_of_a_folder_can_be_had_without_a_server(tmp_path):
     links.seat("game.mn", "Garden", bot="random")
     game = links.of_game("game.mn", ["Rushton"])
     assert secrets_beside(tmp_path) == {links.speaker, game.watch, game.seats["Rushton"].secret}
-    for damaged in ["", "[]", '{"format": 2}']:
+    for damaged in ["", "[]", '{"format": 3}']:
         (tmp_path / FILE).write_text(damaged)
         assert secrets_beside(tmp_path) == set()
