@@ -11,7 +11,7 @@ from nomic import Refusal
 from nomic.game.way_or_plan import NoWay
 from nomic.records.game_so_far import refused
 from nomic.storage.files import StorageFailure
-from nomic.web import seat, speaker
+from nomic.web import member, seat, speaker
 from nomic.web.guards import LOOPBACK, guard
 from nomic.web.rendering import FOLDERS, card, render
 from nomic.web.server import Server
@@ -26,6 +26,8 @@ def create_app(server: Server, hosts: Collection[str] = LOOPBACK) -> Flask:
     app.extensions["server"] = server
     guard(app, server, hosts)
     app.register_blueprint(seat.routes)
+    app.register_blueprint(seat.routes, name="member_seat", url_prefix="/member/<secret>/games/<name>")
+    app.register_blueprint(member.routes)
     app.register_blueprint(speaker.routes)
     app.add_url_rule("/static/<name>", "static", _static)
     app.register_error_handler(Exception, _failed)

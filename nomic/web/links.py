@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -135,12 +135,6 @@ class Links:
                 seats = {player: seat for player, seat in game.seats.items() if player != member or seat.bot}
                 games[name] = game._replace(seats=seats)
             self._save(self.speaker, games, {name: each for name, each in self.members.items() if name != member})
-
-    def keep_only(self, members: Collection[str]) -> None:
-        """End the links of those who have left, so that nobody who later takes the name inherits one."""
-        with self._lock:
-            for name in self.members.keys() - members:
-                self.revoke_member(name)
 
     def seats(self, name: str) -> dict[str, Seat]:
         game = self.games.get(name)

@@ -18,6 +18,7 @@ from attrs import Factory, frozen
 
 from nomic import Game, Refusal, Step, Verdict, replay
 from nomic.game.record_file import changing, create_record, read_record
+from nomic.lounge.folder import FILE, lounge_of
 from nomic.model.verdict import unreadable
 from nomic.records.game_so_far import refused
 from nomic.records.house_rule_files import Named, files_named
@@ -93,8 +94,15 @@ class RecordFolder:
         self._lock = threading.Lock()
         self._reading: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
 
+    @property
+    def is_lounge(self) -> bool:
+        return lounge_of(self.folder) is not None
+
+    def is_game(self, name: str) -> bool:
+        return self.stamp(name) is not None and not (name.lower() == FILE and self.is_lounge)
+
     def names(self) -> list[str]:
-        return sorted(self.stamps())
+        return sorted(filter(self.is_game, self.stamps()))
 
     def stamps(self) -> dict[str, Stamp]:
         with suppress(OSError), os.scandir(self.folder) as entries:
@@ -175,6 +183,6 @@ class RecordFolder:
         stem = "-".join(re.findall("[a-z0-9]+", letters))[:40].strip("-") or "game"
         with self._lock:
             names = (f"{stem}{f'-{number}' if number > 1 else ''}{_SUFFIX}" for number in count(1))
-            name = next(name for name in names if not os.path.lexists(self.folder / name))
+            name = next(name for name in names if name != FILE and not os.path.lexists(self.folder / name))
             create_record(self.folder / name, game.record())
         return name

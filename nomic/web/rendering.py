@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from secrets import token_hex
 from typing import Any
 
 from flask import url_for
@@ -18,7 +19,7 @@ FOLDERS = Path(__file__).parent, Path(views.__file__).parent
 @cache
 def _templates() -> Environment:
     environment = templates().overlay(loader=FileSystemLoader(FOLDERS), auto_reload=False)
-    environment.globals = environment.globals | {"url_for": url_for}
+    environment.globals = environment.globals | {"url_for": url_for, "token": lambda: token_hex(8)}
     return environment
 
 

@@ -4,7 +4,7 @@ import re
 from random import Random
 from typing import Any
 
-from flask import Blueprint, abort, g, request
+from flask import Blueprint, abort, g, request, url_for
 
 from nomic import Game, Refusal
 from nomic.assembly.wording import read_wording
@@ -13,6 +13,7 @@ from nomic.game.authors import author_of, player_of
 from nomic.game.rule_search import narrowed
 from nomic.game.rulebook import rulebook
 from nomic.game.way_or_plan import way_or_plan
+from nomic.lounge.folder import FILE
 from nomic.model.names import fold_space
 from nomic.model.verdict import unreadable
 from nomic.notation.plays import is_signed
@@ -23,6 +24,8 @@ from nomic.speaker.writers import Writer
 from nomic.views.addresses import public_refusal
 from nomic.views.explain import explained
 from nomic.web import showing
+from nomic.web.forms import in_braces, worded
+from nomic.web.links import LinkHolder
 from nomic.web.offers import offers
 from nomic.web.record_folder import Hosted
 from nomic.web.rendering import card, render
@@ -36,21 +39,42 @@ _CHANGED = "The game has changed since you last saw it. Look again, and confirm.
 
 @routes.before_request
 def _admit() -> None:
+    values = request.view_args or {}
+    secret, name = values.pop("secret", ""), values.pop("name", None)
+    g.name, g.player = _by_member_link(secret, name) if name else _by_seat_link(secret)
+    g.home = url_for("member.page", secret=secret) if name else None
+    if request.method not in ("GET", "HEAD") and not g.player:
+        abort(403, "This link is for watching.")
+
+
+def _by_seat_link(secret: str) -> LinkHolder:
     server = the_server()
-    secret = (request.view_args or {}).pop("secret", "")
-    if not (found := server.links.find(secret)) or not server.records.stamp(found.name):
+    if not (found := server.links.find(secret)) or not server.records.is_game(found.name):
         abort(404)
     # Opening the record ends the link, if another game has taken the file's name.
     server.records.open(found.name)
     if not server.links.find(secret):
         abort(404)
-    g.name, g.player = found
-    if request.method not in ("GET", "HEAD") and not g.player:
-        abort(403, "This link is for watching.")
+    return found
+
+
+def _by_member_link(secret: str, name: str) -> LinkHolder:
+    """A member has their own seat in each of the Lounge's games, and may watch the rest."""
+    server = the_server()
+    if not (member := server.member(secret)) or not server.records.is_game(name):
+        abort(404)
+    game = server.records.open(name).game
+    return LinkHolder(name, member if game and member in game.players else None)
 
 
 def _hosted() -> Hosted:
     return the_server().records.open(g.name)
+
+
+def _assembly() -> Hosted:
+    """The record that holds this game's proposals."""
+    records = the_server().records
+    return records.open(FILE if records.is_lounge else g.name)
 
 
 def _sent() -> dict[str, Any]:
@@ -108,15 +132,20 @@ def page() -> str:
         glossary = dict(game.so_far.referee.rules._glossary)
         title = game.title or g.name.rpartition(".")[0]
         about = {"title": title, "aim": game.aim, "drawing": showing.drawing(game), "glossary": glossary}
-    return render("table.html.jinja", you=g.player, **about)
+    return render("table.html.jinja", you=g.player, home=g.home, **about)
 
 
 @routes.get("/state")
 def state() -> Answer:
     server, hosted = the_server(), _hosted()
-    if request.args.get("since") == (version := showing.version(hosted, server.clock())):
+    lounge = _assembly() if server.records.is_lounge else None
+    version = showing.version(hosted, server.clock()) + (f"-{lounge.version}" if lounge else "")
+    if request.args.get("since") == version:
         return {"version": version, "same": True}
-    return showing.state(hosted, server.door(hosted), g.player, server.links.of_game(g.name).coach)
+    shown = showing.state(hosted, server.door(hosted), g.player, server.links.of_game(g.name).coach)
+    if lounge and lounge.game and lounge.fault is None:
+        shown["proposals"] = showing.proposals(lounge.game, server.door(lounge), g.player)
+    return shown | {"version": version}
 
 
 @routes.get("/turn/<int:number>")
@@ -186,10 +215,6 @@ def hint() -> Answer:
     return {"text": re.sub(r"\s*\{[^{}]*\}", "", play), "why": fold_space(" ".join(why))}
 
 
-def _in_braces(words: str, label: str = "") -> str:
-    return f"{{ {label}{words.replace('{', '(').replace('}', ')')} }}" if words else ""
-
-
 def _play(door: Door) -> str:
     """What was sent as a whole Play, with its name and its Note."""
     text = _text("text")
@@ -197,7 +222,7 @@ def _play(door: Door) -> str:
     if is_form or not is_signed(text) or text.startswith("@"):
         author = _text("author") or next(iter(authors_for(door, g.player)), g.player)
         text = f"{author.lstrip('@')} : {text}"
-    return "\n    ".join(filter(None, (text, _in_braces(_text("note"), "Note: "))))
+    return "\n    ".join(filter(None, (text, in_braces(_text("note"), "Note: "))))
 
 
 @routes.post("/check")
@@ -282,14 +307,11 @@ def vote() -> Answer:
 
 @routes.post("/propose")
 def propose() -> Answer:
-    word, title = (
-        "emergency" if _sent().get("emergency") is True else "propose",
-        re.sub('["\u201c-\u201e]', "'", _text("title")),
-    )
-    directive = f'@{word} {g.player} "{title}": {_text("change")} {_in_braces(_text("comment"))}'
+    word = "emergency" if _sent().get("emergency") is True else "propose"
+    directive = f"@{word} {g.player} {worded(_text('title'), _text('change'), _text('comment'))}"
     if _sent().get("confirm") is True:
         return _submit(directive)
-    verdict = _trial(hosted := _hosted()).submit(directive, _writer()).verdict
+    verdict = _trial(hosted := _assembly()).submit(directive, _writer()).verdict
     mended = _as_form(verdict.remedy) if verdict.remedy else None
     return {"legal": bool(verdict), "card": card(verdict, hosted.game), "mended": mended}
 
@@ -297,7 +319,7 @@ def propose() -> Answer:
 def _as_form(directive: str) -> dict[str, str]:
     """A proposal's change and comment, as the page's form holds them."""
     wording = read_wording(directive_entry(directive))
-    change = wording.text.removesuffix(_in_braces(wording.comment)).rstrip()
+    change = wording.text.removesuffix(in_braces(wording.comment)).rstrip()
     return {"change": change, "comment": wording.comment if change != wording.text else ""}
 
 

@@ -96,7 +96,7 @@ def _may_time_out(door: Door, player: str) -> str | None:
     return slow if _would_take(door, player, f"{slow} : Timeout") else None
 
 
-def _proposals(game: Game, door: Door, seated: str | None) -> list[dict[str, Any]]:
+def proposals(game: Game, door: Door, seated: str | None) -> list[dict[str, Any]]:
     said = meanings(game)
     described = game.describe()["proposals"] if said else {}
     return [
@@ -148,7 +148,7 @@ def state(hosted: Hosted, door: Door, player: str | None, is_coached: bool) -> d
         return data
     data |= _for_everyone(hosted, game)
     seated = player if player in game.players and fault is None else None
-    data["proposals"] = _proposals(game, door, seated)
+    data["proposals"] = proposals(game, door, seated)
     if seated:
         authors = authors_for(door, seated)
         data |= {"active": not game.is_over, "authors": list(authors), "timeout": _may_time_out(door, seated)}

@@ -1,4 +1,4 @@
-// The pages work without this. It adds the buttons that copy a link, and sends a form once for a double tap.
+// The pages work without this. It adds the buttons that copy a link, gives local times, and sends a form once for a double tap.
 document.body.classList.add("live");
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", async () => {
@@ -12,6 +12,10 @@ for (const button of document.querySelectorAll("[data-copy]")) {
     }
     setTimeout(() => (button.textContent = "Copy"), 2000);
   });
+}
+
+for (const time of document.querySelectorAll("time")) {
+  time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 }
 
 let sent = false;

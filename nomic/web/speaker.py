@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -12,15 +12,19 @@ import nomic
 from nomic.bots import BOTS
 from nomic.game.page import replay_page
 from nomic.game.rulebook import installed_variants
+from nomic.lounge.folder import FILE
+from nomic.lounge.overview import overview
 from nomic.model.names import fold_space, quoted
 from nomic.model.verdict import Refusal, Verdict, unreadable
 from nomic.notation.records import directive_entry
 from nomic.records.game_so_far import refused
+from nomic.speaker.admitting import check_no_secret
 from nomic.speaker.door import Door
 from nomic.speaker.starting import started
 from nomic.speaker.writers import SPEAKER
 from nomic.views.page import step_name
-from nomic.web import seating
+from nomic.web import lounge, seating, tournaments
+from nomic.web.forms import Refused
 from nomic.web.record_folder import Hosted
 from nomic.web.rendering import render
 from nomic.web.server import the_server
@@ -31,6 +35,7 @@ routes = Blueprint("speaker", __name__, url_prefix="/speaker/<secret>")
 _ROWS = 4
 _DONE = {
     "new": "The game has begun. Send each person their link.",
+    "begun": "The game has begun. Each Player will find it at their own link to the Lounge.",
     "renew": "This is your new link. Bookmark it: the old one no longer works.",
     "seat": "The seat is changed. Any earlier link to it no longer works.",
     "revoke": "The link no longer works.",
@@ -38,12 +43,10 @@ _DONE = {
     "undo": "That is taken back.",
     "directive": "The directive is in the record.",
     "ruling": "The ruling is in the record.",
+    "link": "Send each new link to its member. Any earlier link of theirs no longer works.",
+    "admit": "They are a member. Send them their link.",
+    "round": "The Round's Games have begun.",
 }
-
-
-class Refused(NamedTuple):
-    form: str
-    verdict: Verdict
 
 
 @routes.before_request
@@ -52,7 +55,7 @@ def _admit() -> None:
     if not server.links.is_speaker(values.pop("secret", "")):
         abort(404)
     if "name" in values:
-        if not server.records.stamp(values["name"]):
+        if not server.records.is_game(values["name"]):
             abort(404)
         # Opening the record ends the links of any earlier game that had its file name.
         server.records.open(values["name"])
@@ -74,6 +77,8 @@ def games() -> ResponseReturnValue:
 @routes.post("/first")
 def first() -> ResponseReturnValue:
     server = the_server()
+    if server.records.is_lounge:
+        abort(404)
     try:
         name, seats = _begun(seating.first_game(request.form.get("you", ""), server.records.folder), coach=True)
     except Refusal as refusal:
@@ -83,6 +88,8 @@ def first() -> ResponseReturnValue:
 
 @routes.post("/new")
 def new() -> ResponseReturnValue:
+    if the_server().records.is_lounge:
+        return _at_desk("new", lambda: url_for(".game", name=lounge.start_from_form(the_server()), done="begun"))
     form = request.form
     variants = [id for id in (form.get("game"), *form.getlist("variant")) if id]
     try:
@@ -129,8 +136,117 @@ def _games_page(refusal: Refused | None = None) -> str:
             ("Another game instead?", "radio", others),
         ],
         own_link=_link(".games"),
+        bracket=tournaments.bracket(the_server()),
+        game_page=lambda name: url_for(".game", name=name),
+        variants=lounge.variants_on_offer(),
+        is_lounge=records.is_lounge,
+        **(_of_lounge() if records.is_lounge else {}),
         **_shared(refusal),
     )
+
+
+def _at_desk(form: str, act: Callable[[], str]) -> ResponseReturnValue:
+    """`act` gives the page to go to."""
+    try:
+        return redirect(the_server().sent_forms.once(act), 303)
+    except Refusal as refusal:
+        return _games_page(Refused(form, refused(refusal))), 422
+
+
+# The Tournament
+
+
+@routes.post("/tournament")
+def tournament() -> ResponseReturnValue:
+    def start() -> str:
+        server, name = the_server(), fold_space(request.form.get("name", ""))
+        typed = ",".join(request.form.getlist("entrant"))
+        check_no_secret(f"{name} {typed}", server.links.secrets())
+        entrants = [fold_space(each) for each in typed.split(",") if each.strip()]
+        tournaments.start(server, name, entrants, request.form.getlist("variant"))
+        return url_for(".games", done="round")
+
+    return _at_desk("tournament", start)
+
+
+@routes.post("/tournament/next")
+def advance() -> ResponseReturnValue:
+    def start() -> str:
+        tournaments.advance(the_server())
+        return url_for(".games", done="round")
+
+    return _at_desk("tournament", start)
+
+
+# The Lounge
+
+
+@routes.post("/members/link")
+def give_link() -> ResponseReturnValue:
+    def give() -> None:
+        if (member := request.form.get("member", "")) not in the_server().members():
+            raise unreadable(f"{quoted(member)} is not a member.")
+        the_server().links.give([member])
+
+    return _in_lounge("members", "link", give)
+
+
+@routes.post("/members/links")
+def give_links() -> ResponseReturnValue:
+    return _in_lounge("members", "link", lambda: _give_missing_links(the_server().members()))
+
+
+@routes.post("/members/revoke")
+def revoke_link() -> ResponseReturnValue:
+    return _in_lounge("members", "revoke", lambda: the_server().links.revoke_member(request.form.get("member", "")))
+
+
+@routes.post("/members/admit")
+def admit() -> ResponseReturnValue:
+    def join() -> None:
+        server = the_server()
+        before = server.members()
+        lounge.direct(server, f"@join {fold_space(request.form.get('newcomer', ''))}", SPEAKER)
+        _give_missing_links([name for name in server.members() if name not in before])
+
+    return _in_lounge("members", "admit", join)
+
+
+@routes.post("/decree")
+def decree() -> ResponseReturnValue:
+    def submit() -> None:
+        lounge.direct(the_server(), directive_entry(request.form.get("directive", "")).text, SPEAKER)
+
+    return _in_lounge("decree", "directive", submit)
+
+
+def _give_missing_links(members: list[str]) -> None:
+    links = the_server().links
+    links.give([name for name in members if name not in links.members])
+
+
+def _in_lounge(form: str, done: str, change: Callable[[], None]) -> ResponseReturnValue:
+    def act() -> str:
+        change()
+        return url_for(".games", done=done)
+
+    if not the_server().records.is_lounge:
+        abort(404)
+    return _at_desk(form, act)
+
+
+def _of_lounge() -> dict[str, Any]:
+    server = the_server()
+    if (hosted := server.records.open(FILE)).fault is not None:
+        return {"fault": hosted.fault, "members": {}}
+    members, links = server.members(), server.links.members
+    return {
+        "fault": None,
+        "members": overview(server.records.folder).members,
+        "member_links": {name: _link("member.page", secret=links[name]) for name in members if name in links},
+        "is_paused": lounge.is_paused(hosted.sound()),
+        **lounge.business(hosted),
+    }
 
 
 # One game

@@ -9,7 +9,7 @@ import click
 from nomic.command import json_option, print_document, print_json, variant_names, variant_option
 from nomic.plugin import Section, listed
 
-from .bracket import Match, Round, Tournament
+from .bracket import Round, Tournament
 
 _folder = click.argument("folder", type=click.Path(path_type=Path), default=".")
 
@@ -51,23 +51,14 @@ def next_round(folder: Path, as_json: bool) -> None:
 
 
 def _advance(tournament: Tournament, as_json: bool) -> None:
-    *_, last = tournament.rounds()
-    due = [match for match in last.matches if match.status == "not started"]
-    for match in due:
-        tournament.start(match)
+    started = tournament.advance()
     _show(tournament, as_json)
-    if not due and last.survivors is None:
+    if not started and not list(tournament.rounds())[-1].champion:
         sys.exit(1)
 
 
-def _result(match: Match) -> str:
-    if match.winner:
-        return f"won by {match.winner}"
-    return f"{match.to_play} to play" if match.to_play else match.status
-
-
 def _section(round: Round) -> Section:
-    rows = [(match.file, " v ".join(match.players), _result(match)) for match in round.matches]
+    rows = [(match.file, " v ".join(match.players), match.result) for match in round.matches]
     rows += [("", round.bye, "bye")] if round.bye else []
     return Section("Final" if round.is_final else f"Round {round.number}", rows, ("Record", "Players", "Result"))
 
@@ -75,14 +66,14 @@ def _section(round: Round) -> Section:
 def _show(tournament: Tournament, as_json: bool) -> None:
     rounds = list(tournament.rounds())
     last = rounds[-1]
-    winner = last.survivors[0] if last.survivors else None
+    winner = last.champion
     if as_json:
         data = [{"number": r.number, "games": [match._asdict() for match in r.matches], "bye": r.bye} for r in rounds]
         print_json({"name": tournament.name, "seed": tournament.seed, "rounds": data, "winner": winner})
         return
     if winner:
         advice = f"{winner} has won {tournament.name}."
-    elif any(match.status == "not started" for match in last.matches):
+    elif last.due:
         advice = f"`nomic tournament next {tournament.folder}` starts these Games."
     else:
         where = "on the list" if last.is_final else "by private email"
