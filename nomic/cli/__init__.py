@@ -16,8 +16,8 @@ from nomic.model.names import did_you_mean, quoted
 
 # No plugin can replace one of these.
 _COMMANDS = (
-    *("check", "state", "replay", "new", "post", "direct", "undo", "import", "answer", "moves", "actions"),
-    *("analyse", "play", "autoplay", "serve", "rules", "variants"),
+    *("check", "state", "replay", "new", "post", "direct", "undo", "import", "answer", "tend", "moves"),
+    *("actions", "analyse", "play", "autoplay", "serve", "rules", "variants"),
 )
 
 _WELCOME = """\

@@ -9,12 +9,13 @@ import click
 from nomic.cli import output
 from nomic.mail.answering import answer
 from nomic.mail.replies import Mailbox, is_address
+from nomic.mail.sendmail import words_of
 from nomic.model import limits
 from nomic.model.verdict import Refusal
 from nomic.speaker.stamps import now
 
 # EX_TEMPFAIL: the mail system keeps the message, and tries again.
-_TRY_AGAIN = 75
+TRY_AGAIN = 75
 
 
 def _address(_context: click.Context, _option: click.Parameter, address: str | None) -> str:
@@ -23,11 +24,35 @@ def _address(_context: click.Context, _option: click.Parameter, address: str | N
     return address or ""
 
 
+def _command(_context: click.Context, _option: click.Parameter, command: str | None) -> str | None:
+    if command is not None:
+        try:
+            words_of(command)
+        except ValueError as error:
+            raise click.BadParameter(f'{str(error).lower()}. Give the like of "sendmail -t"') from None
+    return command
+
+
+sendmail_option = click.option(
+    "--sendmail",
+    metavar="COMMAND",
+    callback=_command,
+    help='Send mail by giving each message to this command, such as "sendmail -t".',
+)
+list_option = click.option(
+    "--list", "list_address", metavar="ADDRESS", callback=_address, help="Where news of the game goes."
+)
+from_option = click.option(
+    "--from", "own_address", metavar="ADDRESS", callback=_address, help="The referee's own address."
+)
+
+
 @click.command("answer", epilog="Example: nomic answer game.mn --list players@example.org < message.eml")
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
-@click.option("--list", "list_address", metavar="ADDRESS", callback=_address, help="Where news of the game goes.")
-@click.option("--from", "own_address", metavar="ADDRESS", callback=_address, help="The referee's own address.")
-def command(file: Path, list_address: str, own_address: str) -> None:
+@sendmail_option
+@list_option
+@from_option
+def command(file: Path, sendmail: str | None, list_address: str, own_address: str) -> None:
     """Read one message on standard input, act on it, and write the reply on standard output.
 
     It sends no mail itself, and writes nothing if no reply is due. The exit status is 0 whatever the verdict, and 75
@@ -37,7 +62,7 @@ def command(file: Path, list_address: str, own_address: str) -> None:
         reply = answer(file, _delivered(), now(), Mailbox(own_address, list_address))
     except (Refusal, OSError) as trouble:
         _put_off(trouble)
-    with output.reporting(failure=_TRY_AGAIN):
+    with output.reporting(failure=TRY_AGAIN):
         sys.stdout.buffer.write(reply)
 
 
@@ -53,4 +78,4 @@ def _delivered() -> bytes:
 
 def _put_off(trouble: Exception) -> NoReturn:
     output.tell(f"nomic: the message cannot be answered now: {trouble}")
-    sys.exit(_TRY_AGAIN)
+    sys.exit(TRY_AGAIN)

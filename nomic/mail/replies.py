@@ -40,7 +40,7 @@ def is_address(text: str) -> bool:
     return bool(_ADDRESS.fullmatch(text))
 
 
-def written(reply: Reply, to_mail: Mail, mailbox: Mailbox, now: datetime) -> bytes:
+def written(reply: Reply, to_mail: Mail | None, mailbox: Mailbox, now: datetime) -> bytes:
     """A whole message, ready for `sendmail -t`. With no address of its own it leaves From to the mail system."""
     message = EmailMessage(_POLICY)
     if mailbox.own_address:
@@ -51,10 +51,10 @@ def written(reply: Reply, to_mail: Mail, mailbox: Mailbox, now: datetime) -> byt
     message["Subject"] = f"Auto: {reply.subject}"
     message["Date"] = format_datetime(now)
     message["Message-ID"] = make_msgid(LOOP, mailbox.own_address.partition("@")[2] or "referee.invalid")
-    if _ID.fullmatch(to_mail.id):
+    if to_mail and _ID.fullmatch(to_mail.id):
         message["In-Reply-To"] = to_mail.id
         message["References"] = " ".join([*filter(_ID.fullmatch, to_mail.parents), to_mail.id][-_MOST_REFERENCES:])
-    message["Auto-Submitted"] = "auto-replied"
+    message["Auto-Submitted"] = "auto-replied" if to_mail else "auto-generated"
     message["X-Loop"] = LOOP
     message.set_content(reply.body)
     return message.as_bytes()

@@ -50,6 +50,12 @@ def read_mark(value: str) -> tuple[str, Fate]:
     return mark, fates[fates.index(fate)]
 
 
+def read_address(typed: str) -> str:
+    """In lower case and NFC, or empty if it is not one."""
+    address = unicodedata.normalize("NFC", plain_marks(typed)).removeprefix("<").removesuffix(">").lower()
+    return address if len(address) <= 254 and _ADDRESS.fullmatch(address) else ""
+
+
 def _edition(so_far: "GameSoFar", value: str) -> "GameSoFar":
     """A game moves up from this line on. Its own changes are laid over the new edition's rules."""
     edition, state, referee = read_edition(value, so_far.edition), so_far.state, so_far.referee
@@ -129,14 +135,25 @@ def _ruleset(so_far: "GameSoFar", value: str) -> "GameSoFar":
 
 
 def _address(so_far: "GameSoFar", value: str) -> "GameSoFar":
-    name, _, address = unicodedata.normalize("NFC", plain_marks(value)).rpartition(" ")
-    address = address.removeprefix("<").removesuffix(">").lower()
-    if not name or len(address) > 254 or not _ADDRESS.fullmatch(address):
+    name, _, typed = unicodedata.normalize("NFC", plain_marks(value)).rpartition(" ")
+    if not name or not (address := read_address(typed)):
         raise unreadable("This needs a Player and an address.", for_example("address"))
     if len(so_far.addresses) >= limits.ADDRESSES:
         raise unreadable(f"A game may have {limits.ADDRESSES:,} addresses.")
     known = so_far.referee.player_named(so_far.state, name), address
     return so_far if known in so_far.addresses else evolve(so_far, addresses=(*so_far.addresses, known))
+
+
+def _speaker(so_far: "GameSoFar", value: str) -> "GameSoFar":
+    if not read_address(value):
+        raise unreadable("This needs the Speaker's address.", for_example("speaker"))
+    return so_far
+
+
+def _wish(so_far: "GameSoFar", value: str) -> "GameSoFar":
+    """`@quiet` and `@tell` bear only on mail, which reads them for itself."""
+    so_far.referee.player_named(so_far.state, plain_marks(value))
+    return so_far
 
 
 def _message(so_far: "GameSoFar", value: str) -> "GameSoFar":
@@ -159,5 +176,8 @@ CARRY_OUT: dict[str, Callable[["GameSoFar", str], "GameSoFar"]] = {
     "amend": _amend,
     "ruleset": _ruleset,
     "address": _address,
+    "speaker": _speaker,
+    "quiet": _wish,
+    "tell": _wish,
     "message": _message,
 }

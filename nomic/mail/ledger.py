@@ -1,0 +1,54 @@
+"""A private file beside a record, of what its members have been told and of the replies that wait to be sent."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from attrs import Factory, asdict, define, field
+from attrs.validators import deep_iterable, deep_mapping, instance_of
+
+from nomic.storage.files import failed, locked, read_bytes, replace_private_file
+
+_TEXT = instance_of(str)
+_TEXTS = deep_iterable(_TEXT, instance_of(list))
+
+
+@define
+class Ledger:
+    """`told` has the keys of the Notices that need no more sending. It `is_begun` once history has been put there.
+
+    `outbox` gives the time at which each waiting message was written. A Lounge's `settled` is the hash of its record
+    when all its business had been told, and `handled` has the marks of the latest requests that left none in a record.
+    """
+
+    path: Path
+    is_begun: bool = False
+    told: list[str] = field(factory=list, validator=_TEXTS)
+    outbox: dict[str, float] = field(factory=dict, validator=deep_mapping(_TEXT, instance_of(float), instance_of(dict)))
+    settled: str = ""
+    handled: dict[str, str] = field(factory=dict, validator=deep_mapping(_TEXT, _TEXT, instance_of(dict)))
+    warnings: list[str] = Factory(list)
+
+    def save(self) -> None:
+        data = json.dumps(asdict(self, filter=lambda each, _: each.name not in ("path", "warnings"))).encode()
+        if data != read_bytes(self.path):
+            replace_private_file(self.path, data)
+
+
+@contextmanager
+def ledger_of(record: Path) -> Iterator[Ledger]:
+    """Nobody else can tell anyone anything until this ends. Its lock comes before the record's, never after."""
+    try:
+        real = record.resolve(strict=True)
+        path = real.with_name(f".{real.name}.told")
+        if not path.exists():
+            path.touch(0o600)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise failed("open", record, error) from None
+    with locked(path):
+        try:
+            ledger = Ledger(path, **json.loads(read_bytes(path) or b"{}"))
+        except (ValueError, TypeError):
+            ledger = Ledger(path, warnings=[f"{path} was damaged, so some news may be sent a second time."])
+        yield ledger
