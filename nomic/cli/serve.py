@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 import click
 
 from nomic.cli import output
+from nomic.cli.answer import from_option, list_option, sendmail_option
+from nomic.mail.replies import Mailbox
 from nomic.model.verdict import unreadable
 from nomic.storage.files import failed
 
@@ -75,8 +77,11 @@ def _room_for_connections() -> int:
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=8099, show_default=True, type=click.IntRange(0, 65535), help="0 takes a free one.")
 @click.option("--url", callback=_public_url, help="Where Players reach the server, if that is through a proxy.")
-def command(folder: Path, host: str, port: int, url: str) -> None:
-    """Host a folder's games for browsers. The first line printed is the Speaker's link."""
+@sendmail_option
+@list_option
+@from_option
+def command(folder: Path, host: str, port: int, url: str, sendmail: str | None, list_address: str, own_address: str) -> None:
+    """Host a Lounge, or a folder's games, for browsers. The first line printed is the Speaker's link."""
     from waitress.server import create_server
 
     from nomic.web.app import create_app
@@ -114,7 +119,7 @@ def command(folder: Path, host: str, port: int, url: str) -> None:
     root = url or f"http://{_in_url(_EVERYWHERE.get(address, host))}:{port}"
     click.echo(f"{root}/speaker/{server.links.speaker}/")
     output.tell("That is the Speaker's link: keep it to yourself. Ctrl-C stops the server.")
-    background = Background(server)
+    background = Background(server, sendmail, Mailbox(list_address, own_address))
     background.start()
     try:
         waitress.run()

@@ -1,4 +1,4 @@
-"""What the server does unasked: it keeps time, has bots play and vote, and counts proposals as they fall due."""
+"""What the server does unasked: it keeps time, has bots play and vote, counts proposals, and sends mail."""
 
 import logging
 import threading
@@ -7,6 +7,10 @@ from collections.abc import Callable
 from random import Random
 
 from nomic import Refusal
+from nomic.lounge.doors import sweep
+from nomic.lounge.folder import FILE
+from nomic.mail.replies import Mailbox
+from nomic.mail.telling import tell
 from nomic.speaker.admitting import assembly_of
 from nomic.speaker.door import Door
 from nomic.speaker.seats import next_bot_play
@@ -17,6 +21,8 @@ from nomic.web.server import Server
 _ROUND_SECONDS = 0.5
 # A game in which nothing has changed is looked at again after this long, since time alone may bring something due.
 _REST_SECONDS = 5
+# The same, for work that reads every record afresh: sweeping a Lounge, and sending mail.
+_LONG_REST_SECONDS = 60
 # A job that takes longer than this is left to run on, while the next game has its turn.
 _PATIENCE_SECONDS = 0.1
 _log = logging.getLogger(__name__)
@@ -25,8 +31,8 @@ _log = logging.getLogger(__name__)
 class _Duty:
     """One job, done in each game that changes, on a thread of its own. The job says if time alone might bring more."""
 
-    def __init__(self, job: Callable[[str], bool]) -> None:
-        self._job = job
+    def __init__(self, job: Callable[[str], bool], rest: float = _REST_SECONDS) -> None:
+        self._job, self._rest = job, rest
         self._busy: set[str] = set()
         self._resting: dict[str, tuple[object, float]] = {}
 
@@ -46,17 +52,19 @@ class _Duty:
             _log.warning("%r: %s", name, refusal)
         except Exception as error:
             _log.error("%r: a fault in the referee itself: %a", name, error)
-        self._resting[name] = standing, time.monotonic() + _REST_SECONDS if waits else float("inf")
+        self._resting[name] = standing, time.monotonic() + self._rest if waits else float("inf")
         self._busy.discard(name)
 
 
 class Background:
     """No game waits for another, and votes and counts never wait for a bot that is thinking."""
 
-    def __init__(self, server: Server) -> None:
-        self.server = server
+    def __init__(self, server: Server, sendmail: str | None = None, mailbox: Mailbox = Mailbox()) -> None:
+        self.server, self._sendmail, self._mailbox = server, sendmail, mailbox
         self._stopping = threading.Event()
+        self._warned: set[str] = set()
         self._duties = _Duty(self._tend_record), _Duty(self._tend_bots)
+        self._sweeping, self._telling = _Duty(self._sweep, _LONG_REST_SECONDS), _Duty(self.tell, _LONG_REST_SECONDS)
 
     def start(self) -> None:
         threading.Thread(target=self._go_round, name="background", daemon=True).start()
@@ -66,9 +74,36 @@ class Background:
 
     def _go_round(self) -> None:
         while not self._stopping.wait(_ROUND_SECONDS):
-            for name, stamp in self.server.records.stamps().items():
+            stamps = self.server.records.stamps()
+            for name, stamp in stamps.items():
                 for duty in self._duties:
                     duty.look_at(name, (stamp, self.server.links.seats(name)))
+                if self._sendmail and self.server.records.is_game(name):
+                    self._telling.look_at(name, stamp)
+            if self.server.records.is_lounge:
+                self._sweeping.look_at(FILE, stamps.get(FILE))
+                if self._sendmail:
+                    self._telling.look_at(FILE, stamps)
+
+    def _sweep(self, _name: str) -> bool:
+        """Finish whatever a kill, or an edit by hand, has left undone in the Lounge."""
+        self.server.end_links_of_leavers()
+        for warning in sweep(self.server.records.folder, self.server.clock()):
+            if warning not in self._warned:
+                self._warned.add(warning)
+                _log.warning("%s", warning)
+        return True
+
+    def tell(self, name: str) -> bool:
+        """Send the mail that a lone game or the Lounge owes. True if time alone might bring more."""
+        records = self.server.records
+        if not self._sendmail or records.is_in_lounge(name):
+            return False
+        path = records.folder / name if records.is_game(name) else records.folder
+        warnings = tell(path, self._sendmail, self.server.clock(), self._mailbox)
+        for warning in warnings:
+            _log.warning("%r: %s", name, warning)
+        return bool(warnings) or _is_in_play(records.open(name))
 
     def tend(self, name: str) -> bool:
         """Do what is due in one game, with one bot's Play at most. True if time alone might bring more."""

@@ -1,14 +1,17 @@
 """A served Lounge: what its pages show, and what is done from them."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 from flask import request
 
-from nomic import Game, new_game
+from nomic import Game
 from nomic.assembly.differences import said_back
+from nomic.assembly.pause import Pause
 from nomic.assembly.proposals import Proposal
+from nomic.crescent.lounge import LoungeReferee
 from nomic.game.open_proposals import meanings
 from nomic.game.rulebook import installed_variants
 from nomic.lounge.folder import FILE
@@ -58,8 +61,19 @@ def meaning_of_latest(game: Game) -> tuple[str, ...]:
 
 
 def _rules_made(game: Game) -> list[str]:
-    printed = new_game(("A", "B"), game.variants, edition=game.edition, make_up=True).state.rules
+    printed = game.so_far.referee.start().rules
     return [] if printed == game.state.rules else said_back(printed, game.state.rules)
+
+
+def is_paused(game: Game) -> bool:
+    pause: Pause = game.state.get(Pause)
+    return pause.is_on
+
+
+def away_until(game: Game, member: str, now: datetime) -> datetime | None:
+    referee = game.so_far.referee
+    until = referee.away(game.state).get(member) if isinstance(referee, LoungeReferee) else None
+    return until if until and until > now else None
 
 
 def variants_on_offer() -> list[dict[str, Any]]:

@@ -10,10 +10,12 @@ from flask.typing import ResponseReturnValue
 
 from nomic import Refusal
 from nomic.assembly.proposals import VOTES
+from nomic.crescent.results import members_of
 from nomic.lounge.folder import FILE
 from nomic.lounge.overview import overview
 from nomic.lounge.starting import rematch as start_rematch
-from nomic.model.names import fold_space
+from nomic.mail.wishes import wishes_in
+from nomic.model.names import fold_space, name_key
 from nomic.model.verdict import unreadable
 from nomic.records.game_so_far import refused
 from nomic.rule_language.examples import examples
@@ -124,7 +126,7 @@ def new() -> ResponseReturnValue:
 def rematch() -> ResponseReturnValue:
     def start() -> str:
         server, file = the_server(), request.form.get("game", "")
-        game = server.records.open(file).game if server.records.is_game(file) else None
+        game = server.records.open(file).game if server.records.is_in_lounge(file) else None
         if not game or g.member not in game.players:
             raise unreadable("You can only ask for a rematch of a game that you played in.")
         return _table(start_rematch(server.records.folder, file, server.clock()).file)
@@ -184,7 +186,7 @@ def _page(refusal: Refused | None = None, draft: Any = None, preview: tuple[str,
         "member.html.jinja",
         title=hosted.sound().title or server.records.folder.name,
         you=g.member,
-        members=seen.members,
+        members=members_of(hosted.sound().state),
         waiting=waiting,
         running={file: game for file, game in yours.items() if file not in waiting and not game.is_over},
         finished={file: game for file, game in yours.items() if game.is_over},
@@ -199,6 +201,7 @@ def _page(refusal: Refused | None = None, draft: Any = None, preview: tuple[str,
         done=_DONE.get(request.args.get("done", "")),
         refused=refusal,
         typed=request.form,
-        **lounge.whereabouts(hosted.sound(), g.member, server.clock()),
+        away_until=lounge.away_until(hosted.sound(), g.member, server.clock()),
+        is_quiet=name_key(g.member) in wishes_in(hosted.text).quiet,
         **business,
     )

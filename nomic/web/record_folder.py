@@ -1,12 +1,14 @@
 """The records in a folder. They are the only games: each is kept in memory only until its file changes."""
 
+import logging
 import os
 import re
 import stat
 import threading
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
 from itertools import count
@@ -17,8 +19,9 @@ from weakref import WeakValueDictionary
 from attrs import Factory, frozen
 
 from nomic import Game, Refusal, Step, Verdict, replay
-from nomic.game.record_file import changing, create_record, read_record
-from nomic.lounge.folder import FILE, lounge_of
+from nomic.game.record_file import create_record, read_record
+from nomic.lounge.doors import door_to
+from nomic.lounge.folder import FILE, lounge_of, mark_in
 from nomic.model.verdict import unreadable
 from nomic.records.game_so_far import refused
 from nomic.records.house_rule_files import Named, files_named
@@ -28,6 +31,7 @@ from nomic.web.openings import opening_of
 
 _SUFFIX = ".mn"
 _MOST_KEPT = 400
+_log = logging.getLogger(__name__)
 
 # What tells one state of a file from another, without reading it.
 Stamp = tuple[int, int, int]
@@ -74,6 +78,11 @@ class Hosted:
         text = re.sub(r"(?m)^@clock \S+\s*", "", self.text).rstrip()
         return sha256(f"{text}{list(self.house_rules.values())}".encode(errors="replace")).hexdigest()[:16]
 
+    @cached_property
+    def is_marked(self) -> bool:
+        """Whether a Lounge started it."""
+        return mark_in(self.text) is not None
+
     def has_its_rules(self) -> bool:
         """False once a house-rule file has changed."""
         return all(_stamp(path) == stamp for path, stamp in self.house_rules.items())
@@ -91,12 +100,19 @@ class RecordFolder:
     def __init__(self, folder: Path, links: Links) -> None:
         self.folder, self._links = folder.resolve(), links
         self._kept: dict[str, tuple[Stamp | None, Hosted]] = {}
+        self._lounge: tuple[Stamp | None, bool] = None, False
         self._lock = threading.Lock()
         self._reading: WeakValueDictionary[str, threading.RLock] = WeakValueDictionary()
 
     @property
     def is_lounge(self) -> bool:
-        return lounge_of(self.folder) is not None
+        if (stamp := self.stamp(FILE)) != self._lounge[0]:
+            self._lounge = stamp, stamp is not None and lounge_of(self.folder) is not None
+        return self._lounge[1]
+
+    def is_in_lounge(self, name: str) -> bool:
+        """A record that was only copied into a Lounge's folder is a lone game."""
+        return self.is_lounge and self.is_game(name) and self.open(name).is_marked
 
     def is_game(self, name: str) -> bool:
         return self.stamp(name) is not None and not (name.lower() == FILE and self.is_lounge)
@@ -156,23 +172,31 @@ class RecordFolder:
         return hosted
 
     @contextmanager
-    def changing(self, name: str, door_to: Callable[[Hosted], Door]) -> Iterator[tuple[Hosted, Door]]:
+    def changing(self, name: str, now: datetime, door_for: Callable[[Hosted], Door]) -> Iterator[tuple[Hosted, Door]]:
         """The record as it is under its lock, and a Door to it. What that has taken is saved at the end."""
-        with changing(self._path(name)) as record:
+        was: Hosted
+
+        def make_door(text: str, _folder: Path) -> Door:
+            nonlocal was
             with self._one_reader(name):
                 # With no stamp, the next reader compares the text.
-                was = self._keep(None, self._as_of(name, record.text))
-            door = door_to(was)
+                was = self._keep(None, self._as_of(name, text))
+            return door_for(was)
+
+        with ExitStack() as saving:
+            door = saving.enter_context(door_to(self._path(name), now, make_door=make_door))
             yield was, door
-            if (text := door.text()) != was.text:
-                hosted = self._after(was, door, text)
-                with self._one_reader(name):
-                    record.save(text)
-                    self._keep(None, hosted, is_our_change=True)
+            with self._one_reader(name):
+                saving.close()
+                if (text := door.text()) != was.text:
+                    self._keep(None, self._after(was, door, text), is_our_change=True)
+        for warning in door.warnings:
+            _log.warning("%r: %s", name, warning)
 
     def _after(self, was: Hosted, door: Door, text: str) -> Hosted:
         """One more Play needs no replay, however long the game."""
-        if was.fault is None and text.startswith(was.text) and all(each.kind == "play" for each in door.news):
+        has_only_grown = was.fault is None and text.startswith(was.text) and not mark_in(text[len(was.text) :])
+        if has_only_grown and all(each.kind == "play" for each in door.news):
             steps = (*was.steps, *(Step("play", each.verdict) for each in door.news))
             return Hosted(was.name, text, door.game(), None, steps, was.house_rules)
         return Hosted.of(was.name, text, self.folder)

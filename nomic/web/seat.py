@@ -61,7 +61,7 @@ def _by_seat_link(secret: str) -> LinkHolder:
 def _by_member_link(secret: str, name: str) -> LinkHolder:
     """A member has their own seat in each of the Lounge's games, and may watch the rest."""
     server = the_server()
-    if not (member := server.member(secret)) or not server.records.is_game(name):
+    if not (member := server.member(secret)) or not server.records.is_in_lounge(name):
         abort(404)
     game = server.records.open(name).game
     return LinkHolder(name, member if game and member in game.players else None)
@@ -74,7 +74,7 @@ def _hosted() -> Hosted:
 def _assembly() -> Hosted:
     """The record that holds this game's proposals."""
     records = the_server().records
-    return records.open(FILE if records.is_lounge else g.name)
+    return records.open(FILE if records.is_in_lounge(g.name) else g.name)
 
 
 def _sent() -> dict[str, Any]:
@@ -138,7 +138,7 @@ def page() -> str:
 @routes.get("/state")
 def state() -> Answer:
     server, hosted = the_server(), _hosted()
-    lounge = _assembly() if server.records.is_lounge else None
+    lounge = _assembly() if server.records.is_in_lounge(g.name) else None
     version = showing.version(hosted, server.clock()) + (f"-{lounge.version}" if lounge else "")
     if request.args.get("since") == version:
         return {"version": version, "same": True}

@@ -52,7 +52,7 @@ class Server:
 
     def changing(self, name: str) -> AbstractContextManager[tuple[Hosted, Door]]:
         """A record under its lock, and a Door to it. What that takes is saved."""
-        return self.records.changing(name, self.door)
+        return self.records.changing(name, self.clock(), self.door)
 
 
 def the_server() -> Server:

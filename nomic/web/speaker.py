@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 
 import nomic
 from nomic.bots import BOTS
+from nomic.crescent.results import members_of
 from nomic.game.page import replay_page
 from nomic.game.rulebook import installed_variants
 from nomic.lounge.folder import FILE
@@ -242,8 +243,9 @@ def _of_lounge() -> dict[str, Any]:
     members, links = server.members(), server.links.members
     return {
         "fault": None,
-        "members": overview(server.records.folder).members,
+        "members": members_of(hosted.sound().state),
         "member_links": {name: _link("member.page", secret=links[name]) for name in members if name in links},
+        "faults": {file: game.fault for file, game in overview(server.records.folder).games.items() if game.fault},
         "is_paused": lounge.is_paused(hosted.sound()),
         **lounge.business(hosted),
     }

@@ -84,7 +84,7 @@ def test_every_route_is_shut_to_any_other_link(desk):
     form = {"version": desk.version(), "player": "Rushton", "directive": "@join Cryer", "ruling": "legal"}
     rules = [rule for rule in desk.client.application.url_map.iter_rules() if rule.endpoint.startswith("speaker.")]
     before = desk.files()
-    assert len(rules) == 12
+    assert len(rules) == 19
     for rule in rules:
         path = re.sub(r"<any.*>", "record", rule.rule).replace("<name>", desk.name)
         for secret in (seat, watch, "", "é", desk.server.links.speaker[:-1]):
