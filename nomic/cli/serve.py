@@ -119,7 +119,7 @@ def command(folder: Path, host: str, port: int, url: str, sendmail: str | None, 
     root = url or f"http://{_in_url(_EVERYWHERE.get(address, host))}:{port}"
     click.echo(f"{root}/speaker/{server.links.speaker}/")
     output.tell("That is the Speaker's link: keep it to yourself. Ctrl-C stops the server.")
-    background = Background(server, sendmail, Mailbox(list_address, own_address))
+    background = Background(server, sendmail, Mailbox(own_address, list_address))
     background.start()
     try:
         waitress.run()
