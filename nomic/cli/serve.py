@@ -80,7 +80,9 @@ def _room_for_connections() -> int:
 @sendmail_option
 @list_option
 @from_option
-def command(folder: Path, host: str, port: int, url: str, sendmail: str | None, list_address: str, own_address: str) -> None:
+def command(
+    folder: Path, host: str, port: int, url: str, sendmail: str | None, list_address: str, own_address: str
+) -> None:
     """Host a Lounge, or a folder's games, for browsers. The first line printed is the Speaker's link."""
     from waitress.server import create_server
 

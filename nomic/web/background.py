@@ -59,8 +59,8 @@ class _Duty:
 class Background:
     """No game waits for another, and votes and counts never wait for a bot that is thinking."""
 
-    def __init__(self, server: Server, sendmail: str | None = None, mailbox: Mailbox = Mailbox()) -> None:
-        self.server, self._sendmail, self._mailbox = server, sendmail, mailbox
+    def __init__(self, server: Server, sendmail: str | None = None, mailbox: Mailbox | None = None) -> None:
+        self.server, self._sendmail, self._mailbox = server, sendmail, mailbox or Mailbox()
         self._stopping = threading.Event()
         self._warned: set[str] = set()
         self._duties = _Duty(self._tend_record), _Duty(self._tend_bots)

@@ -13,11 +13,13 @@ from nomic.assembly.pause import Pause
 from nomic.assembly.proposals import Proposal
 from nomic.crescent.lounge import LoungeReferee
 from nomic.game.open_proposals import meanings
+from nomic.game.record_file import read_record
 from nomic.game.rulebook import installed_variants
 from nomic.lounge.folder import FILE
 from nomic.lounge.starting import start_game
 from nomic.model.names import fold_space
 from nomic.model.verdict import unreadable
+from nomic.notation.records import Record
 from nomic.speaker.admitting import assembly_of, check_no_secret
 from nomic.speaker.writers import Writer
 from nomic.web.record_folder import Hosted
@@ -74,6 +76,13 @@ def away_until(game: Game, member: str, now: datetime) -> datetime | None:
     referee = game.so_far.referee
     until = referee.away(game.state).get(member) if isinstance(referee, LoungeReferee) else None
     return until if until and until > now else None
+
+
+def began_in(server: Server, file: str, member: str) -> bool:
+    """Whether they were seated at a game's start, though they may have resigned from it since. It needs no replay."""
+    entries = Record(read_record(server.records.folder / file).text).entries()
+    seating = next((entry.value for entry in entries if entry.name == "players"), "")
+    return member in (each.partition("(")[0].strip() for each in seating.split(","))
 
 
 def variants_on_offer() -> list[dict[str, Any]]:

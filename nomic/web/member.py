@@ -127,7 +127,7 @@ def rematch() -> ResponseReturnValue:
     def start() -> str:
         server, file = the_server(), request.form.get("game", "")
         game = server.records.open(file).game if server.records.is_in_lounge(file) else None
-        if not game or g.member not in game.players:
+        if not game or not (g.member in game.players or lounge.began_in(server, file, g.member)):
             raise unreadable("You can only ask for a rematch of a game that you played in.")
         return _table(start_rematch(server.records.folder, file, server.clock()).file)
 
@@ -177,7 +177,10 @@ def _page(refusal: Refused | None = None, draft: Any = None, preview: tuple[str,
     business = lounge.business(hosted)
     games = {file: game for file, game in seen.games.items() if server.records.is_game(file)}
     yours = {file: game for file, game in games.items() if g.member in game.players}
-    waiting = {file: game for file, game in yours.items() if game.to_play == g.member and not game.fault}
+    for file, game in games.items():
+        if game.is_over and file not in yours and lounge.began_in(server, file, g.member):
+            yours[file] = game
+    waiting = {file: game for file, game in yours.items() if game.to_play == g.member and not game.is_over}
     if refusal and refusal.form.startswith("revise"):
         # The proposal may have closed since the page was shown, and its form gone with it.
         forms = [f"revise {each.proposal.number}" for each in business["proposals"] if each.proposal.author == g.member]

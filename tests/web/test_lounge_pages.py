@@ -53,7 +53,9 @@ class Site:
     def concede(self, file):
         """The Player who is to play resigns, by the Speaker's page."""
         hosted = self.server.records.open(file)
-        self.send(f"{self.desk}games/{file}/directive", version=hosted.version, directive=f"@resign {hosted.game.to_play}")
+        self.send(
+            f"{self.desk}games/{file}/directive", version=hosted.version, directive=f"@resign {hosted.game.to_play}"
+        )
 
 
 def words(answer):
@@ -78,7 +80,10 @@ def test_links_of_format_1_keep_working(tmp_path):
     for _ in range(2):
         site = Site(tmp_path)
         assert site.opens(f"/speaker/{old['speaker']}/")
-        for you, secret in {None: game["watch"], **{name: game["seats"][name]["secret"] for name in MEMBERS[:2]}}.items():
+        for you, secret in {
+            None: game["watch"],
+            **{name: game["seats"][name]["secret"] for name in MEMBERS[:2]},
+        }.items():
             assert site.client.get(f"/at/{secret}/state").json["you"] == you
         assert site.server.links.bots("friday.mn") == {"Cryer": "planner"}
         assert json.loads(file.read_text())["format"] == 2
@@ -173,7 +178,10 @@ def test_a_rematch_is_for_those_who_played(club):
     club.concede("first.mn")
     assert "Won by Garden" in club.read(club.link("Rushton"))
     club.send(club.link("Cryer") + "rematch", 422, game="first.mn")
-    assert len({club.send(club.link(name) + "rematch", game="first.mn").location.split("/")[-2] for name in MEMBERS[:2]}) == 1
+    assert (
+        len({club.send(club.link(name) + "rematch", game="first.mn").location.split("/")[-2] for name in MEMBERS[:2]})
+        == 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -190,7 +198,11 @@ def test_a_member_goes_and_comes_back(club, there, offer, back):
 
 def test_resigning_or_revoking_ends_every_way_in(club):
     seats = club.server.links.of_game("first.mn", MEMBERS[:2]).seats
-    urls = [url for name in seats for url in (club.link(name), club.link(name) + "games/first.mn/state", f"/at/{seats[name].secret}/")]
+    urls = [
+        url
+        for name in seats
+        for url in (club.link(name), club.link(name) + "games/first.mn/state", f"/at/{seats[name].secret}/")
+    ]
     assert all(map(club.opens, urls))
     club.send(club.link("Rushton") + "resign", 422)
     club.send(club.link("Rushton") + "resign", 200, sure="on")

@@ -149,7 +149,8 @@ class Tournament(NamedTuple):
                     edition = _read_edition(path, data.get("edition", 1))
                     return Tournament(folder, name, seed, list(players), ids, edition, number)
         raise unreadable(
-            f"{path} is not a Tournament of format {_FORMAT} or {_LATER_FORMAT}.", "It needs a name, seed, players and variants."
+            f"{path} is not a Tournament of format {_FORMAT} or {_LATER_FORMAT}.",
+            "It needs a name, seed, players and variants.",
         )
 
     @property
