@@ -136,6 +136,7 @@ def _games_page(refusal: Refused | None = None) -> str:
             ("Variants, if you want any", "checkbox", [each for each in installed if each not in others]),
             ("Another game instead?", "radio", others),
         ],
+        is_renewed=request.args.get("done") == "renew",
         own_link=_link(".games"),
         bracket=tournaments.bracket(the_server()),
         game_page=lambda name: url_for(".game", name=name),
@@ -164,7 +165,7 @@ def tournament() -> ResponseReturnValue:
         typed = ",".join(request.form.getlist("entrant"))
         check_no_secret(f"{name} {typed}", server.links.secrets())
         entrants = [fold_space(each) for each in typed.split(",") if each.strip()]
-        tournaments.start(server, name, entrants, request.form.getlist("variant"))
+        tournaments.start(server, name, entrants, request.form.getlist("with"))
         return url_for(".games", done="round")
 
     return _at_desk("tournament", start)

@@ -253,7 +253,8 @@ def test_a_tournament_from_its_draw_to_the_next_one(tmp_path, is_lounge):
         start_lounge(tmp_path, MEMBERS)
     site = Site(tmp_path)
     site.send(site.desk + "tournament", 422, entrant=MEMBERS[:3])
-    site.send(site.desk + "tournament", name="Cup", entrant=MEMBERS)
+    site.send(site.desk + "tournament", name="Cup", entrant=MEMBERS, **{"with": ["short-game", "tournament-play"]})
+    assert "short-game" in nomic.load(tmp_path / "R1-1.mn").variants
     site.send(site.desk + "tournament", 422, name="Plate", entrant=MEMBERS)
     site.send(site.desk + "tournament/next", 422)
     site.concede("R1-1.mn")
