@@ -7,7 +7,7 @@ from typing import NoReturn
 import click
 
 from nomic.cli import output
-from nomic.mail.answering import answer
+from nomic.mail.answering import answer, answer_and_send
 from nomic.mail.replies import Mailbox, is_address
 from nomic.mail.sendmail import words_of
 from nomic.model import limits
@@ -55,11 +55,15 @@ from_option = click.option(
 def command(file: Path, sendmail: str | None, list_address: str, own_address: str) -> None:
     """Read one message on standard input, act on it, and write the reply on standard output.
 
-    It sends no mail itself, and writes nothing if no reply is due. The exit status is 0 whatever the verdict, and 75
-    if the message should be delivered again later.
+    FILE is a record or a Lounge. With --sendmail it sends the reply instead, and whatever else has not yet been told.
+    The exit status is 0 whatever the verdict, and 75 if the message should be delivered again later.
     """
+    mailbox = Mailbox(own_address, list_address)
     try:
-        reply = answer(file, _delivered(), now(), Mailbox(own_address, list_address))
+        if sendmail:
+            output.tell(*answer_and_send(file, _delivered(), now(), mailbox, sendmail))
+            return
+        reply = answer(file, _delivered(), now(), mailbox)
     except (Refusal, OSError) as trouble:
         _put_off(trouble)
     with output.reporting(failure=TRY_AGAIN):

@@ -7,9 +7,10 @@ import click
 
 from nomic.cli import output
 from nomic.cli.answer import TRY_AGAIN, from_option, list_option, sendmail_option
+from nomic.lounge.doors import door_to, sweep
+from nomic.lounge.folder import lounge_of
 from nomic.mail.replies import Mailbox
 from nomic.mail.telling import tell
-from nomic.speaker.door import door_to
 from nomic.speaker.stamps import now
 from nomic.views.verdicts import verdict_lines
 
@@ -30,6 +31,8 @@ def command(file: Path, sendmail: str | None, list_address: str, own_address: st
             raise door.fault.refusal()
         door.tend()
     output.tell(*door.warnings)
+    if folder := lounge_of(file):
+        output.tell(*(warning for warning in sweep(folder, moment) if warning not in door.warnings))
     unsent = tell(file, sendmail, moment, Mailbox(own_address, list_address)) if sendmail else []
     output.tell(*unsent)
     output.print_lines(line for receipt in door.news for line in verdict_lines(receipt.verdict))

@@ -1,155 +1,63 @@
-"""The referee as a mail robot: one message in, and at most one out."""
+"""The referee as a mail robot: one message in, and at most one reply out."""
 
-from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 
-from nomic.game.game import Game
-from nomic.mail.intake import Intake, writer_of
+from nomic.lounge.folder import lounge_of
+from nomic.mail.acting import reply_from
+from nomic.mail.ledger import Ledger, ledger_of
+from nomic.mail.lounge_desk import Desk
 from nomic.mail.mail import Mail
 from nomic.mail.messages import read_message
-from nomic.mail.questions import answer_to, as_text, questions_in, state_of
 from nomic.mail.replies import Mailbox, Reply, is_address, written
-from nomic.mail.robots import looks_like_a_program
-from nomic.model.names import quoted
-from nomic.model.verdict import Refusal, Verdict
-from nomic.notation.records import directive_entry
-from nomic.records.corrections import Marked
-from nomic.records.game_so_far import refused
-from nomic.speaker.door import Door, door_to
-from nomic.speaker.news import Receipt, what_next
+from nomic.mail.requests import IN_ANY_GAME, requests_in
+from nomic.mail.telling import keep, send_all
 from nomic.storage.files import StorageFailure
-from nomic.views.verdicts import verdict_lines
-
-_MORE = 'For what else the referee can do, send the one word "help".\n'
-_ASK_AGAIN = "This news took the place of the answer to a question. Please ask it again.\n"
-_AGAIN = "The message that brought this news was delivered twice, so it is sent again. Nothing was done twice.\n"
-_IN_PART = "Anything else in that message was not taken.\n"
-_NOT_TAKEN = "This message came before, and nothing from it stands. If you still mean it, send it as a new message.\n"
-_SUBJECTS = {
-    "propose": "a proposal is made",
-    "emergency": "an Emergency Proposal is made",
-    "vote": "a vote is cast",
-    "count": "the votes are counted",
-    "buzz": "a Turn is Buzzed",
-}
 
 
 def answer(path: Path, delivered: bytes, now: datetime, mailbox: Mailbox) -> bytes:
     """The reply to a message, or nothing. Raises `Refusal` if the record cannot be read or written just now."""
-    mail = read_message(delivered, "the message")
-    if mail.is_automatic or not is_address(mail.sender) or mail.sender == mailbox.own_address.lower():
+    if not (mail := _worth_reading(delivered, mailbox)):
         return b""
-    reply = None
-    if mail.relayed_by not in ("", mailbox.list_address.lower()):
-        mail = mail._replace(is_doubted=True)
-    try:
-        with door_to(path, now) as door:
-            reply = _reply(door, mail, mailbox)
-    except Refusal as refusal:
-        if isinstance(refusal, StorageFailure) or not reply:
-            raise
-        # The record would be past a limit, which no later try can mend.
-        reply = Reply([mail.reply_to], "nothing was taken", as_text(verdict_lines(refused(refusal))))
+    with ExitStack() as held:
+        try:
+            ledger = held.enter_context(ledger_of(path))
+        except StorageFailure:
+            # It may be another user's. Without it, the worst is that some news is told twice.
+            ledger = Ledger(Path())
+        reply = _reply(path, mail, now, mailbox, ledger)
+        with suppress(StorageFailure):
+            ledger.save()
     return written(reply, mail, mailbox, now) if reply else b""
 
 
-def _reply(door: Door, mail: Mail, mailbox: Mailbox) -> Reply | None:
-    writer = writer_of(mail, door.position, is_passed_on=False)
-    if not writer.names and (writer.doubt or looks_like_a_program(mail.sender)):
+def answer_and_send(path: Path, delivered: bytes, now: datetime, mailbox: Mailbox, sendmail: str) -> list[str]:
+    """Send the reply, and whatever else is owed, or keep it for the next try. Gives warnings, and raises as above."""
+    if not (mail := _worth_reading(delivered, mailbox)):
+        return []
+    with ledger_of(path) as ledger:
+        reply = _reply(path, mail, now, mailbox, ledger)
+        if reply and not (reply.is_repeat and mail.mark in ledger.replied):
+            keep(ledger, written(reply, mail, mailbox, now), now)
+            ledger.replied.append(mail.mark)
+        send_all(ledger, path, sendmail, now, mailbox)
+    return ledger.warnings
+
+
+def _worth_reading(delivered: bytes, mailbox: Mailbox) -> Mail | None:
+    mail = read_message(delivered, "the message")
+    if mail.is_automatic or not is_address(mail.sender) or mail.sender == mailbox.own_address.lower():
         return None
-    intake = Intake(door, passed_on=False)
-    questions = questions_in(mail, door.position)
-    if marked := door.record.contents.marks.get(mail.mark):
-        return _again(door, mail, marked, mailbox)
-    is_check = any(question.word == "check" for question in questions)
-    found = [] if is_check else intake.found_in(mail)
-    if door.fault is not None and not any(each.motion and each.motion.head == "@buzz" for each in found):
-        # The message must wait until the record stands.
-        raise door.fault.refusal()
-    has_business = any(posting.motion or posting.is_meant or not posting.skipped for posting in found)
-    place = len(door.record.added)
-    door.record.added.append("")
-    # A count is news for everyone, so it waits if the one reply is for the sender alone.
-    if (writer.names and has_business and not writer.doubt) or not (questions or has_business):
-        door.tend()
-    counts = len(door.news)
-    intake.take(mail, found)
-    if len(door.news) > counts:
-        door.tend()
-    faults = _faults(intake)
-    if door.news or intake.refused:
-        # What is refused is remembered too, or a later delivery of it might find it legal.
-        fate = "" if not faults else " in part" if door.news else " refused"
-        door.record.added[place] = f"@message {mail.mark}{fate}\n"
-    if door.news:
-        has_played = any(receipt.kind == "play" for receipt in door.news)
-        is_unanswered = any(question.word != "state" for question in questions) and not has_played
-        return _news(door, door.news, mail, mailbox, [faults, _ASK_AGAIN if is_unanswered else ""])
-    if faults:
-        return _refusal(door, mail, intake)
-    if questions:
-        answers = "\n".join(answer_to(question, door, mail) for question in questions)
-        return Reply([_back_to(mail)], "the referee's answer", answers)
-    return None
+    return mail._replace(is_doubted=mail.relayed_by not in ("", mailbox.list_address.lower()))
 
 
-def _again(door: Door, mail: Mail, marked: Marked, mailbox: Mailbox) -> Reply | None:
-    """A mail system delivers a message again when the reply to it could not be sent. So the reply is made again."""
-    if marked.fate == "refused":
-        intake = Intake(door.trial(), passed_on=False)
-        intake.take(mail, intake.found_in(mail))
-        if intake.door.news or not _faults(intake):
-            return Reply([_back_to(mail)], "nothing was taken", _NOT_TAKEN)
-        return _refusal(door, mail, intake)
-    lines = [other.line for other in door.record.contents.marks.values() if other.line > marked.line]
-    end = min(lines, default=float("inf"))
-    news = [
-        Receipt(step.kind if step.kind == "play" else directive_entry(step.verdict.text).name, step.verdict)
-        for step in door.replayed.steps
-        if marked.line < step.verdict.line < end and step.kind in ("play", "directive")
-    ]
-    return _news(door, news, mail, mailbox, [_IN_PART if marked.fate else "", _AGAIN]) if news else None
-
-
-def _back_to(mail: Mail) -> str:
-    """Word of a forgery goes to the one whose address it bore, wherever it asked for replies to go."""
-    return mail.sender if mail.is_forged or mail.is_doubted or not is_address(mail.reply_to) else mail.reply_to
-
-
-def _faults(intake: Intake) -> str:
-    lines = [line for verdict in intake.refused for line in verdict_lines(verdict, numbered=False)]
-    lines += [[(f"Not taken: {quoted(each.text)}: {each.reason}.", "")] for each in intake.skipped if each.is_meant]
-    return as_text(lines)
-
-
-def _refusal(door: Door, mail: Mail, intake: Intake) -> Reply:
-    said = [_faults(intake), as_text([[(f"Nothing was posted. {what_next(door.position)}".strip(), "")]]), _MORE]
-    has_motion = any(posting.motion for posting in intake.found_in(mail))
-    is_play = any(verdict.number for verdict in intake.refused) or not has_motion
-    return Reply([_back_to(mail)], "your Play was not posted" if is_play else "nothing was taken", "\n".join(said))
-
-
-def _news(door: Door, news: Sequence[Receipt], mail: Mail, mailbox: Mailbox, remarks: Sequence[str]) -> Reply | None:
-    """It goes to every Player, none of whom sees another's address, or to the list."""
-    game = door.game()
-    said = [as_text(verdict_lines(receipt.verdict)) for receipt in news]
-    said += [as_text([[(f"That replaces {quoted(each.replaced)}.", "")]]) for each in news if each.replaced]
-    said += [*remarks, as_text([[(what_next(game), "")]]), state_of(game) if door.fault is None else ""]
-    body, subject = "\n".join(part for part in said if part.strip()), _subject(game, news)
-    if not mailbox.list_address:
-        everyone = [address for known in game.addresses.values() for address in known]
-        return Reply([], subject, body, everyone) if everyone else None
-    # Whoever something was done for hears of it, although they may not be on the list.
-    concerned = [address for receipt in news for address in game.addresses.get(receipt.player, ())]
-    on_list = mail.sender if mail.list_address else ""
-    return Reply([mailbox.list_address], subject, body, [address for address in concerned if address != on_list])
-
-
-def _subject(game: Game, news: Sequence[Receipt]) -> str:
-    if game.is_over:
-        return "the game is over"
-    plays: list[Verdict] = [receipt.verdict for receipt in news if receipt.kind == "play"]
-    parts = [f"Turn {verdict.number} is played" for verdict in plays[-1:]]
-    parts += [said for kind, said in _SUBJECTS.items() if any(receipt.kind == kind for receipt in news)]
-    return "; ".join(parts) or "news of the game"
+def _reply(path: Path, mail: Mail, now: datetime, mailbox: Mailbox, ledger: Ledger) -> Reply | None:
+    if folder := lounge_of(path):
+        reply = Desk(folder, mail, now, mailbox, ledger).reply(given=path.name)
+    else:
+        requests, mail = requests_in(mail, IN_ANY_GAME)
+        reply = reply_from(path, mail, requests, now, mailbox)
+    if reply:
+        ledger.told += [key for key in reply.tells if key not in ledger.told]
+    return reply

@@ -34,11 +34,11 @@ class Skipped(NamedTuple):
     is_meant: bool = False
 
 
-def finder_for(game: Game) -> Finder:
+def finder_for(game: Game, members: Iterable[str] = ()) -> Finder:
     """It reads by the game's own rules, house rules included."""
-    game, names = bare(game), []
+    game, names = bare(game), list(members)
     if not game.is_fragment:
-        names = [*game.players, *game.describe().get("pieces", ()), *game.addresses]
+        names += [*game.players, *game.describe().get("pieces", ()), *game.addresses]
         names += [name for player in game.players for name in proxies(game, player)]
     return Finder(lru_cache(4096)(game.check), game.so_far.referee.continues, names)
 

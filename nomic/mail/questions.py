@@ -48,6 +48,8 @@ To ask something, put one of these on a line of its own. Asking changes nothing.
     rules                 The rules and the Actions
     rule (a number)       What a rule says
     help                  This message
+
+To hear no more reminders, or news of proposals, send "quiet". To hear them again, send "tell me".
 """
 _ONLY_A_CHECK = "\nThis was only a check: nothing was posted.\n"
 _MOST_QUESTIONS = 5
@@ -117,6 +119,10 @@ def as_text(lines: Iterable[Styled]) -> str:
     return "".join(shown("".join(run for run, _ in line)) + "\n" for line in lines)
 
 
+def in_lines(*sentences: str) -> str:
+    return as_text([(sentence, "")] for sentence in sentences if sentence)
+
+
 def _example_rules() -> str:
     from nomic.rule_language.examples import examples
 
@@ -125,6 +131,10 @@ def _example_rules() -> str:
         for each in examples()
     ]
     return "\nA change may be a new rule, in plain words. Here are some to start from.\n\n" + "\n".join(said)
+
+
+def answer_to_help() -> str:
+    return HELP + _example_rules()
 
 
 def state_of(game: Game) -> str:
@@ -137,7 +147,7 @@ def answer_to(question: Question, door: Door, mail: Mail) -> str:
     if question.word == "check" and question.about:
         return _tried(door, mail._replace(own=question.about, older="")) + _ONLY_A_CHECK
     if question.word in ("help", "check"):
-        return HELP + _example_rules()
+        return answer_to_help()
     if question.word == "state":
         return state_of(door.game())
     word = {"moves to": "to", "rules": "rule"}.get(question.word, question.word)

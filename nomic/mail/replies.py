@@ -1,7 +1,8 @@
-"""Write a reply. No user's text goes into a header, but for addresses and Message-IDs of the strictest form."""
+"""Write a reply. No user's text goes into a header, but for addresses, Message-IDs and games' names of strict form."""
 
 import re
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from email.message import EmailMessage
 from email.policy import default
@@ -9,6 +10,7 @@ from email.utils import format_datetime, make_msgid
 from typing import NamedTuple
 
 from nomic.mail.mail import Mail
+from nomic.speaker.news import Receipt
 
 LOOP = "mornington-nomic"
 OWN_ID = re.compile(rf"<[0-9.]+\.{LOOP}@")
@@ -28,12 +30,30 @@ class Mailbox(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """`subject` is in the referee's words alone. No reader learns the `unseen` addresses."""
+    """`subject` is in the referee's words alone. No reader learns the `unseen` addresses.
+
+    `file` is the Lounge's game that it is about. It `tells` the Notices with these keys, and `lounge_news` is the part
+    of its news that is for a whole Lounge. One that `is_repeat` answers a second delivery.
+    """
 
     to: Iterable[str]
     subject: str
     body: str
     unseen: Iterable[str] = ()
+    file: str = ""
+    tells: Sequence[str] = ()
+    is_repeat: bool = False
+    lounge_news: Sequence[Receipt] = ()
+
+
+def subject_tag(file: str) -> str:
+    name = re.sub(r"[^\w.-]", "-", file.removesuffix(".mn"))
+    return f"[{name}]"
+
+
+def game_number(file: str) -> str:
+    """The end of the Message-ID of a game's mail, by which an answer is known whatever its Subject."""
+    return f"{zlib.crc32(file.encode(errors='replace')):010}.{LOOP}"
 
 
 def is_address(text: str) -> bool:
@@ -48,9 +68,10 @@ def written(reply: Reply, to_mail: Mail | None, mailbox: Mailbox, now: datetime)
     message["To"] = ", ".join(dict.fromkeys(filter(is_address, reply.to))) or "undisclosed-recipients:;"
     if unseen := ", ".join(dict.fromkeys(filter(is_address, reply.unseen))):
         message["Bcc"] = unseen
-    message["Subject"] = f"Auto: {reply.subject}"
+    message["Subject"] = f"Auto: {subject_tag(reply.file)} {reply.subject}" if reply.file else f"Auto: {reply.subject}"
     message["Date"] = format_datetime(now)
-    message["Message-ID"] = make_msgid(LOOP, mailbox.own_address.partition("@")[2] or "referee.invalid")
+    ending = game_number(reply.file) if reply.file else LOOP
+    message["Message-ID"] = make_msgid(ending, mailbox.own_address.partition("@")[2] or "referee.invalid")
     if to_mail and _ID.fullmatch(to_mail.id):
         message["In-Reply-To"] = to_mail.id
         message["References"] = " ".join([*filter(_ID.fullmatch, to_mail.parents), to_mail.id][-_MOST_REFERENCES:])

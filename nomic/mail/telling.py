@@ -1,6 +1,7 @@
 """Send whatever has not yet been told, once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import hashlib
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -8,16 +9,20 @@ from typing import NamedTuple
 from nomic.game.game import Game
 from nomic.game.loading import loads
 from nomic.game.record_file import read_record
+from nomic.lounge.digest import digest_of
+from nomic.lounge.folder import FILE, lounge_of
+from nomic.lounge.overview import overview
 from nomic.mail import notices
 from nomic.mail.ledger import Ledger, ledger_of
 from nomic.mail.notices import Notice
-from nomic.mail.questions import as_text, state_of
+from nomic.mail.questions import in_lines, state_of
 from nomic.mail.replies import Mailbox, Reply, written
 from nomic.mail.sendmail import NotSent, hand_over
 from nomic.mail.wishes import wishes_in
 from nomic.model.verdict import Refusal
 from nomic.speaker.news import what_next
 
+_NO_MAILBOX = Mailbox()
 _KEPT_FOR = timedelta(days=30)
 _HOW_TO_STOP = 'To stop these messages, send the one word "quiet".\n'
 
@@ -29,7 +34,7 @@ class _Letter(NamedTuple):
     keys: Sequence[str] = ()
 
 
-def tell(path: Path, sendmail: str, moment: datetime, mailbox: Mailbox = Mailbox()) -> list[str]:
+def tell(path: Path, sendmail: str, moment: datetime, mailbox: Mailbox = _NO_MAILBOX) -> list[str]:
     """For a lone game or a Lounge. It gives warnings, and never raises. Do not call it with a Door open."""
     try:
         with ledger_of(path) as ledger:
@@ -73,37 +78,73 @@ def _game_in(path: Path) -> Game:
     return loads(read_record(path).text, path.absolute().parent)
 
 
-def _owed(ledger: Ledger, path: Path, now: datetime, mailbox: Mailbox) -> Iterator[_Letter]:
-    game = _game_in(path)
-    due = [*notices.of_proposals(game), *notices.of_game(game, now)]
-    if not ledger.is_begun:
-        ledger.told += notices.history(game, now)
+def _owed(ledger: Ledger, path: Path, now: datetime, mailbox: Mailbox) -> list[_Letter]:
+    folder = lounge_of(path)
+    text = read_record(folder / FILE if folder else path).text
+    wishes = wishes_in(text)
+    if folder:
+        addresses, due = digest_of(folder).addresses, _due_in_games(folder, ledger, now)
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        game = None if digest == ledger.settled else overview(folder).game
+    else:
+        game, digest = _game_in(path), ""
+        addresses, due = game.addresses, list(notices.of_game(game, now))
+    if game:
+        business = list(notices.of_proposals(game))
+        if not ledger.is_begun:
+            ledger.told += notices.history(game, now)
         ledger.is_begun = True
+        ledger.settled = digest if {notice.key for notice in business} <= set(ledger.told) else ""
+        due += business
     # A key that is no longer due is forgotten, so that what is undone and done again is told again.
-    told = {notice.key for notice in due}.intersection(ledger.told)
+    keys = {notice.key for notice in due}
+    told = {key for key in ledger.told if key in keys or (not game and key.startswith(notices.OF_PROPOSALS))}
     ledger.told = sorted(told)
-    wishes = wishes_in(game.record())
-    for (player, _), group in _by_reader([notice for notice in due if notice.key not in told]).items():
-        readers = wishes.listening(game.addresses, [player] if player else game.addresses)
-        said = [notice.words() for notice in group]
-        if player:
-            said += [as_text([[(what_next(game), "")]]), state_of(game)]
-        subject = group[0].subject if player or len(group) == 1 else "news of proposals"
-        reply = Reply([], subject, "\n".join([*said, _HOW_TO_STOP]), readers)
-        if player:
-            reply = reply._replace(to=readers, unseen=())
+    letters = []
+    for group in _by_reader([notice for notice in due if notice.key not in told]):
+        first, said = group[0], [notice.words() for notice in group]
+        reply = Reply([], first.subject, "", file=first.file)
+        if first.is_for_speaker:
+            reply = reply._replace(to=[wishes.speaker] if wishes.speaker else [])
+        elif first.player:
+            reply = reply._replace(to=wishes.listening(addresses, [first.player]))
         elif mailbox.list_address:
-            reply = reply._replace(to=[mailbox.list_address], unseen=())
-        keys = [notice.key for notice in group]
-        if reply.to or reply.unseen:
-            yield _Letter(written(reply, None, mailbox, now).decode("latin-1"), keys)
-        elif not player:
-            ledger.told += keys
+            reply = reply._replace(to=[mailbox.list_address])
+        else:
+            members = game.players if game and folder else addresses
+            reply = reply._replace(unseen=wishes.listening(addresses, members))
+        if not reply.to and not reply.unseen:
+            # A Player or a Speaker who gives an address later is still told what waits for them.
+            if not first.player and not first.is_for_speaker:
+                ledger.told += [notice.key for notice in group]
+            continue
+        if first.player:
+            played = _game_in(folder / first.file if folder else path)
+            said = [said[0], in_lines(what_next(played)), state_of(played)]
+        elif len(group) > 1 and not first.is_for_speaker:
+            reply = reply._replace(subject="news of proposals")
+        if not first.is_for_speaker:
+            said.append(_HOW_TO_STOP)
+        message = written(reply._replace(body="\n".join(said)), None, mailbox, now)
+        letters.append(_Letter(message.decode("latin-1"), [notice.key for notice in group]))
+    return letters
 
 
-def _by_reader(owed: Sequence[Notice]) -> Mapping[tuple[str, str], list[Notice]]:
-    """Each group makes one message: there is one for each game's Player, and one for everyone."""
-    groups: dict[tuple[str, str], list[Notice]] = {}
+def _due_in_games(folder: Path, ledger: Ledger, now: datetime) -> list[Notice]:
+    due = [notices.of_applicant(name, address) for address, name in ledger.applicants.items()]
+    for file, summary in overview(folder).games.items():
+        if summary.is_over and not summary.fault:
+            continue
+        if game := notices.buzzed(folder / file):
+            due += notices.of_game(game, now, file)
+        elif not summary.fault:
+            due += notices.of_turn(file, summary.played, summary.to_play, summary.deadline, now)
+    return due
+
+
+def _by_reader(owed: Sequence[Notice]) -> Iterable[list[Notice]]:
+    """Each group makes one message."""
+    groups: dict[tuple[str, str, bool], list[Notice]] = {}
     for notice in owed:
-        groups.setdefault((notice.player, notice.file), []).append(notice)
-    return groups
+        groups.setdefault((notice.player, notice.file, notice.is_for_speaker), []).append(notice)
+    return groups.values()
