@@ -1,5 +1,6 @@
 """One address for a whole Lounge: pass each message to the right record, or do what it asks."""
 
+import re
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +23,7 @@ from nomic.mail.requests import HELP, Request, requests_in
 from nomic.mail.robots import looks_like_a_program
 from nomic.mail.routing import name_of
 from nomic.mail.wishes import wishes_in
-from nomic.model.names import listed, name_key, quoted
+from nomic.model.names import fold_space, listed, name_key, quoted
 from nomic.model.verdict import Refusal, unreadable
 from nomic.speaker.news import what_next
 from nomic.speaker.writers import SPEAKER, Barred
@@ -31,9 +32,6 @@ from nomic.views.plain import plain_document
 
 _ERRANDS = ("new", "rematch", "join", "admit", "decline")
 _MOST_APPLICANTS = 50
-_WHICH_RESIGNATION = (
-    'Write "resign from (the name of a game)", or "resign from the Lounge" to leave it and all its games.'
-)
 
 
 class Desk:
@@ -78,8 +76,6 @@ class Desk:
 
     def _business(self, named: list[str]) -> Reply | None:
         requests = [each for each in self.requests if each.word not in (*_ERRANDS, "game", "lounge", "resign")]
-        if resignation := next((each for each in self.requests if each.word == "resign"), None):
-            requests.append(resignation._replace(of=""))
         blank = loads("@players Rushton, Garden\n")
         found = list(finder_for(blank, self.addresses).postings(self.mail.own or ""))
         questions = {question.word for question in questions_in(self.mail, blank)}
@@ -87,8 +83,11 @@ class Desk:
         words = {each.word for each in self.requests}
         has_play = any(not each.motion and (each.is_meant or not each.skipped) for each in found)
         is_for_game = has_play or "ruling" in words or any(motion.head == "@buzz" for motion in motions)
-        if resignation and (file := self._resigned_from(resignation, named, is_for_game)):
-            return self._at(file, requests)
+        heads = {motion.head for motion in motions}
+        if "@resign" in heads and "check" not in questions:
+            return self._at(self._resigned_from(named, is_for_game), requests)
+        if is_for_game and heads & {"@active", "@inactive"}:
+            raise _Declined("Going Active or Inactive is for the whole Lounge.", "Send it in a message of its own.")
         if is_for_game or (not motions and not requests and questions & {"moves", "moves to", "actions", "check"}):
             return self._at(self._game_meant(named, is_ruling="ruling" in words), requests)
         if motions or requests:
@@ -145,20 +144,24 @@ class Desk:
             raise _Declined(if_none)
         if len(files) > 1:
             names = listed([name_of(file) for file in files[:20]])
-            hint = (
-                f'Send it again with the name of one as its Subject, or with a line such as "game {name_of(files[0])}".'
-            )
+            hint = f'Send it again with its game as the Subject, or with a line such as "game {name_of(files[0])}".'
             raise _Declined(f"This could be for any of these games: {names}.", hint, "which one is this for?")
         return files[0]
 
-    def _resigned_from(self, request: Request, named: list[str], is_for_game: bool) -> str:
-        """The game, or nothing for the Lounge. It cannot be taken back, so it is never guessed."""
-        what = request.of.lower().removeprefix("the ").removeprefix("this ")
-        if what == "lounge" and not is_for_game:
-            return ""
-        files = named if what == "game" else self._called(what.removeprefix("game "))
+    def _resigned_from(self, named: list[str], is_for_game: bool) -> str:
+        """The record to resign in. A member cannot take it back, so it is never guessed."""
+        lines = fold_space(self.mail.own or "").lower()
+        what = next((each.of.lower() for each in self.requests if each.word == "resign"), "")
+        what = what.removeprefix("the ").removeprefix("this ")
+        if what == "lounge" or (not what and re.search(r"resign from th(?:e|is) lounge", lines)):
+            files = [FILE]
+        elif what == "game" or (not what and re.search(r"resign from th(?:e|is) game", lines)):
+            files = named
+        else:
+            files = self._called(what.removeprefix("game "))
         if len(files) != 1 or (is_for_game and named != files):
-            raise _Declined("It is not clear what you are resigning from.", _WHICH_RESIGNATION, "resign from what?")
+            hint = 'Write "resign from (a game)", or "resign from the Lounge" to leave it and all its games.'
+            raise _Declined("It is not clear what you are resigning from.", hint, "resign from what?")
         return files[0]
 
     # What is asked of the Lounge itself

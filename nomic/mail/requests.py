@@ -15,7 +15,6 @@ your Subject. You can also put any of these on a line of its own.
     lounge                              The members, the standings, the games and the open proposals
     new game (a name) with (members)    Start a game. You may add: using (Variants)
     rematch (a game)                    Play a finished game again
-    inactive, or active                 Stand down from every game and vote, or come back
     resign from (a game)                Leave one game
     resign from the Lounge              Leave the Lounge and all its games
     join as (your name)                 Ask the Speaker to make you a member
@@ -26,9 +25,7 @@ _FORMS = {
     "quiet": r"quiet|@quiet (?P<of>.+)",
     "tell": r"tell(?: me)?|@tell (?P<of>.+)",
     "ruling": r"ruling:? (?P<of>legal|illegal)",
-    "inactive": r"(?:go |I am |I'm )?inactive|@inactive (?P<of>.+)",
-    "active": r"(?:go |I am |I'm )?active|@active (?P<of>.+)",
-    "resign": rf"(?:I )?resign(?: (?:from )?(?P<of>(?:(?:the|this) )?(?:game )?{_NAME}?))?",
+    "resign": rf"(?:I (?:hereby )?)?resign(?: from (?P<of>(?:(?:the|this) )?(?:game )?{_NAME}?))?",
     "game": rf"game:? (?P<of>{_NAME}?)",
     "lounge": r"(?:state (?:of )?)?(?:the )?lounge",
     "new": rf"new game(?: (?!with |using )(?P<of>{_NAME}?))?(?: with (?P<others>.+?))?"
@@ -66,14 +63,15 @@ def requests_in(mail: Mail, words: tuple[str, ...] = tuple(_FORMS)) -> tuple[lis
         in_prose = bool(line.strip()) and (in_prose or bool(_RUNS_ON.match(line.strip())))
         if not in_prose and not in_note and (request := _request(line, words)):
             found.append(request)
-            lines[index] = ""
+            # Whether a resignation is in earnest is judged with the rest of a Player's own business.
+            lines[index] = "I resign" if request.word == "resign" else ""
         if "{" in line or "}" in line:
             in_note = line.rfind("{") > line.rfind("}")
     if found:
         return found, mail._replace(own="\n".join(lines))
     request = None if mail.parents else _request(mail.subject, words)
     # A Subject such as "New game" may only head a Play.
-    is_meant = request and (request.word == "join" or not (mail.own or "").strip())
+    is_meant = request and request.word != "resign" and (request.word == "join" or not (mail.own or "").strip())
     return [request] if request and is_meant else [], mail
 
 
