@@ -1,12 +1,13 @@
 """Write a reply. No user's text goes into a header, but for addresses, Message-IDs and games' names of strict form."""
 
 import re
+import secrets
 import zlib
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from email.message import EmailMessage
 from email.policy import default
-from email.utils import format_datetime, make_msgid
+from email.utils import format_datetime
 from typing import NamedTuple
 
 from nomic.mail.mail import Mail
@@ -71,7 +72,9 @@ def written(reply: Reply, to_mail: Mail | None, mailbox: Mailbox, now: datetime)
     message["Subject"] = f"Auto: {subject_tag(reply.file)} {reply.subject}" if reply.file else f"Auto: {reply.subject}"
     message["Date"] = format_datetime(now)
     ending = game_number(reply.file) if reply.file else LOOP
-    message["Message-ID"] = make_msgid(ending, mailbox.own_address.partition("@")[2] or "referee.invalid")
+    domain = mailbox.own_address.partition("@")[2] or "referee.invalid"
+    # Some programs spoil an In-Reply-To that does not fit on a line, so this is shorter than the usual kind.
+    message["Message-ID"] = f"<{secrets.randbelow(10**17)}.{ending}@{domain}>"
     if to_mail and _ID.fullmatch(to_mail.id):
         message["In-Reply-To"] = to_mail.id
         message["References"] = " ".join([*filter(_ID.fullmatch, to_mail.parents), to_mail.id][-_MOST_REFERENCES:])

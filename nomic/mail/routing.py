@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from nomic.lounge.overview import GameSummary
+from nomic.lounge.summaries import GameSummary
 from nomic.mail.mail import Mail
 from nomic.mail.replies import game_number, subject_tag
 from nomic.storage.files import read_bytes

@@ -105,7 +105,8 @@ def club(tmp_path):
 
 def test_each_thing_is_told_once_and_a_failure_is_kept(lone, post):
     direct(lone, PROPOSAL, "@quiet garden")
-    assert tell(lone, "false", NOW) and tell(lone, "no-such-command", NOW)
+    assert tell(lone, "false", NOW)
+    assert tell(lone, "no-such-command", NOW)
     assert post.told(lone) == {"it is your Turn": {"rushton"}, "Proposal 1 is open for votes": {"rushton", "cryer"}}
     assert post.told(lone) == {}
     direct(lone, "@tell Garden", '@revise Cryer 1 "Cheapest": amend opening-mc.cost = 1 Go', HOME)
