@@ -37,7 +37,7 @@ class Kind(NamedTuple):
     @property
     def is_for_lounge(self) -> bool:
         """Whether it goes on to the Lounge if it is sent to one of a Lounge's games."""
-        return self.room == "assembly" or self.name in ("away", "back")
+        return self.room == "assembly" or self.name in ("away", "back", "quiet", "tell", "speaker")
 
     @property
     def is_bookkeeping(self) -> bool:
