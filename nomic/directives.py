@@ -37,7 +37,7 @@ class Kind(NamedTuple):
     @property
     def is_for_lounge(self) -> bool:
         """Whether it goes on to the Lounge if it is sent to one of a Lounge's games."""
-        return self.room == "assembly" or self.name in ("away", "back")
+        return self.room == "assembly" or self.name in ("away", "back", "quiet", "tell", "speaker")
 
     @property
     def is_bookkeeping(self) -> bool:
@@ -56,6 +56,9 @@ _KINDS = (
     Kind("pending-buzz", "record", "@pending-buzz 12 Garden = the reason", "never"),
     Kind("kept-roll", "record", "@kept-roll 3, 4 for Turn 12", "never"),
     Kind("address", "record", "@address Cryer cryer@example.org", "never", is_private=True),
+    Kind("speaker", "record", "@speaker speaker@example.org", "never", is_private=True),
+    Kind("quiet", "record", "@quiet Cryer", "never", is_players=True),
+    Kind("tell", "record", "@tell Cryer", "never", is_players=True),
     Kind("message", "record", "@message 1a2b3c", "never", is_early=True, is_private=True),
     Kind("ruleset", "record", "@ruleset house.toml", "in play", is_early=True),
     Kind("amend", "record", "@amend opening-mc.cost = 5 Go", "in play", is_early=True, is_change=True),
