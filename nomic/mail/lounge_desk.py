@@ -77,8 +77,12 @@ class Desk:
     def _business(self, named: list[str]) -> Reply | None:
         requests = [each for each in self.requests if each.word not in (*_ERRANDS, "game", "lounge", "resign")]
         blank = loads("@players Rushton, Garden\n")
-        found = list(finder_for(blank, self.addresses).postings(self.mail.own or ""))
-        questions = {question.word for question in questions_in(self.mail, blank)}
+        finder = finder_for(blank, self.addresses)
+        found = list(finder.postings(self.mail.own or ""))
+        asked = questions_in(self.mail, blank)
+        questions = {question.word for question in asked}
+        if checks := [question.about for question in asked if question.word == "check"]:
+            found += finder.postings("\n\n".join(checks))
         motions = [posting.motion for posting in found if posting.motion]
         words = {each.word for each in self.requests}
         has_play = any(not each.motion and (each.is_meant or not each.skipped) for each in found)
@@ -243,7 +247,7 @@ class Desk:
             for address in waiting:
                 del applicants[address]
             said = in_lines(f"The Speaker has not admitted {request.of} to the Lounge.")
-            return Reply([self.mail.sender], "a request to join is declined", said, waiting)
+            return Reply([], "a request to join is declined", said, [self.mail.sender, *waiting])
         if routing.marked_with(self.mail, self.folder, [FILE]):
             return Reply([self.mail.sender], "a member joins", "That was done already.\n", is_repeat=True)
         if len(addresses) != 1 or not is_address(addresses[0]) or request.word == "decline":

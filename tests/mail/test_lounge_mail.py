@@ -245,5 +245,6 @@ def test_only_the_speaker_rules_on_a_buzz(club, post):
 
 def test_questions_and_chat(club):
     assert "THE LOUNGE" in send(club, "cryer", "state").get_content()
+    assert "only a check" in send(club, "rushton", 'check @propose "X": adopt spanging').get_content()
     assert "rematch" in send(club, "stranger", "help").get_content()
     assert send(club, "cryer", "Game on!\n\nWhat a lovely day.") is None
