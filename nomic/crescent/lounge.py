@@ -183,9 +183,9 @@ class LoungeReferee(Crescent):
         yield Section("Standings", rows, ("Member", "Points", "Wins", "Kudos", "Status"))
         yield Section("Paused", [("Every clock is stopped.",)] if self.is_paused(state) else [])
         yield next(showing.sections(state.get(Assembly), people(state)))
-        yield Section("Our Rules", [(line,) for line in self._our_rules(state)])
+        yield Section("Our Rules", [(line,) for line in self.our_rules(state)])
 
-    def _our_rules(self, state: State) -> Iterable[str]:
+    def our_rules(self, state: State) -> Iterable[str]:
         rules = state.rules
         for rule in rules._written.values():
             yield f"{rule.number} {rule.title}: {rules.clauses[rule.number].text}"

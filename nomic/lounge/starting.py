@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,7 +61,7 @@ def start_game(
 ) -> Started:
     """With no `players`, every Active member plays. Any who is not a member, such as a bot, must be among `guests`."""
     with sitting_in(open_lounge(folder), moment or now()) as sitting:
-        return _start(sitting, _file_for(sitting, name), players, variants, directives, title, guests)
+        return _start(sitting, _file_for(sitting, name, title), players, variants, directives, title, guests)
 
 
 def rematch(folder: Path, file: str, moment: datetime | None = None) -> Started:
@@ -103,12 +103,16 @@ def _not_members(sitting: Sitting, game: Game) -> list[str]:
     return [name for name in summary_of(game).players if name not in left]
 
 
-def _file_for(sitting: Sitting, name: str) -> str:
+def _file_for(sitting: Sitting, name: str, title: str) -> str:
+    """With no name, it is made from the title."""
+
     def is_taken(file: str) -> bool:
         return (sitting.folder / file).exists() or file.lower() in map(str.lower, (FILE, *sitting.digest().results))
 
     if not name:
-        return next(file for number in count(1) if not is_taken(file := f"game-{number}.mn"))
+        stem = "-".join(re.findall(r"[^\W_]+", title.lower()))[:40].strip("-")
+        files = chain([f"{stem}.mn"] if stem else [], (f"{stem or 'game'}-{n}.mn" for n in count(2 if stem else 1)))
+        return next(file for file in files if not is_taken(file))
     file = "-".join(name.removesuffix(".mn").split()) + ".mn"
     if not re.fullmatch(r"[^\W_][\w-]{0,59}\.mn", file):
         raise unreadable(f"{quoted(name)} cannot name a game.", "Use up to 60 letters, figures and hyphens.")

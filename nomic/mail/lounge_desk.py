@@ -213,9 +213,12 @@ class Desk:
     def _played(self, request: Request, named: list[str]) -> str:
         files = self._called(request.of) if request.of else named
         own = [file for file, game in self.games.items() if game.is_over and self.names[0] in game.players]
+        said = "A rematch is of a finished game that you played in, and this names none."
+        if own:
+            said += f" Yours are {listed(file.removesuffix('.mn') for file in own)}."
         if request.of or named:
             own = [file for file in own if file in files]
-        return self._only(own, "A rematch is of a finished game that you played in, and this names none.")
+        return self._only(own, said)
 
     def _apply(self, request: Request) -> Reply:
         if self.names:

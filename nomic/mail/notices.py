@@ -1,7 +1,7 @@
 """What people should have heard, worked out from how things stand, and so however they came about."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -58,6 +58,17 @@ def of_game(game: Game, now: datetime, file: str = "") -> Iterator[Notice]:
         yield Notice(f"buzz {game.so_far.played} {file}", "a Buzz awaits your ruling", words, "", file, True)
     elif not game.is_over:
         yield from of_turn(file, game.so_far.played, game.to_play, game.deadline, now)
+    else:
+        yield from of_ending(file, game.so_far.played, game.addresses)
+
+
+def of_ending(file: str, played: int, players: Iterable[str]) -> Iterator[Notice]:
+    for player in players:
+        yield Notice(f"over {played} {player} {file}", "the game is over", lambda: "The game is over.\n", player, file)
+
+
+def ended_lately(path: Path, now: datetime) -> bool:
+    return now.timestamp() - path.stat().st_mtime <= _RECENT.total_seconds()
 
 
 def buzzed(path: Path) -> Game | None:
@@ -123,7 +134,13 @@ def _fate(proposal: Proposal) -> str:
 
 def _result(proposal: Proposal) -> str:
     votes = ", ".join(f"{name} {vote}" for name, vote in proposal.votes.items()) or "none"
-    return in_lines(f'{proposal}, "{proposal.title}", {_fate(proposal)}.', f"Votes: {votes}.")
+    lines = [f'{proposal}, "{proposal.title}", {_fate(proposal)}.', f"Votes: {votes}."]
+    if proposal.status == "passed":
+        lines += [
+            f"{proposal.author} wrote: {proposal.text}",
+            "It holds from the next Turn.",
+        ]
+    return in_lines(*lines)
 
 
 def _invitation(game: Game, proposal: Proposal) -> str:

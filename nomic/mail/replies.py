@@ -74,7 +74,7 @@ def written(reply: Reply, to_mail: Mail | None, mailbox: Mailbox, now: datetime)
     ending = game_number(reply.file) if reply.file else LOOP
     domain = mailbox.own_address.partition("@")[2] or "referee.invalid"
     # Some programs spoil an In-Reply-To that does not fit on a line, so this is shorter than the usual kind.
-    message["Message-ID"] = f"<{secrets.randbelow(10**17)}.{ending}@{domain}>"
+    message["Message-ID"] = f"<{secrets.randbits(56)}.{ending}@{domain}>"
     if to_mail and _ID.fullmatch(to_mail.id):
         message["In-Reply-To"] = to_mail.id
         message["References"] = " ".join([*filter(_ID.fullmatch, to_mail.parents), to_mail.id][-_MOST_REFERENCES:])

@@ -89,6 +89,8 @@ def _owed(ledger: Ledger, path: Path, now: datetime, mailbox: Mailbox) -> list[_
     else:
         game, digest = _game_in(path), ""
         addresses, due = game.addresses, list(notices.of_game(game, now))
+        if game.is_over and not notices.ended_lately(path, now):
+            due = [notice for notice in due if notice.is_for_speaker]
     if game:
         business = list(notices.of_proposals(game))
         if not ledger.is_begun:
@@ -134,8 +136,10 @@ def _due_in_games(folder: Path, ledger: Ledger, now: datetime) -> list[Notice]:
     due = [notices.of_applicant(name, address) for address, name in ledger.applicants.items()]
     for file, summary in overview(folder).games.items():
         if summary.is_over and not summary.fault:
+            if notices.ended_lately(folder / file, now):
+                due += notices.of_ending(file, summary.played, summary.players)
             continue
-        if game := notices.buzzed(folder / file):
+        if summary.mark and (game := notices.buzzed(folder / file)):
             due += notices.of_game(game, now, file)
         elif not summary.fault:
             due += notices.of_turn(file, summary.played, summary.to_play, summary.deadline, now)

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from flask import request
 
 from nomic import Game
-from nomic.assembly.differences import said_back
 from nomic.assembly.pause import Pause
 from nomic.assembly.proposals import Proposal
 from nomic.crescent.lounge import LoungeReferee
@@ -63,8 +62,8 @@ def meaning_of_latest(game: Game) -> tuple[str, ...]:
 
 
 def _rules_made(game: Game) -> list[str]:
-    printed = game.so_far.referee.start().rules
-    return [] if printed == game.state.rules else said_back(printed, game.state.rules)
+    referee = game.so_far.referee
+    return list(referee.our_rules(game.state)) if isinstance(referee, LoungeReferee) else []
 
 
 def is_paused(game: Game) -> bool:

@@ -1,12 +1,15 @@
 """Rules 0.10.a to 0.10.d."""
 
 import json
+import shutil
 from datetime import timedelta
 
 import pytest
+from support import EXAMPLES
 
 import nomic
 from nomic.lounge.doors import sweep
+from nomic.lounge.overview import overview
 from nomic.lounge.starting import rematch, start_game
 from nomic.model.clock import write_moment
 from nomic.speaker.stamps import now
@@ -203,3 +206,9 @@ def test_an_ordinary_game_may_be_called_lounge(run, tmp_path):
     run("post", "lounge.mn", "Rushton : [Home: Oval] Oval")
     assert "GAME STATE DOCUMENT" in run("state", "lounge.mn").out
     assert nomic.load(tmp_path / "lounge.mn").to_play == "Garden"
+
+
+def test_the_example_season_stands(tmp_path):
+    shutil.copytree(EXAMPLES / "season", tmp_path / "season")
+    assert sweep(tmp_path / "season") == []
+    assert sum(member.wins for member in overview(tmp_path / "season").members.values()) == 2

@@ -7,6 +7,7 @@ import pytest
 from support import TWO, game
 
 import nomic
+from nomic.speaker.stamps import now
 
 FIRST = "Rushton : [Home: Brixton] Brixton [Token Running]"
 SECOND = "Garden : [Home: Epping] Epping"
@@ -134,7 +135,9 @@ def test_what_may_be_a_strangers_play_is_listed(run, stranger):
     ],
     ids=["BOM", "UTF-16", "CR", "CRLF", "blank lines above", "space in a header", "comment in a header"],
 )
-def test_a_mailbox_reads_the_same_however_it_was_saved(run, saved):
+def test_a_mailbox_reads_the_same_however_it_was_saved(run, saved, monkeypatch):
+    moment = now()
+    monkeypatch.setattr("nomic.cli.import_.now", lambda: moment)
     clean = imported(run, mail(13, FIRST), mail(14, SECOND, cte="base64"), mail(15, THIRD))
     Path("list.mbox").write_bytes(saved(Path("list.mbox").read_text(encoding="utf-8")))
     assert run("import", "list.mbox", "--json").json == clean

@@ -248,3 +248,11 @@ def test_questions_and_chat(club):
     assert "only a check" in send(club, "rushton", 'check @propose "X": adopt spanging').get_content()
     assert "rematch" in send(club, "stranger", "help").get_content()
     assert send(club, "cryer", "Game on!\n\nWhat a lovely day.") is None
+
+
+def test_the_end_of_a_game_is_told_however_it_came(club, lone, post):
+    for path, file in ((club, club / "north.mn"), (lone, lone)):
+        post.told(path)
+        direct(file, "@resign Garden", *(["@resign Cryer"] if file == lone else []))
+        assert any(subject.endswith("the game is over") for subject in post.told(path))
+        assert post.told(path) == {}

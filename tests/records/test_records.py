@@ -121,7 +121,9 @@ def test_a_play_gives_a_new_game_and_a_refused_one_changes_nothing():
 
 
 # The table's first game is only a set-up.
-GAMES = sorted(path for path in EXAMPLES.rglob("*.mn") if path.name != "first-table.mn")
+GAMES = sorted(
+    path for path in EXAMPLES.rglob("*.mn") if path.name != "first-table.mn" and path.parent.name != "season"
+)
 
 
 @pytest.mark.parametrize("path", GAMES, ids=lambda path: path.name)

@@ -106,7 +106,7 @@ class Fronts:
 @pytest.fixture
 def fronts(run, tmp_path, monkeypatch):
     fronts = Fronts(run, tmp_path)
-    for clock in ("nomic.speaker.door.now", "nomic.cli.answer.now"):
+    for clock in ("nomic.lounge.doors.now", "nomic.cli.answer.now"):
         monkeypatch.setattr(clock, lambda: fronts.now)
     return fronts
 
