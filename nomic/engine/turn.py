@@ -10,7 +10,8 @@ from nomic.engine.declarations import ActionCode
 from nomic.engine.routes import Route
 from nomic.engine.table import Table
 from nomic.engine.terrain import Blocked, SpecialMove, Terrain, Transfer
-from nomic.model.board import Place, Station
+from nomic.model.board import Place
+from nomic.model.city import Station
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import listed
 from nomic.model.phrase import Vocabulary

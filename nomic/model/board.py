@@ -6,36 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from nomic.model.city import City, Line
 from nomic.model.names import name_key
-
-
-class Station(NamedTuple):
-    name: str
-    zones: tuple[str, ...]
-    bank: str
-    lat: float
-    lon: float
-    british_rail: bool
-    current: int
-    quadrant: int
-    also: tuple[str, ...]
-
-
-class Track(NamedTuple):
-    """A run of Stations that needs no reversing. `bound` names travel along it and against it."""
-
-    stations: tuple[str, ...]
-    bound: tuple[str, str]
-
-
-class Line(NamedTuple):
-    code: str
-    name: str
-    colour: str
-    tracks: tuple[Track, ...]
-    also: tuple[str, ...] = ()
-    construction: tuple[str, ...] = ()
-    one_way: tuple[str, ...] = ()
 
 
 class Place(NamedTuple):
@@ -72,16 +44,13 @@ class Map:
     """A network. `links` join Termini as if they were adjacent; `walks` may be crossed only on foot.
 
     `stations` maps each name to its `zones`, `quadrant`, `current`, `bank`, `british_rail`, `lat` and `lon`, and
-    `lines` each code to its `name`, `colour` and `tracks`. Methods take a Station by its name and a Line by its code.
+    `lines` each code to its `name`, `colour` and `tracks`. `goal` is the Station that stands for
+    Mornington Crescent, and `river` is the river's name, if there is one. Methods
+    take a Station by its name and a Line by its code.
     """
 
-    def __init__(
-        self,
-        stations: Iterable[Station],
-        lines: Iterable[Line],
-        walks: Iterable[tuple[str, str]] = (),
-        links: Iterable[tuple[str, str]] = (),
-    ) -> None:
+    def __init__(self, city: City, lines: Iterable[Line], links: Iterable[tuple[str, str]] = ()) -> None:
+        self.city, self.goal, self.river = city, city.goal, city.river
         self.lines = {line.code: line for line in lines}
         self.links = tuple(links)
         # At each Station of each Line, every neighbour lies on side 0 or side 1.
@@ -92,8 +61,8 @@ class Map:
         for a, b in self.links:
             self._link(a, b)
             self._link(b, a)
-        self.stations = {station.name: station for station in stations if station.name in self._sides}
-        self.walks = tuple((a, b) for a, b in walks if a in self.stations and b in self.stations)
+        self.stations = {station.name: station for station in city.stations if station.name in self._sides}
+        self.walks = tuple((a, b) for a, b in city.walks if a in self.stations and b in self.stations)
         self._ways: dict[Place, Ways] = {}
         self._distances: dict[str, dict[str, int]] = {}
 
@@ -225,7 +194,12 @@ class Map:
     @cached_property
     def wrong_way(self) -> frozenset[Place]:
         """The steps against a one-way stretch."""
-        return frozenset(Place(a, line.code, b) for line in self.lines.values() for a, b in pairwise(line.one_way))
+        return frozenset(
+            Place(a, line.code, b)
+            for line in self.lines.values()
+            for stretch in line.one_way
+            for a, b in pairwise(stretch)
+        )
 
     @cached_property
     def construction(self) -> frozenset[Place]:
@@ -234,13 +208,13 @@ class Map:
 
     @cached_property
     def river_crossings(self) -> frozenset[Place]:
-        """The steps that cross the Thames."""
+        """The steps that cross the river."""
         return frozenset(
             step
             for line in self.lines.values()
             for track in line.tracks
             for a, b in pairwise(track.stations)
-            if self.stations[a].bank != self.stations[b].bank
+            if self.river and self.stations[a].bank != self.stations[b].bank
             for step in steps_along((a, b), line.code)
         )
 

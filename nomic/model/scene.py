@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from nomic.model.diagram import Diagram
+
 
 class Site(NamedTuple):
     """A Station or a square. On a map `x` and `y` are longitude and latitude; on a grid, column and row from 0."""
@@ -72,6 +74,7 @@ class Scene(NamedTuple):
     columns: tuple[str, ...] = ()
     rows: tuple[str, ...] = ()
     focus: tuple[str, ...] = ()
+    diagram: Diagram | None = None
 
     def at_rest(self, player: str = "") -> "Scene":
         """This position after a refused Play or a directive: nothing has moved, and the Player's Pieces are in focus.
