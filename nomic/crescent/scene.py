@@ -1,5 +1,6 @@
 """The Map as the fixed part of a Scene, and a Turn as its Trails."""
 
+from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -7,7 +8,7 @@ from itertools import pairwise
 from nomic.model.board import Map, Place
 from nomic.model.scene import Scene, Site, Stroke, Trail
 from nomic.model.state import State
-from nomic.model.verdict import Verdict
+from nomic.model.verdict import Shift, Verdict
 
 
 @lru_cache(maxsize=8)
@@ -32,12 +33,43 @@ def network(board: Map) -> Scene:
 
 
 def trails_of(last: Verdict, state: State) -> Iterator[Trail]:
-    """The Move's route, and a leap for each Piece that got anywhere by other means."""
+    """The Move's route, and a push or a leap for each Piece that got anywhere by other means."""
+    board = state.board
     if len(last.route) > 1:
-        yield Trail(last.route, "The last route", last.player)
-    for piece, start, end, how in last.shifts:
-        sites = tuple(site for site in (start, end) if site and site in state.board.stations)
+        yield Trail(last.route, "The last route", last.player, rebounds=tuple(_rebounds(board, last.route)))
+    for shift in last.shifts:
+        piece, how = shift.piece, shift.how
         owner = state.pieces[piece].owner if piece in state.pieces else None
-        label = f"{piece} {how.removesuffix(' to')} here" if end else f"{piece} {how}"
-        if sites:
+        label = f"{piece} {how.removesuffix(' to')} here" if shift.end else f"{piece} {how}"
+        if sites := _rolled(board, shift):
+            yield Trail(sites, "A push: its label says how", owner or "", label=label, pushed=True)
+        elif sites := tuple(site for site in (shift.start, shift.end) if site and site in board.stations):
             yield Trail(sites, "A leap: its label says how", owner or "", label=label)
+
+
+def _rebounds(board: Map, route: tuple[str, ...]) -> Iterator[str]:
+    """Where a route turns back: the way it came, or down the other arm of a fork that no other Line shares."""
+    for before, here, after in zip(route, route[1:], route[2:], strict=False):
+        if here not in board.stations:
+            continue
+        lines = [line for line in board.lines_at(here) if {before, after} & set(board.neighbours(here, line))]
+        forked = len(lines) == 1 and {before, after} <= set(board.neighbours(here, lines[0]))
+        if before == after or (forked and after not in board.ways(Place(here, lines[0], before)).ahead):
+            yield here
+
+
+def _rolled(board: Map, shift: Shift) -> tuple[str, ...]:
+    """The Stations along which a Piece was pushed, by the shortest way that arrives as it did. A leap has none."""
+    start, end, line = shift.start, shift.end, shift.line
+    if not (start and end and line and start in board.stations and board.serves(line, start)):
+        return ()
+    arrival = Place(end, line, shift.came_from)
+    ways: dict[Place, tuple[str, ...]] = {Place(start, line): (start,)}
+    waiting = deque(ways)
+    while waiting and arrival not in ways:
+        place = waiting.popleft()
+        for step in board.ways(place).onward:
+            if step not in ways and step not in board.wrong_way:
+                ways[step] = (*ways[place], step.station)
+                waiting.append(step)
+    return ways.get(arrival, ())

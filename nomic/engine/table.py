@@ -221,7 +221,8 @@ class Table:
         was = self.pieces[piece].place
         start, end = was.station if was else None, place.station if place else None
         if start != end:
-            self._shifts += (Shift(piece, start, end, how),)
+            line, came_from = (place.line, place.came_from) if place and place.came_from else (None, None)
+            self._shifts += (Shift(piece, start, end, how, line, came_from),)
         self._stand(piece, place)
 
     def _stand(self, piece: str, place: Place | None) -> None:

@@ -51,6 +51,7 @@ class Trail(NamedTuple):
     """A way through Sites: the last route, or one that a Player has built. `meaning` explains it in the key.
 
     A Trail with a `label` is a leap, whatever lies between its Sites, and the label stands at the last of them.
+    If it is `pushed`, as in a Shunt, it follows the track instead. `rebounds` has the Sites where it turns back.
     """
 
     sites: tuple[str, ...]
@@ -58,6 +59,8 @@ class Trail(NamedTuple):
     owner: str = ""
     dashed: bool = False
     label: str = ""
+    pushed: bool = False
+    rebounds: tuple[str, ...] = ()
 
 
 class Scene(NamedTuple):

@@ -100,12 +100,17 @@ class Event(NamedTuple):
 
 
 class Shift(NamedTuple):
-    """A Piece went from one Station to another, but along no route. None is off the Map. `how` follows its name."""
+    """A Piece went from one Station to another, but along no route. None is off the Map. `how` follows its name.
+
+    If it rolled there along a Line, `line` is that Line and `came_from` the Station before the last.
+    """
 
     piece: str
     start: str | None
     end: str | None
     how: str
+    line: str | None = None
+    came_from: str | None = None
 
 
 @frozen

@@ -14,6 +14,7 @@ POINTING = 21
 
 _COLOURS = ("#c2410c", "#0b62b8", "#15803d", "#9333ea", "#be185d", "#0f766e", "#854d0e", "#475569")
 _RED = "#d0202a"
+GOAL_BLUE = "#10289c"
 
 
 def _polygon(corners: int, radius: float, turn: float = 0, inner: float = 0) -> str:
@@ -116,17 +117,20 @@ def glyph(kind: str, owner: Owner = NOBODY, headings: Iterable[complex] = ()) ->
             return element("path", d="M-7 10V-10L9-4.5L-7 1", fill="#f59e0b", stroke="#7c2d12", stroke_width=1.8)
         case _:
             ring = element("circle", r=7.8, fill=PAPER, stroke=_RED, stroke_width=4)
-            return ring + element("rect", x=-11, y=-2.4, width=22, height=4.8, fill="#10289c")
+            return ring + element("rect", x=-11, y=-2.4, width=22, height=4.8, fill=GOAL_BLUE)
 
 
-def badge_width(code: str) -> float:
-    return text_width(code, 8, bold=True) + 5
-
-
-def badge(code: str, colour: str) -> str:
-    """A Line's code, in a frame of its colour."""
-    wide = badge_width(code)
-    frame = element(
-        "rect", x=-wide / 2, y=-5.5, width=wide, height=11, rx=3, fill=PAPER, stroke=colour, stroke_width=1.5
+def beacon(point: complex) -> str:
+    """A glow round the goal. Its rim keeps its width at any zoom, so that it stands out on the whole map."""
+    return element(
+        "circle",
+        cx=point.real,
+        cy=point.imag,
+        r=38,
+        fill="#ffd23c",
+        fill_opacity=0.4,
+        stroke=_RED,
+        stroke_width=2.5,
+        vector_effect="non-scaling-stroke",
+        class_="beacon",
     )
-    return frame + text_at(2.9j, code, font_size=8, font_weight="bold", text_anchor="middle", fill=INK)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import zip_longest
 from math import ceil, cos, sin, tau
 from typing import NamedTuple
 
@@ -40,9 +39,6 @@ class Space:
 
     def copy(self) -> "Space":
         return Space(self._width, self._rows.copy())
-
-    def __or__(self, other: "Space") -> "Space":
-        return Space(self._width, [mine | theirs for mine, theirs in zip_longest(self._rows, other._rows, fillvalue=0)])
 
     @staticmethod
     def _cells(box: Box) -> tuple[int, int, int]:

@@ -17,7 +17,7 @@ from nomic.views.templates import source, templates
 
 Path = tuple[int, ...]
 _STYLES = ("theme", "map", "card", "tables", "explain", "page")
-_SCRIPTS = ("map", "tables", "explain", "page")
+_SCRIPTS = ("map-window", "map-sites", "map", "tables", "explain", "page")
 _NAMES = {"start": "Start", "note": "Note", "struck": "Struck"}
 # The directives whose own name would not do as a heading.
 _NOUNS = {"join": "Joining", "resign": "Resignation", "set": "Ruling", "amend": "Amendment", "ruleset": "Amendment"}

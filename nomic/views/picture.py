@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from enum import IntEnum
 from functools import lru_cache, partial
-from itertools import count
+from itertools import count, pairwise
 from math import ceil, sqrt
 from typing import NamedTuple
 
 from nomic.model.scene import Mark, Scene
 from nomic.views import trails
-from nomic.views.glyphs import NOBODY, POINTING, SIDE, Owner, glyph
+from nomic.views.backdrop import backdrop_of
+from nomic.views.glyphs import NOBODY, POINTING, SIDE, Owner, beacon, glyph
 from nomic.views.label_placing import Box, Space, beside
 from nomic.views.markup import (
     FONT,
     INK,
-    PAPER,
     clipped,
     element,
     escaped,
@@ -25,8 +25,8 @@ from nomic.views.markup import (
     text_width,
     unit,
 )
-from nomic.views.network import NAME_SIZE, Name, Network, network_of
-from nomic.views.projection import CELL
+from nomic.views.names import name_board
+from nomic.views.network import CELL, Network, network_of
 
 _LABEL_SIZE = 11
 _LEADING = 12.5
@@ -40,20 +40,12 @@ class Layer(IntEnum):
     UNDER = 0
     NETWORK = 1
     OVER = 2
-    NAMES = 3
-    LEADERS = 4
-    MARKS = 5
-    LABELS = 6
+    LEADERS = 3
+    MARKS = 4
+    LABELS = 5
 
 
 _LOOKS: dict[Layer, dict[str, str | float]] = {
-    Layer.NAMES: {
-        "font_size": NAME_SIZE,
-        "fill": "#3d4654",
-        "stroke": PAPER,
-        "stroke_width": 2.4,
-        "paint_order": "stroke",
-    },
     Layer.LEADERS: {"stroke": INK, "stroke_width": 1.2},
     Layer.LABELS: {"font_size": _LABEL_SIZE, "fill": INK},
 }
@@ -78,13 +70,13 @@ def layered(parts: list[Part]) -> str:
 
 
 def _headings(network: Network, mark: Mark) -> list[complex]:
-    return [unit(trails.step_between(network, mark.site, other)) for other in dict.fromkeys(mark.towards)]
+    return [trails.setting_off(network, mark.site, other) for other in dict.fromkeys(mark.towards)]
 
 
 def _sign(network: Network, mark: Mark, owner: Owner, at: complex, scale: float = 1) -> Part:
     title = element("title", escaped(f"{mark.site}: {mark.label or mark.meaning or mark.kind}"))
     sign = glyph(mark.kind, owner._replace(initials=owner.initials + mark.tag), _headings(network, mark))
-    return Layer.MARKS, moved(at, title + sign, scale, class_=mark.kind)
+    return Layer.MARKS, moved(at, title + sign, scale, class_=mark.kind, data_site=network.numbers[mark.site])
 
 
 def _outline(network: Network, mark: Mark, at: complex) -> Box:
@@ -103,7 +95,7 @@ def _standing(network: Network, mark: Mark, owner: Owner) -> _Placed:
 @lru_cache(maxsize=2048)
 def _shade(network: Network, site: str, owner: Owner) -> Part:
     """It goes over the Site's dot, and is the larger."""
-    scale = 1.5 if network.columns else (network.radii[site] + 2.6) / 8
+    scale = 1.5 if network.columns else (network.radius(site) + 2.6) / 8
     return Layer.OVER, moved(network.points[site], glyph("shade", owner), scale, class_="shade")
 
 
@@ -115,31 +107,35 @@ class Picture:
 
     def __init__(self, scene: Scene, owners: Mapping[str, Owner], before: "Picture | None" = None) -> None:
         self.network = network = network_of(scene)
-        self.parts = [(Layer.NETWORK, network.markup)]
+        self._backdrop = backdrop = backdrop_of(network)
+        self.parts = [(Layer.NETWORK, backdrop.markup)]
         self.boxes: dict[str, list[Box]] = defaultdict(list)
         self._owners = owners
-        self._taken = network.solid.copy() if network.columns else Space(network.width)
-        self._busy = network.solid.copy()
+        self._taken = backdrop.solid.copy() if network.columns else Space(network.width)
+        self._busy = backdrop.solid.copy()
         self._trodden = {} if network.columns else {site: None for trail in scene.trails for site in trail.sites[::-1]}
         self._placed: dict[Hashable, _Placed] = {}
         standing = sorted((m for m in scene.marks if m.kind != "shade"), key=lambda m: _PRECEDENCE.index(m.kind))
-        self._ousted: dict[str, Name | None] = {}
         self._earlier: dict[Hashable, _Placed] = {}
-        self._earlier_names: dict[str, Name | None] = {}
         if before and before.network is network and len(standing) > _CROWD:
-            self._earlier, self._earlier_names = before._placed, before._ousted
+            self._earlier = before._placed
         marked: dict[str, list[Mark]] = {site: [] for site in self._trodden}
         for mark in standing:
             marked.setdefault(mark.site, []).append(mark)
+        for mark in standing:
+            if mark.kind == "goal" and not network.columns:
+                self._show_goal(mark.site)
         self._draw_trails(scene)
         self.parts += [_shade(network, m.site, self._owner(m.owner)) for m in scene.marks if m.kind == "shade"]
         self._lay_out(scene, marked)
-        self._name_the_rest(marked)
         self.width = network.width
         self.height = max([network.height, *(box.bottom + 4 for boxes in self.boxes.values() for box in boxes)])
 
     def _owner(self, name: str) -> Owner:
         return self._owners.get(name, NOBODY)
+
+    def _show_goal(self, site: str) -> None:
+        self.parts += [(Layer.UNDER, beacon(self.network.points[site])), (Layer.OVER, name_board(self.network, site))]
 
     def _draw_trails(self, scene: Scene) -> None:
         network = self.network
@@ -151,9 +147,10 @@ class Picture:
             else:
                 under, over = trails.on_map(network, trail, self._owner(trail.owner))
                 self.parts += [(Layer.UNDER, under), (Layer.OVER, over)]
-            for start, end, jump in trails.legs(network, trail):
-                if not jump:
-                    self._busy.take_line(start, end, 12 if network.columns else 6)
+            for leg in trails.legs(network, trail):
+                if not leg.jump:
+                    for start, end in pairwise(leg.corners):
+                        self._busy.take_line(start, end, 12 if network.columns else 16)
 
     def _lay_out(self, scene: Scene, marked: Mapping[str, list[Mark]]) -> None:
         """The Sites on a Trail choose their places first. Then what can stay put does so, and the rest find room."""
@@ -173,7 +170,7 @@ class Picture:
         ]
         for site in {**marked, **told}:
             lines = [(mark.label, self._owner(mark.owner).colour) for mark in marked.get(site, ()) if mark.label]
-            if lines or site in told or not self.network.columns:
+            if lines or site in told:
                 key = site, (*lines, *told.get(site, ()))
                 wanted.append((site, key, partial(self._label, *key)))
         homeless = []
@@ -225,15 +222,15 @@ class Picture:
         at = box.corner - shape.corner
         return _Placed(box, (_sign(self.network, mark, self._owner(mark.owner), at), self._leader(point, at)))
 
-    def _room(self, point: complex, width: float, height: float, off_dots: bool = False) -> Box:
+    def _room(self, point: complex, width: float, height: float) -> Box:
         """The free place that is nearest to a point and hides least. Below the picture there is always one."""
         best: tuple[float, Box] | None = None
         for gap in self._gaps():
             if best and best[0] <= 9 * gap:
                 break
-            for box in beside(point, gap, width, height, 16 if gap < 60 and not off_dots else 32):
-                if self._taken.is_free(box) and (not off_dots or self.network.dots.is_free(box)):
-                    cost = 9.0 * gap + 1.2 * self._busy.covered(box) + 0.25 * self.network.inked.covered(box)
+            for box in beside(point, gap, width, height, 16 if gap < 60 else 32):
+                if self._taken.is_free(box):
+                    cost = 9.0 * gap + 4 * self._busy.covered(box) + 0.4 * self._backdrop.inked.covered(box)
                     cost += 5000 * (box.bottom > self.network.height)
                     best = min(best, (cost, box)) if best else (cost, box)
             if not best and gap > self.network.width + self.network.height:
@@ -251,48 +248,21 @@ class Picture:
         return Layer.LEADERS, element("path", d=path_through((start, end)))
 
     def _label(self, site: str, said: _Lines) -> _Placed:
-        """One label for a Site: its name, and a line for each Mark and leap. A grid's headings name its squares."""
-        named = not self.network.columns
+        """One label for a Site, with a line for each Mark and leap."""
         lines = [(clipped(words, 52), colour) for words, colour in said]
-        if named:
-            lines = [(clipped(site), INK), *lines, *((words, INK) for words in self.network.leads_to(site))]
-        width = max(text_width(words, _LABEL_SIZE, named and not row) for row, (words, _) in enumerate(lines)) + 6
+        width = max(text_width(words, _LABEL_SIZE) for words, _ in lines) + 6
         height = _LEADING * len(lines) + 2
         point = self.network.points[site]
-        box = self._room(point, width + 2, height + 2, off_dots=site in self._trodden and not said)
+        box = self._room(point, width + 2, height + 2)
         leader = self._leader(point, box.nearest(point) + 2 * unit(box.centre - point))
         frame = element("rect", width=width, height=height, rx=3, fill="#fffdf2", stroke=INK, stroke_width=0.8)
         texts = "".join(
             text_at(
                 complex(3, 11 + _LEADING * row),
                 words,
-                font_weight="bold" if named and not row else None,
                 fill=None if colour == INK else colour,
             )
             for row, (words, colour) in enumerate(lines)
         )
-        return _Placed(box, (leader, (Layer.LABELS, moved(box.corner + 1 + 1j, frame + texts))))
-
-    def _name_the_rest(self, marked: Mapping[str, list[Mark]]) -> None:
-        """A name keeps its usual place unless something has taken it, and then looks for another."""
-        space, ousted = self.network.solid | self._taken, []
-        for site, usual in self.network.names.items():
-            if site in marked:
-                continue
-            if self._taken.is_free(usual.box):
-                space.take(usual.box)
-                self.parts.append((Layer.NAMES, usual.markup))
-            else:
-                ousted.append(site)
-        for site in ousted:
-            name = self._ousted[site] = self._name_elsewhere(site, space)
-            if name:
-                self.parts.append((Layer.NAMES, name.markup))
-
-    def _name_elsewhere(self, site: str, space: Space) -> Name | None:
-        earlier = self._earlier_names.get(site)
-        if site not in self._earlier_names or (earlier and not space.is_free(earlier.box)):
-            return self.network.name(site, space)
-        if earlier:
-            space.take(earlier.box)
-        return earlier
+        label = moved(box.corner + 1 + 1j, frame + texts, data_site=self.network.numbers[site])
+        return _Placed(box, (leader, (Layer.LABELS, label)))
