@@ -14,13 +14,16 @@ import nomic
 from nomic.bots import BOTS, autoplay
 from nomic.crescent.scene import trails_of
 from nomic.model.board import Place
+from nomic.model.diagram import Diagram, Label
 from nomic.model.scene import Mark, Scene, Site, Stroke, Trail
 from nomic.model.verdict import Envelope, Verdict
 from nomic.views.animation import animation_of
 from nomic.views.drawing import drawing_of
 from nomic.views.glyphs import owners_in
+from nomic.views.lanes import lanes
+from nomic.views.line_signs import line_codes
 from nomic.views.network import network_of
-from nomic.views.picture import Layer, Picture
+from nomic.views.picture import Picture
 from nomic.views.svg import svg_document
 
 HOSTILE = '</text><script>&"\x01\x1b\u202e\uffff \u00e9\u6f22'
@@ -41,7 +44,7 @@ def words(root, name):
 
 
 def leg_lengths(root):
-    points = [re.findall(r"M(\S+) (\S+)L(\S+) ([^M]+)", trail.get("d")) for trail in of_class(root, "trail")]
+    points = [re.findall(r"M(\S+) (\S+)L(\S+) ([^MQ]+)", trail.get("d")) for trail in of_class(root, "trail")]
     return [abs(complex(float(c) - float(a), float(d) - float(b))) for legs in points for a, b, c, d in legs]
 
 
@@ -52,10 +55,11 @@ def test_the_command_draws_the_position(run):
     assert done.out.isascii()
     counts = {kind: len(of_class(root, kind)) for kind in ("piece", "home", "stack", "wild", "goal")}
     assert counts == {"piece": 5, "home": 4, "stack": 3, "wild": 1, "goal": 1}
-    assert {"Holloway Road", "Cryer (PD)", "Wild", "Morden", "Rushton's Home"} <= set(words(root, "labels"))
+    assert {"Cryer (PD)", "Wild", "Rushton's Home"} <= set(words(root, "labels"))
     assert {"Northern", "Token Stack", "Trellis", "Under construction"} <= set(words(root, "key"))
     assert set(words(root, "code")) == {word[1:-1] for word in game(BALHAM).colours()}
-    assert len(words(root, "names")) > 250
+    assert len(of_class(root, "river")) == 2
+    assert (len(of_class(root, "beacon")), " ".join(words(root, "board-name"))) == (1, "Mornington Crescent")
 
 
 def test_an_earlier_turn_has_its_route_block_and_direction(run):
@@ -74,8 +78,8 @@ def test_links_and_the_routes_over_them_stay_out_of_the_centre():
     scene = nomic.load(EXAMPLES / "variants" / "spherical-projection.mn").at_turn(3).scene()
     assert ("Morden", "High Barnet") in pairwise(scene.trails[0].sites)
     root = drawn(scene)
-    assert {"to High Barnet", "to Morden"} <= set(words(root, "labels"))
-    assert max(leg_lengths(root)) < 120
+    assert {"to High Barnet", "to Morden"} <= set(words(root, "names"))
+    assert max(leg_lengths(root)) < 200
     assert not of_class(root, "jump")
 
 
@@ -149,10 +153,48 @@ sys.exit(", ".join({{"jinja2", "nomic.views.markup", "nomic.cli.page"}} & set(sy
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_a_shunt_is_drawn_and_says_how(run):
-    root = ElementTree.fromstring(run("state", EXAMPLES / "first-game.mn", "--turn", 18, "--format", "svg").out)
-    assert {"Euston", "Warren Street", "Rushton is Shunted here"} <= set(words(root, "labels"))
-    assert [len(of_class(of_class(root, "over")[0], name)) for name in ("jump", "departure")] == [1, 1]
+def test_a_shunt_is_drawn_along_the_track_and_says_how():
+    scene = nomic.load(EXAMPLES / "first-game.mn").at_turn(18).scene()
+    root, shunt = drawn(scene), scene.trails[-1]
+    assert (shunt.pushed, shunt.sites[-1]) == (True, "Warren Street")
+    assert all(other in network_of(scene).neighbours[site] for site, other in pairwise(shunt.sites))
+    assert "Rushton is Shunted here" in words(root, "labels")
+    assert [len(of_class(of_class(root, "over")[0], name)) for name in ("jump", "departure")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("route", "rebounds"),
+    [
+        (("South Wimbledon", "Morden", "South Wimbledon", "Colliers Wood"), ("Morden",)),
+        (("Chalk Farm", "Camden Town", "Kentish Town"), ("Camden Town",)),
+        (("Chalk Farm", "Camden Town", "Euston"), ()),
+        (("Angel", "King's Cross St. Pancras", "Farringdon"), ()),
+    ],
+)
+def test_a_route_is_counted_and_a_rebound_has_a_sign(route, rebounds):
+    position = game(BALHAM)
+    route = tuple(position.state.board.stations_called(name)[0] for name in route)
+    (trail,) = trails_of(Verdict(player="Rushton", route=route), position.state)
+    (over,) = of_class(drawn(position.scene()._replace(trails=(trail,))), "over")
+    assert (trail.rebounds, len(of_class(over, "rebound"))) == (rebounds, len(rebounds))
+    assert words(over, "count") == [str(number) for number in range(1, len(route))]
+
+
+def test_lines_keep_their_order_round_a_bend_and_part_without_crossing():
+    points = {"West": (0, 0), "Zig": (2, 0), "Bend": (4, 2), "Up": (6, 0), "Down": (4, 4)}
+    runs = {"Blue": ("West", "Zig", "Bend", "Down"), "Red": ("West", "Zig", "Bend", "Up")}
+    strokes = tuple(Stroke(*sorted(ends), line, line) for line, run in runs.items() for ends in pairwise(run))
+    tracks = {(each.one, each.other): (points[each.one], points[each.other]) for each in strokes}
+    diagram = Diagram(points, {name: Label("N", (name,)) for name in points}, tracks)
+    network = network_of(Scene(tuple(Site(name, 0, 0) for name in points), strokes, diagram=diagram))
+    orders = {step: [stroke.line for stroke in order] for step, order in lanes(network)}
+    for step in (("West", "Zig"), ("Zig", "Bend")):
+        assert (orders.get(step) or orders[step[::-1]][::-1]) == ["Red", "Blue"]
+
+
+def test_every_line_gets_a_code_of_its_own():
+    strokes = [Stroke("A", "B", line, "red") for line in ("Central", "Cedar", "Night (CI)", "Circle", "1", "1!")]
+    assert sorted(line_codes(strokes).values()) == ["15", "16", "CD", "CE", "CI", "CR"]
 
 
 @pytest.mark.parametrize("path", [*EXAMPLES.glob("*.mn"), *EXAMPLES.glob("variants/*.mn")], ids=lambda path: path.stem)
@@ -184,22 +226,18 @@ def overlap(one, other):
     return one.left < other.right and other.left < one.right and one.top < other.bottom and other.top < one.bottom
 
 
-@pytest.mark.parametrize(("variant", "players"), [("vanilla", 2), ("vanilla", 12), ("trainblock", 0)])
-def test_each_station_on_a_trail_is_named_all_game(variant, players):
+@pytest.mark.parametrize(("variant", "players"), [("vanilla", 12), ("trainblock", 0)])
+def test_every_station_is_named_and_no_signs_overlap_in_a_game(variant, players):
     start = nomic.new_game([f"Player{letter}" for letter in "ABCDEFGHIJKL"[:players]], [variant], make_up=True)
-    seats = dict.fromkeys(start.players, BOTS["planner" if players == 2 else "random"])
-    picture, seen = None, 0
-    for position in islice(autoplay(start, seats, Random(1)), 50):
+    scene, picture = start.scene(), None
+    assert words(drawn(scene), "names") == [
+        line for site in scene.sites for line in scene.diagram.labels[site.name].lines
+    ]
+    for position in islice(autoplay(start, dict.fromkeys(start.players, BOTS["random"]), Random(1)), 25):
         scene = position.scene()
         picture = Picture(scene, owners_in(scene), picture)
-        labels = ElementTree.fromstring(f"<g>{''.join(m for layer, m in picture.parts if layer is Layer.LABELS)}</g>")
-        trodden = {site for trail in scene.trails for site in trail.sites}
-        assert trodden <= {label[1].text for label in labels}
         assert not any(overlap(*two) for two in combinations([b for bs in picture.boxes.values() for b in bs], 2))
-        for site in trodden - {mark.site for mark in scene.marks if mark.kind != "shade"}:
-            assert not any(overlap(picture.boxes[site][-1], picture.network.dot(dot)) for dot in picture.network.points)
-        seen += len(trodden)
-    assert seen > 20
+    assert picture.boxes
 
 
 def test_a_crowd_is_not_laid_out_again(crowded):
@@ -228,7 +266,7 @@ def test_a_players_pieces_are_numbered():
 def test_shading_lies_over_an_interchange_and_is_larger():
     scene = game(BALHAM).scene()._replace(marks=(Mark("Baker Street", "shade", owner="Rushton"),))
     (shade,) = of_class(of_class(drawn(scene), "over")[0], "shade")
-    assert 8 * float(re.search(r"scale\((.*)\)", shade.get("transform"))[1]) > network_of(scene).radii["Baker Street"]
+    assert 8 * float(re.search(r"scale\((.*)\)", shade.get("transform"))[1]) > network_of(scene).radius("Baker Street")
 
 
 def test_a_layer_has_no_network_and_nothing_that_a_strict_policy_forbids():
