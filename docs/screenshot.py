@@ -20,8 +20,8 @@ def main() -> None:
         browser = playwright.chromium.launch(
             executable_path=os.environ.get("NOMIC_BROWSER") or shutil.which("chromium")
         )
-        page = browser.new_page(viewport={"width": 1600, "height": 900}, reduced_motion="reduce")
-        page.goto(f"{html.as_uri()}#turn-18")
+        page = browser.new_page(viewport={"width": 1440, "height": 860}, reduced_motion="reduce")
+        page.goto(f"{html.as_uri()}#turn-17")
         page.screenshot(path=DOCS / "replay.png")
 
 

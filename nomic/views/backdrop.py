@@ -15,8 +15,8 @@ from nomic.views.names import names
 from nomic.views.network import BEND, GAUGE, STEP, Network
 from nomic.views.track import Corners, along, alongside, length, rounded_path
 
-_BADGES_APART = 7 * STEP
-_TICK = 5
+_BADGES_APART = 11 * STEP
+_TICK = 4.5
 
 
 class Backdrop:

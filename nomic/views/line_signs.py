@@ -45,7 +45,7 @@ def _inked(tag: str, colour: str, **attributes: str | float | None) -> str:
 def stroke_path(path: str, colour: str, dashed: bool) -> str:
     dashes, cap = ("7 3", None) if dashed else (None, "round")
     return _inked(
-        "path", colour, d=path, fill="none", stroke_width=GAUGE - 0.6, stroke_dasharray=dashes, stroke_linecap=cap
+        "path", colour, d=path, fill="none", stroke_width=GAUGE - 0.3, stroke_dasharray=dashes, stroke_linecap=cap
     )
 
 
@@ -55,7 +55,7 @@ def ticks(path: str, colour: str) -> str:
 
 def rings(circles: Iterable[tuple[complex, float]]) -> str:
     inside = "".join(element("circle", cx=at.real, cy=at.imag, r=radius) for at, radius in circles)
-    return element("g", inside, fill=PAPER, stroke=INK, stroke_width=2.4, class_="rings")
+    return element("g", inside, fill=PAPER, stroke=INK, stroke_width=2, class_="rings")
 
 
 def river_path(path: str) -> str:

@@ -4,6 +4,7 @@
  * The Sites and track that the markup lists, and which Site a tap means.
  * @param {SVGSVGElement} map
  */
+// biome-ignore lint/correctness/noUnusedVariables: another plain script calls it.
 function mapSites(map) {
   const FINGER = 28;
   const { dataset } = /** @type {SVGElement} */ (map.querySelector("[data-sites]"));

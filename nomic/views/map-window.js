@@ -8,6 +8,7 @@
  * @param {HTMLElement} view
  * @param {() => void} onMove Called after each zoom or scroll.
  */
+// biome-ignore lint/correctness/noUnusedVariables: another plain script calls it.
 function mapWindow(map, view, onMove) {
   const size = map.viewBox.baseVal;
   const isGrid = Boolean(map.querySelector(".columns"));

@@ -3,6 +3,7 @@
  * Gives `show(frameIndex)`, which also carries `swap`, `light`, `fitLit`, `names`, `track` and `onTap`.
  * @param {[number[], MapPoint[]][]} frames For each, the parts to show or hide, and the points where things changed.
  */
+// biome-ignore lint/correctness/noUnusedVariables: another plain script calls it.
 function startMap(frames = []) {
   /** @param {string} id */
   const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));

@@ -13,10 +13,10 @@ from nomic.views.track import Corners
 
 # The side of a grid's square, and one step of a diagram.
 CELL = 40
-STEP = 40
+STEP = 26
 # The room that one Line takes, and how far before a corner the track starts to bend.
-GAUGE = 0.14 * STEP
-BEND = 0.4 * STEP
+GAUGE = 0.16 * STEP
+BEND = 0.6 * STEP
 _HEADINGS = 34
 _MARGIN = complex(60, 50)
 _LEAST_WIDTH = 640
@@ -103,7 +103,7 @@ class Network:
         return GAUGE * max((len(self.lines(site, other)) for other in self.neighbours[site]), default=1)
 
     def radius(self, site: str) -> float:
-        return max(6, self.breadth(site) / 2 + 1) if site in self.majors else GAUGE / 2 + 1
+        return max(5.5, self.breadth(site) / 2 + 1) if site in self.majors else GAUGE / 2 + 1
 
     def dot(self, site: str) -> Box:
         return Box.around(self.points[site], 2 * self.radius(site), 2 * self.radius(site))

@@ -60,7 +60,7 @@ def trail_path(path: str, colour: str, dashed: bool, on_grid: bool) -> str:
         d=path,
         fill="none",
         stroke=colour,
-        stroke_width=3.5 if on_grid else 24,
+        stroke_width=3.5 if on_grid else 20,
         stroke_opacity=None if on_grid else 0.35,
         stroke_linecap=None if dashed else "round",
         stroke_dasharray="6 4" if dashed else None,
