@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from nomic.diagram.cities import diagram_of
 from nomic.model.board import Map, Place
 from nomic.model.scene import Scene, Site, Stroke, Trail
 from nomic.model.state import State
@@ -28,7 +29,7 @@ def network(board: Map) -> Scene:
         for unbuilt in [Place(pair[0], code, pair[1]) in board.construction]
     }
     links = [Stroke(one, other, "Linked Termini", "#7a5cc6", dashed=True, link=True) for one, other in board.links]
-    return Scene(tuple(sites), (*strokes, *links))
+    return Scene(tuple(sites), (*strokes, *links), diagram=diagram_of(board.city))
 
 
 def trails_of(last: Verdict, state: State) -> Iterator[Trail]:
