@@ -47,6 +47,7 @@ class Kind(NamedTuple):
 _KINDS = (
     Kind("edition", "record", "@edition 3", "in play", is_header=True, is_early=True),
     Kind("variants", "record", "@variants (their ids)", "never", is_header=True, is_early=True),
+    Kind("map", "record", "@map paris", "never", is_header=True, is_early=True),
     Kind("game", "record", "@game Game 10", "never", is_early=True),
     Kind("lounge", "record", "@lounge", "never", is_header=True, is_early=True),
     Kind("lounge-game", "record", "@lounge-game first.mn", "never"),

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache, partial
 from importlib import import_module
 from threading import RLock
@@ -12,12 +12,14 @@ from nomic.crescent.referee import Crescent
 from nomic.discovery import installed
 from nomic.engine import hookspecs
 from nomic.engine.answers import REFEREE_ANSWERS
+from nomic.engine.cities import only_in_london
 from nomic.engine.editions import LATEST_EDITION
 from nomic.engine.faults import blamed_on, broken
 from nomic.engine.hooks import Hooks
 from nomic.engine.referee import Referee
 from nomic.engine.rulesets import combine
 from nomic.engine.variant import Plugin
+from nomic.model.city import LONDON, City
 from nomic.model.lounge import Lounge
 from nomic.model.state import State
 from nomic.model.verdict import Refusal
@@ -27,32 +29,50 @@ _building = RLock()
 _METHODS = [name for name in vars(Referee) if not name.startswith("_")]
 
 
-def referee_for(ids: tuple[str, ...], edition: int = LATEST_EDITION, state: object = None) -> Referee[Any]:
-    """A `state` that has enacted rules gets a Referee with the plugin that runs them, as does a Variant with some."""
-    written = state.rules._written.values() if isinstance(state, State) else ()
+def referee_for(
+    ids: tuple[str, ...], edition: int = LATEST_EDITION, state: object = None, city: City | None = None
+) -> Referee[Any]:
+    """A `state` that has enacted rules gets a Referee with the plugin that runs them, as does a Variant with some.
+
+    The Map is that of the state, or else `city`, or else London.
+    """
+    written: Collection[Any] = ()
+    is_lounge = False
+    if isinstance(state, State):
+        written, is_lounge, city = state.rules._written.values(), Lounge in state.slices, state.board.city
+    if city and city.name == LONDON:
+        city = None
     with _building:
         has_rules = bool(written) or any(installed.load(id).text.enactments for id in ids)
-        is_lounge = isinstance(state, State) and Lounge in state.slices
-        return built_referee(ids, edition, has_rules, any(rule.waivers for rule in written), is_lounge)
+        return built_referee(ids, edition, city, has_rules, any(rule.waivers for rule in written), is_lounge)
 
 
 @lru_cache(maxsize=128)
 def built_referee(
-    ids: tuple[str, ...], edition: int, runs_rules: bool, waives: bool = False, is_lounge: bool = False
+    ids: tuple[str, ...],
+    edition: int,
+    city: City | None,
+    runs_rules: bool,
+    waives: bool = False,
+    is_lounge: bool = False,
 ) -> Referee[Any]:
     variants = [installed.load(id) for id in ids]
     for plugin in variants:
         if other := _other_game(plugin, variants, edition):
+            if city:
+                raise only_in_london(plugin.text.heading.name, "has a board of its own", city)
             return other
     runners = [import_module("nomic.rule_language.running").plugin(waives)] if runs_rules else []
     kind: type[Crescent] = import_module("nomic.crescent.lounge").LoungeReferee if is_lounge else Crescent
     try:
-        referee = kind([installed.vanilla(), *variants], edition, partial(with_one_more, ids, edition), runners)
+        referee = kind(
+            [installed.vanilla(), *variants], edition, partial(with_one_more, ids, edition, city), runners, city
+        )
     except (ValueError, KeyError, TypeError) as error:
         if len(ids) > 1:
             for id in ids:
                 if (alone := installed.with_needs([id])) != ids:
-                    referee_for(alone, edition)
+                    referee_for(alone, edition, city=city)
         raise broken(", ".join(ids), error) from error
     if os.environ.get("NOMIC_TRACE"):
         referee.hooks.manager.trace.root.setwriter(sys.stderr.write)
@@ -83,14 +103,16 @@ class _Guarded:
             setattr(self, name, plugin.guard(getattr(referee, name), REFEREE_ANSWERS.get(name)))
 
 
-def with_one_more(ids: tuple[str, ...], edition: int) -> Iterator[tuple[Plugin, Referee[Any]]]:
+def with_one_more(
+    ids: tuple[str, ...], edition: int, city: City | None = None
+) -> Iterator[tuple[Plugin, Referee[Any]]]:
     """Each other installed Variant, with a Referee that has it: together with `ids` if they agree, else alone."""
     for plugin in installed.working():
         if plugin.id in ids:
             continue
         for together in ((*ids, plugin.id), (plugin.id,)):
             try:
-                referee = referee_for(installed.with_needs(together), edition)
+                referee = referee_for(installed.with_needs(together), edition, city=city)
             except Refusal:
                 continue
             yield plugin, referee

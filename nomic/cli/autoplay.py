@@ -2,6 +2,7 @@
 
 import re
 from itertools import cycle, islice
+from pathlib import Path
 from random import Random
 
 import click
@@ -17,6 +18,7 @@ from nomic.model.names import counted, listed
 @click.command("autoplay", epilog="Example: nomic autoplay --players Rushton,Garden --bot planner --bot random")
 @click.argument("more_players", nargs=-1, metavar="")
 @output.variant_option
+@output.map_option
 @click.option("--players", multiple=True, metavar="A,B", help="Their names, or how many. The default is made up.")
 @click.option(
     "--bot",
@@ -32,13 +34,15 @@ from nomic.model.names import counted, listed
 def command(
     more_players: tuple[str, ...],
     variants: tuple[str, ...],
+    map: str,
     players: tuple[str, ...],
     bots: tuple[str, ...],
     seed: int,
     turns: int,
 ) -> None:
     """Have bots play a game, and print its record."""
-    game = nomic.new_game(_names(players + more_players), output.variant_names(variants), make_up=True)
+    names, folder = _names(players + more_players), Path(map).absolute().parent if map else None
+    game = nomic.new_game(names, output.variant_names(variants), folder=folder, make_up=True, map=Path(map).name)
     seats = dict(zip([name for name in game.players if name != "Drone"], cycle(bots or ["planner"]), strict=False))
     with progress_bar("Playing") as report:
         games = autoplay(game, {name: BOTS[bot] for name, bot in seats.items()}, Random(seed))

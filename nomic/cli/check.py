@@ -5,6 +5,7 @@ import click
 import nomic
 from nomic.cli import inputs, output
 from nomic.discovery.installed import variant_ids
+from nomic.game.loading import start_of
 from nomic.views.data import answer_data
 from nomic.views.verdicts import verdict_lines
 
@@ -13,6 +14,7 @@ from nomic.views.verdicts import verdict_lines
 @output.play_argument
 @click.option("--game", "file", metavar="FILE", type=click.Path(), help="A record or GSD to judge the Play against.")
 @output.variant_option
+@output.map_option
 @click.option("--posted", metavar="TIME", help="When the Play was sent. The default is now, where the rules need it.")
 @click.option("--by", metavar="PLAYER", help="Who wrote the Play for its Player.")
 @inputs.turn_option
@@ -21,6 +23,7 @@ def command(
     play: tuple[str, ...],
     file: str | None,
     variants: tuple[str, ...],
+    map: str,
     posted: str | None,
     by: str | None,
     turn: int | None,
@@ -34,7 +37,9 @@ def command(
         raise click.UsageError("--turn needs a game: give --game FILE.")
     given, names, game = inputs.given_play(play), output.variant_names(variants), None
     if file is None:
-        verdict = nomic.check(given.text(None, names), names or None)
+        verdict = nomic.check(given.text(start_of(names, map) if map else None, names), names or None, map=map)
+    elif map:
+        raise click.UsageError("--map is for a Play with no game: a record says which Map it is on.")
     else:
         game = inputs.open_game(file, as_json, turn)
         if not set(variant_ids(names)) <= set(game.variants):

@@ -160,3 +160,13 @@ def summary(result: nomic.Replay) -> str:
     if game.is_fragment:
         return f"A fragment: {turns} well-formed, {refused}. The position was not checked."
     return f"{turns} legal, {refused}. {what_next(game)}".strip()
+
+
+def map_beside(map: str, folder: Path) -> str:
+    """What a record in this folder calls the Map that was given as `--map`."""
+    if map.lower().endswith(".toml") and Path(map).is_file():
+        path = Path(map).resolve()
+        if not path.is_relative_to(folder.resolve()):
+            raise unreadable(f"{map} is not beside or below the record.", f"Copy it into {folder}.")
+        return path.relative_to(folder.resolve()).as_posix()
+    return map

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import nomic
-from nomic.cli import output
+from nomic.cli import inputs, output
 from nomic.lounge.overview import overview
 from nomic.lounge.starting import Started, rematch, start_game, start_lounge
 from nomic.speaker.news import what_next
@@ -45,6 +45,7 @@ def new(folder: Path, members: tuple[str, ...], title: str, directives: tuple[st
 @click.argument("name")
 @click.argument("players", nargs=-1)
 @output.variant_option
+@output.map_option
 @click.option("--title", default="", help="The game's title. The default is its name.")
 @_with
 @output.json_option
@@ -53,12 +54,14 @@ def game(
     name: str,
     players: tuple[str, ...],
     variants: tuple[str, ...],
+    map: str,
     title: str,
     directives: tuple[str, ...],
     as_json: bool,
 ) -> None:
     """Start a game under the rules as they stand. With no Players named, every Active member plays."""
-    _announce(folder, start_game(folder, name, players, output.variant_names(variants), directives, title), as_json)
+    names, map = output.variant_names(variants), inputs.map_beside(map, folder)
+    _announce(folder, start_game(folder, name, players, names, directives, title, map=map), as_json)
 
 
 @command.command("rematch", epilog="Example: nomic lounge rematch club first")

@@ -18,6 +18,7 @@ from nomic.views.data import answer_data
 @click.argument("file", type=click.Path(path_type=Path))
 @click.argument("players", nargs=-1)
 @output.variant_option
+@output.map_option
 @click.option("--title", default="", help="The game's title.")
 @click.option(
     "--with",
@@ -33,6 +34,7 @@ def command(
     file: Path,
     players: tuple[str, ...],
     variants: tuple[str, ...],
+    map: str,
     title: str,
     directives: tuple[str, ...],
     example: bool,
@@ -40,7 +42,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Start a record. It never overwrites one."""
-    if example + bool(source) + bool(players or variants or title or directives) > 1:
+    if example + bool(source) + bool(players or variants or map or title or directives) > 1:
         raise click.UsageError("--example and --from bring their own Players and rules.")
     if source:
         game = nomic.loads(inputs.open_game(source, as_json).record(), file.absolute().parent)
@@ -48,7 +50,9 @@ def command(
         game = nomic.loads(bundled("nomic_examples", "first-game.mn"))
     else:
         names = output.variant_names(variants)
-        game = nomic.new_game(players, names, title=title, directives=directives, folder=file.absolute().parent)
+        folder = file.absolute().parent
+        map = inputs.map_beside(map, folder)
+        game = nomic.new_game(players, names, title=title, directives=directives, folder=folder, map=map)
     if not example:
         game = started(game, file.absolute().parent, now())
     create_record(file, game.record())

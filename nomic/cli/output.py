@@ -29,6 +29,7 @@ INTERRUPTED = 130
 BROKEN_PIPE = 141
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+map_option = click.option("--map", default="", metavar="MAP", help="london, paris, sydney, or a Map's file.")
 variant_option = click.option(
     "--variant",
     "variants",

@@ -15,6 +15,7 @@ from nomic.crescent.scene import network, trails_of
 from nomic.crescent.unlisted_players import unlisted_players
 from nomic.directives import kind_of
 from nomic.engine import hookspecs, phases
+from nomic.engine.cities import for_city, only_in_london
 from nomic.engine.faults import BrokenPlugin, broken
 from nomic.engine.form import check_form
 from nomic.engine.hooks import Hooks
@@ -27,6 +28,7 @@ from nomic.engine.variant import Plugin
 from nomic.model.advice import Prospect
 from nomic.model.board import Map, Place
 from nomic.model.buzz import Buzz
+from nomic.model.city import City
 from nomic.model.clock import GameTime
 from nomic.model.dated import time_of
 from nomic.model.listing import ListedAction
@@ -60,31 +62,42 @@ def _check_wordings(turn: Turn) -> None:
 class Crescent(Referee[State]):
     """`others` gives the Variants that are not in play, to say whose an unreadable Play is.
 
-    `runners` are plugins with no ruleset of their own, which run the rules that a game has enacted.
+    `runners` are plugins with no ruleset of their own, which run the rules that a game has enacted. With no
+    `city` the Map is London's.
     """
 
-    def __init__(self, plugins: Sequence[Plugin], edition: int, others: Others, runners: Sequence[Plugin] = ()) -> None:
-        super().__init__(combine([plugin.text for plugin in plugins], edition))
+    def __init__(
+        self,
+        plugins: Sequence[Plugin],
+        edition: int,
+        others: Others,
+        runners: Sequence[Plugin] = (),
+        city: City | None = None,
+    ) -> None:
+        texts = [plugin.text for plugin in plugins]
+        super().__init__(combine(for_city(texts, city) if city else texts, edition))
         self.plugins, self.others, self.hooks = plugins, others, Hooks([*plugins, *runners])
         self.language = Language([*plugins, *runners], self.hooks, self.rules)
 
         def not_in_play() -> Iterator[tuple[Heading, Reader]]:
             return ((plugin.text.heading, other.reader) for plugin, other in others() if isinstance(other, Crescent))
 
-        start = State(self.rules, self._board(), GameTime.parse(self.rules.value("start.time", str)))
+        start = State(self.rules, self._board(city), GameTime.parse(self.rules.value("start.time", str)))
         self.reader = Reader(self.language, self.hooks, start, not_in_play)
         if any(plugin.text.enactments for plugin in plugins):
             start = with_variants_rules(self.reader.table(start), self.language, plugins)
             self.rules, self.reader = start.rules, Reader(self.language, self.hooks, start, not_in_play)
         self.table, self.turn = self.reader.table, self.reader.turn
 
-    def _board(self) -> Map:
+    def _board(self, city: City | None) -> Map:
         """The Map with every plugin's changes. A link to no Station is the fault of whoever asked for it."""
         changes = self.hooks.each(hookspecs.map_change, self.rules)
         try:
-            return load_map(*changes)
+            return load_map(*changes, city=city)
         except (KeyError, TypeError, ValueError) as error:
             changers = [p for p in self.plugins if Hooks([p]).each(hookspecs.map_change, self.rules)]
+            if city:
+                raise only_in_london(changers[0].text.heading.name, "changes the Map", city) from error
             what = ValueError(f"it links {error}, which is not on the Map") if isinstance(error, KeyError) else error
             culprit = next((plugin for plugin in changers if not plugin.is_bundled), changers[0])
             raise broken(culprit.id, what, culprit.place_of("map_change")) from error
@@ -326,6 +339,7 @@ class Crescent(Referee[State]):
     def describe(self, state: State) -> dict[str, Any]:
         data: dict[str, Any] = {}
         self.hooks.run(hookspecs.describe, self.table(state), data)
+        data["map"], data["goal"] = state.board.city.name, state.board.goal
         data.setdefault("buzz", state.get(Buzz)._asdict() if Buzz in state.slices else None)
         return data
 

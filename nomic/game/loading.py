@@ -13,11 +13,13 @@ from nomic.engine.editions import LATEST_EDITION
 from nomic.game.game import Game
 from nomic.game.record_file import record_at
 from nomic.game.walking import Visit, walk
+from nomic.model.city import LONDON
 from nomic.model.names import fold_space, quoted
 from nomic.model.verdict import Outcome, Refusal, Step, Verdict, unreadable
 from nomic.records.game_so_far import GameSoFar, refused
 from nomic.records.gsd_reading import is_document, run_document
 from nomic.records.house_rule_files import with_hashes
+from nomic.records.map_files import city_named
 from nomic.records.replay import Run, Standings, run_record
 from nomic.records.steps import Asides
 from nomic.referees import referee_for
@@ -91,7 +93,7 @@ def _run(
     progress: Callable[[float], None] | None = None,
 ) -> Run:
     if is_document(text):
-        return run_document(text)
+        return run_document(text, None if folder is None else Path(folder))
     return run_record(text, None if folder is None else Path(folder), keep_going=keep_going, progress=progress)
 
 
@@ -136,10 +138,12 @@ def new_game(
     folder: str | PathLike[str] | None = None,
     make_up: bool = False,
     edition: int = LATEST_EDITION,
+    map: str = "",
 ) -> Game:
     """A game that has not begun. `directives` are further lines for its record, such as `@time Sat 1000`.
 
-    With `make_up`, whatever Players, Teams or bases the rules need and the arguments lack are invented.
+    With `make_up`, whatever Players, Teams or bases the rules need and the arguments lack are invented. `map` is a
+    bundled Map's name, or that of a Map's file in `folder`.
     """
     ids = variant_ids(variants.split(",") if isinstance(variants, str) else variants)
     names = [fold_space(name) for name in ([players] if isinstance(players, str) else players)]
@@ -152,6 +156,8 @@ def new_game(
         lines.append(f"@game {fold_space(title)}")
     if ids:
         lines.append(f"@variants {', '.join(ids)}")
+    if map.strip() and map.lower() != LONDON:
+        lines.append(f"@map {fold_space(map)}")
     lines += [line for line in extra if line not in late] + referee_for(ids).set_up(names) + late
     for name in names:
         if re.search(r"(?:^|\s)#(?![0-9])", name):
@@ -160,10 +166,16 @@ def new_game(
     return evolve(game, text=with_hashes(game.record(), game.so_far.folder))
 
 
-def check(play: str, variants: Iterable[str] | None = None) -> Verdict:
+def start_of(variants: Iterable[str], map: str = "") -> Game:
+    """Rules with no position. `map` is a bundled Map's name, or the path of a Map's file."""
+    city = city_named(Path(map).name, Path(map).absolute().parent) if map else None
+    return Game(GameSoFar.at_start(variant_ids(variants), LATEST_EDITION, city=city), "", (), True)
+
+
+def check(play: str, variants: Iterable[str] | None = None, *, map: str = "") -> Verdict:
     """Judge a Play with no game, by the latest edition. With no `variants`, try Vanilla and then each Variant."""
     try:
-        start = GameSoFar.at_start(variant_ids(variants or ()), LATEST_EDITION)
+        start = start_of(variants or (), map)
     except Refusal as refusal:
         return refused(refusal)
-    return Game(start, "", (), True).attempt(play, assume=variants is None)[1]
+    return start.attempt(play, assume=variants is None)[1]

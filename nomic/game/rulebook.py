@@ -8,11 +8,14 @@ from nomic.crescent.referee import Crescent
 from nomic.discovery import installed
 from nomic.discovery.no_effect import other_packages, without_effect
 from nomic.engine.amending import HOUSE, amendable_keys
+from nomic.engine.cities import LACKING
 from nomic.engine.referee import Referee
 from nomic.game.game import Game
 from nomic.model.rules import Clause, Figure, Ruleset
 from nomic.model.verdict import Envelope, Refusal
 from nomic.referees import referee_for
+
+_OF_A_CLAUSE = ("text", "provenance", "evidence")
 
 
 def rulebook(game: Game | None = None, variants: Iterable[str] = ()) -> dict[str, Any]:
@@ -22,13 +25,36 @@ def rulebook(game: Game | None = None, variants: Iterable[str] = ()) -> dict[str
     rules = referee.rules_in(state)
     figures = _amendable(rules)
     numbers = sorted({clause.number for clause in rules.clauses.values()}, key=_in_order)
-    return {
+    book = {
         "rulesets": [heading.id for heading in rules.headings],
         "rules": [_rule(rules, number, figures, referee.status(state, number)) for number in numbers],
         "actions": referee.action_table(state),
         "keys": [_figure(rules, figure) for figure in figures],
         "warnings": _warnings(referee),
     }
+    return _without_what_the_map_lacks(book, rules) if LACKING in rules.suspended.values() else book
+
+
+def _without_what_the_map_lacks(book: dict[str, Any], rules: Ruleset) -> dict[str, Any]:
+    lacking = {ref for ref, by in rules.suspended.items() if by == LACKING}
+    gone = {id for id, row in rules.actions.items() if row.rule in lacking}
+    gone |= {key.rpartition(".")[0] for key, figure in rules.figures.items() if figure.rule == LACKING}
+
+    def kept(figures: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        in_force = [each for each in figures if rules.figure(each["key"]).rule not in lacking]
+        return [each for each in in_force if each["key"].rpartition(".")[0] not in gone]
+
+    in_force = []
+    for rule in book["rules"]:
+        clauses = [clause for clause in rule["clauses"] if clause["clause"] not in lacking]
+        if rule["rule"] in lacking:
+            clauses = [clause for clause in clauses if not clause["fixed"]]
+            rule |= {"status": "in force", **{key: each[key] for each in clauses[:1] for key in _OF_A_CLAUSE}}
+        if clauses:
+            changers = [each for each in rule["changed_by"] if each != LACKING]
+            in_force.append(rule | {"clauses": clauses, "figures": kept(rule["figures"]), "changed_by": changers})
+    actions = [action for action in book["actions"] if action["id"] not in gone]
+    return book | {"rules": in_force, "actions": actions, "keys": kept(book["keys"])}
 
 
 class CitedRules:

@@ -19,11 +19,13 @@ from nomic.lounge.delivering import catch_up
 from nomic.lounge.folder import FILE, Mark, open_lounge, set_up_of
 from nomic.lounge.sitting import Sitting, sitting_in
 from nomic.lounge.summaries import summary_of
+from nomic.model.city import LONDON
 from nomic.model.clock import write_moment
 from nomic.model.names import did_you_mean, fold_space, listed, name_key, quoted
 from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.records import Record, directive_entry
 from nomic.records.game_so_far import GameSoFar
+from nomic.records.map_files import city_named
 from nomic.speaker.admitting import check_no_secret
 from nomic.speaker.door import Door
 from nomic.speaker.stamps import now
@@ -58,8 +60,11 @@ def start_game(
     title: str = "",
     moment: datetime | None = None,
     guests: Collection[str] = (),
+    map: str = "",
 ) -> Started:
     """With no `players`, every Active member plays. Any who is not a member, such as a bot, must be among `guests`."""
+    if map and map.lower() != LONDON:
+        directives = [f"@map {map}", *directives]
     with sitting_in(open_lounge(folder), moment or now()) as sitting:
         return _start(sitting, _file_for(sitting, name, title), players, variants, directives, title, guests)
 
@@ -160,7 +165,9 @@ def _start(
     lounge, digest, remarks = sitting.door.position, sitting.digest(), sitting.warnings
     referee, ids = lounge.so_far.referee, variant_ids(variants)
     assert isinstance(referee, LoungeReferee)
-    start = GameSoFar.at_start(ids, LATEST_EDITION)
+    directives = list(directives)
+    maps = [entry.value for entry in map(directive_entry, directives) if entry.name == "map"]
+    start = GameSoFar.at_start(ids, LATEST_EDITION, city=city_named(maps[0], sitting.folder) if maps else None)
     rules = _rules_taken(referee.rules_for_a_new_game(lounge.state), start, file, remarks)
     players, points = _seated(lounge, players, guests), []
     if isinstance(start.referee, Crescent):

@@ -49,13 +49,13 @@ class City:
 
     name: str
     hash: str
-    title: str = field(eq=False)
+    title: str = field(hash=False)
     goal: str = field(eq=False)
     centre: str = field(eq=False)
     river: str = field(eq=False)
     circle: str = field(eq=False)
     credits: str = field(eq=False, repr=False)
     stations: tuple[Station, ...] = field(eq=False, repr=False)
-    lines: tuple[Line, ...] = field(eq=False, repr=False)
+    lines: tuple[Line, ...] = field(hash=False, repr=False)
     walks: tuple[tuple[str, str], ...] = field(eq=False, repr=False)
     diagram: Mapping[str, str] = field(repr=False, hash=False)

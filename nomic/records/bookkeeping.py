@@ -21,6 +21,7 @@ from nomic.notation.dates import read_moment
 from nomic.notation.records import directive_entry
 from nomic.records.dice import read_kept, read_rolls
 from nomic.records.house_rule_files import under_house_rules
+from nomic.records.map_files import city_named, city_of
 from nomic.referees import referee_for
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def _edition(so_far: "GameSoFar", value: str) -> "GameSoFar":
     edition, state, referee = read_edition(value, so_far.edition), so_far.state, so_far.referee
     if edition == so_far.edition or not isinstance(referee, Crescent):
         return evolve(so_far, edition=edition)
-    fresh = referee_for(so_far.variants, edition).rules
+    fresh = referee_for(so_far.variants, edition, city=city_of(state)).rules
     trial = evolve(so_far, edition=edition, state=evolve(state, rules=fresh))
     for line in referee.house_rules(state):
         trial = trial.after_directive(directive_entry(line))
@@ -74,6 +75,13 @@ def _variants(so_far: "GameSoFar", value: str) -> "GameSoFar":
     return so_far
 
 
+def _map(so_far: "GameSoFar", value: str) -> "GameSoFar":
+    """It was read with the header, unless it is being added too late for that."""
+    if not isinstance(so_far.state, State) or city_named(value, so_far.folder) != so_far.state.board.city:
+        raise unreadable("A game has one Map, which is chosen as it starts.", "Start another with --map.")
+    return so_far
+
+
 def _game(so_far: "GameSoFar", value: str) -> "GameSoFar":
     if len(value) > 200 or max(map(len, value.split())) > 60 or re.search(r"(?:^| )[@>#](?![0-9])", value):
         raise unreadable("A title may have 200 letters, 60 in a word, and no word that starts with @, # or >.")
@@ -82,8 +90,15 @@ def _game(so_far: "GameSoFar", value: str) -> "GameSoFar":
 
 def _lounge(so_far: "GameSoFar", value: str) -> "GameSoFar":
     state = so_far.state
-    if value or so_far.variants or so_far.edition < 3 or state.players or state.rules != so_far.referee.rules:
-        raise unreadable("@lounge stands alone, at the top of a record of edition 3 that has no Variants.")
+    if (
+        value
+        or city_of(state)
+        or so_far.variants
+        or so_far.edition < 3
+        or state.players
+        or state.rules != so_far.referee.rules
+    ):
+        raise unreadable("@lounge stands alone, at the top of a record of edition 3 with no Variants or Map.")
     return evolve(so_far, state=evolve(state, slices=with_slice(state.slices, Lounge(is_open=True))))
 
 
@@ -179,6 +194,7 @@ def _message(so_far: "GameSoFar", value: str) -> "GameSoFar":
 CARRY_OUT: dict[str, Callable[["GameSoFar", str], "GameSoFar"]] = {
     "edition": _edition,
     "variants": _variants,
+    "map": _map,
     "game": _game,
     "lounge": _lounge,
     "lounge-game": _lounge_game,

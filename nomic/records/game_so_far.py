@@ -11,6 +11,7 @@ from nomic.engine.faults import BrokenPlugin
 from nomic.engine.referee import Referee
 from nomic.model import limits
 from nomic.model.buzz import Buzz
+from nomic.model.city import City
 from nomic.model.dated import Dated
 from nomic.model.names import fold_space
 from nomic.model.state import State, with_slice
@@ -48,8 +49,10 @@ class GameSoFar:
     dice: Dice = field(default=Dice(), eq=False, repr=False)
 
     @staticmethod
-    def at_start(variants: tuple[str, ...], edition: int, title: str = "", folder: Path | None = None) -> "GameSoFar":
-        return GameSoFar(variants, edition, referee_for(variants, edition).start(), title, folder=folder)
+    def at_start(
+        variants: tuple[str, ...], edition: int, title: str = "", folder: Path | None = None, city: City | None = None
+    ) -> "GameSoFar":
+        return GameSoFar(variants, edition, referee_for(variants, edition, city=city).start(), title, folder=folder)
 
     @property
     def referee(self) -> Referee[Any]:

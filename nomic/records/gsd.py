@@ -12,6 +12,7 @@ from nomic.model.verdict import Verdict
 from nomic.notation.margins import plain_line_ends
 from nomic.records import long_words
 from nomic.records.game_so_far import GameSoFar
+from nomic.records.map_files import city_of, map_line
 
 HEADING = "GAME STATE DOCUMENT"
 TURNS = "Turns"
@@ -56,6 +57,8 @@ def _about(so_far: GameSoFar) -> list[str]:
     headings = so_far.referee.rules.headings
     names = [heading.name for heading in headings if heading.id in so_far.variants]
     about = [f"Game: {so_far.title}"] if so_far.title else []
+    if city := city_of(so_far.state):
+        about.append(f"Map: {city.title}")
     return [*about, f"Rules: {listed(names, most=99) or headings[0].name}", f"Turns played: {so_far.played}"]
 
 
@@ -104,6 +107,8 @@ def position(so_far: GameSoFar) -> list[str]:
         lines.append(f"@game {so_far.title}")
     if so_far.variants:
         lines.append(f"@variants {', '.join(so_far.variants)}")
+    if city := city_of(so_far.state):
+        lines.append(map_line(city))
     lines += [*so_far.referee.position(so_far.state), f"@turns {so_far.played}", *_pending_buzz(so_far)]
     if so_far.last_posted:
         lines.append(f"@last-posted {write_moment(so_far.last_posted)}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from attrs import evolve
 
@@ -44,7 +45,7 @@ def _starts_a_record(above: str, document: str) -> bool:
     )
 
 
-def run_document(text: str) -> Run:
+def run_document(text: str, folder: Path | None = None) -> Run:
     try:
         text = plain_line_ends(text)
         found = newest(text)
@@ -58,7 +59,7 @@ def run_document(text: str) -> Run:
         turns = next(_titles(lines[:position], TURNS), position)
         directives = _as_directives(lines[position + 1 : -1])
         body = "".join(f"{line}\n" for line in directives if line)
-        run = run_record("\n" * (first + position) + "\n".join(directives))
+        run = run_record("\n" * (first + position) + "\n".join(directives), folder)
         if run.rulings or not run.so_far:
             stray = fault("The Position may hold only directives.", first + position, POSITION)
             return Run(None, tuple(ruling for ruling in run.rulings if not ruling) or (refused(stray),))

@@ -1,4 +1,4 @@
-"""What must be known before a record can be replayed: its edition, its Variants and its Players."""
+"""What must be known before a record can be replayed: its edition, its Variants, its Map and its Players."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nomic.discovery.installed import named_ids
+from nomic.model.city import City
 from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.records import Entry, Record
 from nomic.records.bookkeeping import read_edition
 from nomic.records.game_so_far import GameSoFar
+from nomic.records.map_files import city_named
 from nomic.records.titles import title_above
 
 
@@ -26,16 +28,19 @@ def read_header(record: Record, folder: Path | None) -> Header:
     variants: Entry | None = None
     ids: tuple[str, ...] = ()
     edition: int | None = None
+    city: City | None = None
     for entry in sorted(_leading(record, skip), key=lambda entry: entry.name != "edition"):
         try:
             if entry.name == "edition":
                 edition = edition or read_edition(entry.value, 1)
             elif entry.name == "variants":
                 variants, ids = entry, named_ids([*ids, *re.split("[,;]", entry.value)])
+            elif entry.name == "map" and entry.value:
+                city = city or city_named(entry.value, folder)
         except Refusal as refusal:
             raise record.locate(refusal, entry) from None
     try:
-        so_far = GameSoFar.at_start(ids, edition or 1, title, folder)
+        so_far = GameSoFar.at_start(ids, edition or 1, title, folder, city)
     except Refusal as refusal:
         raise (record.locate(refusal, variants) if variants else refusal) from None
     referee = so_far.referee

@@ -3,7 +3,7 @@
 import re
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
@@ -11,23 +11,13 @@ from nomic.engine.amending import amendments_in
 from nomic.model.names import plain_marks
 from nomic.model.verdict import Refusal, unreadable
 from nomic.notation.records import Entry, Record, directive_entry
+from nomic.records.map_files import city_named, is_bundled
+from nomic.records.named_files import Named
 from nomic.referees import referee_for
 from nomic.storage.files import read_beside
 
 if TYPE_CHECKING:
     from nomic.records.game_so_far import GameSoFar
-
-
-class Named(NamedTuple):
-    """What follows `@ruleset`. The hash is empty if the record gives none."""
-
-    file: str
-    hash: str
-
-    @staticmethod
-    def of(value: str) -> "Named":
-        found = re.fullmatch(r"(?is)(.+?)(?: sha256:([0-9a-f]{16}))?", value)
-        return Named(found[1].strip('"'), (found[2] or "").lower()) if found else Named("", "")
 
 
 def _hash(amendments: list[tuple[str, str]]) -> str:
@@ -72,18 +62,21 @@ def under_house_rules(so_far: "GameSoFar", value: str) -> Any:
 
 
 def files_named(text: str) -> list[Entry]:
-    """The `@ruleset` lines of a record."""
-    if not re.search(r"(?i)@\s*ruleset", text):
+    """The `@ruleset` and `@map` lines of a record that name a file."""
+    if not re.search(r"(?i)@\s*(?:ruleset|map)", text):
         return []
-    return [entry for entry in Record(text).entries() if entry.name == "ruleset"]
+    entries = Record(text).entries()
+    return [each for each in entries if each.name == "ruleset" or (each.name == "map" and not is_bundled(each.value))]
 
 
 def with_hashes(text: str, folder: Path | None) -> str:
-    """The record, with a hash on each `@ruleset` that has none."""
+    """The record, with a hash for each file that it names without one."""
     entries = [entry for entry in files_named(text) if not Named.of(entry.value).hash]
     lines = re.findall(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+", text) if entries else [text]
     for entry in entries:
-        hashed = f"{entry.value} sha256:{_hash(_amendments(folder, Named.of(entry.value).file))}"
+        file = Named.of(entry.value).file
+        hash = city_named(file, folder).hash if entry.name == "map" else _hash(_amendments(folder, file))
+        hashed = f"{entry.value} sha256:{hash}"
         before, value, after = lines[entry.line - 1].partition("@")[2].partition(entry.value)
         if value:
             lines[entry.line - 1] = f"{lines[entry.line - 1].partition('@')[0]}@{before}{hashed}{after}"

@@ -18,6 +18,7 @@ from nomic.notation.records import Entry, Record
 from nomic.records.buzzing import Buzzes, buzzed_turns
 from nomic.records.game_so_far import GameSoFar, check_size, refused
 from nomic.records.header import Header, read_header
+from nomic.records.map_files import city_of
 from nomic.records.steps import Asides, is_step
 from nomic.referees import with_one_more
 
@@ -123,7 +124,7 @@ def _unmarked_form_verdict(so_far: GameSoFar, text: str, assume: bool) -> Verdic
     except Refusal as refusal:
         if not assume or refusal.outcome is Outcome.REFEREE:
             raise
-        for plugin, other in with_one_more((), so_far.edition):
+        for plugin, other in with_one_more((), so_far.edition, city_of(so_far.state)):
             try:
                 return evolve(other.check_form(other.start(), text), assumed_variants=(plugin.id,))
             except Refusal:

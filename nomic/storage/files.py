@@ -96,8 +96,8 @@ def read_file(path: Path, most: int = limits.RECORD_BYTES) -> Saved:
     return decode(read_bytes(path, most), str(path))
 
 
-def read_beside(folder: Path | None, name: str) -> str:
-    """A house-rule file, which must lie in the record's folder or below it."""
+def read_beside(folder: Path | None, name: str, most: int = limits.RULESET_BYTES) -> str:
+    """A house-rule file or a Map, which must lie in the record's folder or below it."""
     if folder is None:
         raise unreadable("@ruleset needs a record that is in a file.", "Load it from one, or use @amend.")
     try:
@@ -109,7 +109,7 @@ def read_beside(folder: Path | None, name: str) -> str:
         raise unreadable(f"{quoted(name)} is not beside or below the record.", "Copy it into the record's folder.")
     if not ordinary:
         raise unreadable(f"There is no file {quoted(name)} beside the record.")
-    return re.sub(r"\r\n?", "\n", read_file(path, limits.RULESET_BYTES).text)
+    return re.sub(r"\r\n?", "\n", read_file(path, most).text)
 
 
 def _patiently(step: Callable[[], object]) -> None:

@@ -116,9 +116,16 @@ def purchasing(turn: Turn, possession: str) -> None:
     if list_price(turn, possession) is None:
         raise turn.illegal("1.4.18", f"The Emporium does not sell the {possession}.")
     if not has_quality(turn, possession, "Dispensable") and not turn.station("1.4.18").british_rail:
-        where = turn.station("1.4.18").name
-        turn.forbid("1.4.18", f"The {possession} is sold only at British Rail Stations, and {where} is not one.")
+        _check_emporium(turn, possession, turn.station("1.4.18").name)
     give(turn, turn.mover, possession, "1.4.18")
+
+
+def _check_emporium(turn: Turn, possession: str, where: str) -> None:
+    if any(station.british_rail for station in turn.board.stations.values()):
+        kind = "British Rail" if turn.board.city.name == "london" else "main-line"
+        turn.forbid("1.4.18", f"The {possession} is sold only at {kind} Stations, and {where} is not one.")
+    elif len(turn.board.open_lines(where)) < 2 and turn.applies("1.4.18"):
+        raise turn.illegal("3.0.c", f"The {possession} is sold only at Interchanges, and {where} is not one.")
 
 
 @action("discarding")

@@ -110,5 +110,5 @@ def start_from_form(server: Server) -> str:
     if not players:
         raise unreadable("Nobody is seated.", "Tick each member who is to play.")
     check_no_secret(" ".join([title, *players]), server.links.secrets())
-    variants = request.form.getlist("variant")
-    return start_game(server.records.folder, "", players, variants, title=title, moment=server.clock()).file
+    variants, map = request.form.getlist("variant"), request.form.get("map", "")
+    return start_game(server.records.folder, "", players, variants, title=title, moment=server.clock(), map=map).file

@@ -24,7 +24,8 @@ from nomic.lounge.doors import door_to
 from nomic.lounge.folder import FILE, lounge_of, mark_in
 from nomic.model.verdict import unreadable
 from nomic.records.game_so_far import refused
-from nomic.records.house_rule_files import Named, files_named
+from nomic.records.house_rule_files import files_named
+from nomic.records.named_files import Named
 from nomic.speaker.door import Door
 from nomic.web.links import Links
 from nomic.web.openings import opening_of

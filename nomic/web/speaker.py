@@ -15,6 +15,7 @@ from nomic.game.page import replay_page
 from nomic.game.rulebook import installed_variants
 from nomic.lounge.folder import FILE
 from nomic.lounge.overview import overview
+from nomic.model.city import LONDON
 from nomic.model.names import fold_space, quoted
 from nomic.model.verdict import Refusal, Verdict, unreadable
 from nomic.notation.records import directive_entry
@@ -95,6 +96,8 @@ def new() -> ResponseReturnValue:
     variants = [id for id in (form.get("game"), *form.getlist("variant")) if id]
     try:
         title, directives = form.get("title", ""), form.get("directives", "")
+        if (map := fold_space(form.get("map", ""))) not in ("", LONDON):
+            directives = f"@map {map}\n{directives}"
         name, _ = _begun(seating.seated(_guests(), variants, title, directives, the_server().records.folder))
     except Refusal as refusal:
         return _games_page(Refused("new", refused(refusal))), 422
