@@ -5,10 +5,11 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from flask import url_for
+from flask import current_app, url_for
 from jinja2 import Environment, FileSystemLoader
 
 from nomic import Game, Verdict, views
+from nomic.records.map_files import maps_in
 from nomic.views.explain import cited_by
 from nomic.views.templates import templates
 
@@ -16,10 +17,18 @@ from nomic.views.templates import templates
 FOLDERS = Path(__file__).parent, Path(views.__file__).parent
 
 
+def _maps_on_offer() -> dict[str, str]:
+    return maps_in(current_app.extensions["server"].records.folder)
+
+
 @cache
 def _templates() -> Environment:
     environment = templates().overlay(loader=FileSystemLoader(FOLDERS), auto_reload=False)
-    environment.globals = environment.globals | {"url_for": url_for, "token": lambda: token_hex(8)}
+    environment.globals = environment.globals | {
+        "url_for": url_for,
+        "token": lambda: token_hex(8),
+        "maps_on_offer": _maps_on_offer,
+    }
     return environment
 
 
