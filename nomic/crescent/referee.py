@@ -11,7 +11,7 @@ from nomic.advice.citations import explained, house_rules_remark
 from nomic.assembly.showing import SETTING
 from nomic.crescent.changes import amend_figure, apply_change
 from nomic.crescent.decrees import MendedChange, decree, house_rules, with_variants_rules
-from nomic.crescent.scene import network, trails_of
+from nomic.crescent.scene import network, rebounds_on, trails_of
 from nomic.crescent.unlisted_players import unlisted_players
 from nomic.directives import kind_of
 from nomic.engine import hookspecs, phases
@@ -206,10 +206,9 @@ class Crescent(Referee[State]):
         route = turn.route.stations if turn.route else ()
         remarks = turn.remarks + house_rules_remark(turn)
         notes, shifts = turn.play.notes, turn._shifts
-        said = notes, turn.events, remarks
-        return Verdict(
-            outcome, turn.mover, reading, route, turn.minutes, *said, shifts=shifts, die_wanted=turn.die_wanted
-        )
+        said = turn.mover, reading, route, turn.minutes, notes, turn.events, remarks
+        rebounds = rebounds_on(turn.board, turn.route) if turn.route else ()
+        return Verdict(outcome, *said, shifts=shifts, die_wanted=turn.die_wanted, rebounds=rebounds)
 
     def _let_stand(self, state: State, text: str, envelope: Envelope, problem: Problem) -> tuple[State, Verdict]:
         """`@allow`: the Piece goes where the Play says, the Turn passes, and nothing else changes."""

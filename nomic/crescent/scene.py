@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from nomic.diagram.cities import diagram_of
+from nomic.engine.routes import Route
 from nomic.model.board import Map, Place
 from nomic.model.scene import Scene, Site, Stroke, Trail
 from nomic.model.state import State
@@ -37,7 +38,7 @@ def trails_of(last: Verdict, state: State) -> Iterator[Trail]:
     """The Move's route, and a push or a leap for each Piece that got anywhere by other means."""
     board = state.board
     if len(last.route) > 1:
-        yield Trail(last.route, "The last route", last.player, rebounds=tuple(_rebounds(board, last.route)))
+        yield Trail(last.route, "The last route", last.player, rebounds=last.rebounds)
     for shift in last.shifts:
         piece, how = shift.piece, shift.how
         owner = state.pieces[piece].owner if piece in state.pieces else None
@@ -48,15 +49,18 @@ def trails_of(last: Verdict, state: State) -> Iterator[Trail]:
             yield Trail(sites, "A leap: its label says how", owner or "", label=label)
 
 
-def _rebounds(board: Map, route: tuple[str, ...]) -> Iterator[str]:
-    """Where a route turns back: the way it came, or down the other arm of a fork that no other Line shares."""
-    for before, here, after in zip(route, route[1:], route[2:], strict=False):
-        if here not in board.stations:
-            continue
-        lines = [line for line in board.lines_at(here) if {before, after} & set(board.neighbours(here, line))]
-        forked = len(lines) == 1 and {before, after} <= set(board.neighbours(here, lines[0]))
-        if before == after or (forked and after not in board.ways(Place(here, lines[0], before)).ahead):
-            yield here
+def rebounds_on(board: Map, route: Route) -> tuple[str, ...]:
+    """Where a route turns back along its Line. A rebound that shows no such turn came as the Piece set off."""
+    if not route.rebounds:
+        return ()
+    steps = [Place(*step) for step in zip(route.stations[1:], route.lines[1:], route.stations, strict=False)]
+    turns = [step.station for step, after in pairwise(steps) if _turns_back(board, step, after)]
+    return tuple(turns) if len(turns) >= route.rebounds else (route.stations[0], *turns)
+
+
+def _turns_back(board: Map, step: Place, after: Place) -> bool:
+    on_track = step.came_from in board.neighbours(step.station, step.line)
+    return on_track and after in board.ways(step).back
 
 
 def _rolled(board: Map, shift: Shift) -> tuple[str, ...]:

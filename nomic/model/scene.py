@@ -51,7 +51,7 @@ class Trail(NamedTuple):
     """A way through Sites: the last route, or one that a Player has built. `meaning` explains it in the key.
 
     A Trail with a `label` is a leap, whatever lies between its Sites, and the label stands at the last of them.
-    If it is `pushed`, as in a Shunt, it follows the track instead. `rebounds` has the Sites where it turns back.
+    If it is `pushed`, as in a Shunt, it follows the track instead. `rebounds` has the Sites where the Piece rebounded.
     """
 
     sites: tuple[str, ...]

@@ -119,6 +119,7 @@ class Verdict:
 
     `mark` is an annotator's `!`, `?`, `!!`, `??`, `!?` or `?!`. `variations` has the Plays of each side line that
     stands in this Play's place. `die_wanted` is the number of sides of a die that the Play has still to roll, if any.
+    `rebounds` has the Stations of the `route` at which the Piece rebounded.
     """
 
     outcome: Outcome = Outcome.LEGAL
@@ -140,6 +141,7 @@ class Verdict:
     variations: tuple[tuple["Verdict", ...], ...] = ()
     shifts: tuple[Shift, ...] = ()
     die_wanted: int = 0
+    rebounds: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return not self.problems

@@ -36,7 +36,8 @@ class Backdrop:
             self.solid.take(name)
             self.solid.take(network.dot(site))
         river = line_signs.river_path(rounded_path(network.river, STEP)) if len(network.river) > 1 else ""
-        lines, stations = "".join(self._lines()), "".join(self._stations())
+        lines = element("g", "".join(self._lines()), class_="lines")
+        stations = "".join(self._stations())
         words = names(network, "".join(self._signposts()))
         self.markup = _listing(network) + river + lines + stations + line_signs.badges("".join(self._badges())) + words
 

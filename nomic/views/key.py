@@ -53,7 +53,7 @@ def _trails(scenes: Sequence[Scene]) -> Iterator[Entry]:
     if any(leg.jump for trail in routes for leg in legs(network, trail)):
         yield Entry(jump_path("M-18 0H19", INK), "A jump")
     if any(trail.rebounds for trail in trails):
-        yield Entry(rebound(0, INK), "A rebound, or other turn back")
+        yield Entry(rebound(0, INK), "A rebound")
 
 
 def _features(scene: Scene) -> Iterator[Entry]:

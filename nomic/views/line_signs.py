@@ -33,7 +33,7 @@ def _by_night(colour: str) -> str | None:
     if max(red, green, blue) - min(red, green, blue) < 0.12:
         return PAPER
     hue, _, saturation = rgb_to_hls(red, green, blue)
-    return "#" + bytes(round(255 * value) for value in hls_to_rgb(hue, 0.6, min(0.75, saturation))).hex()
+    return "#" + bytes(round(255 * value) for value in hls_to_rgb(hue, 0.44, min(0.75, saturation))).hex()
 
 
 def _inked(tag: str, colour: str, **attributes: str | float | None) -> str:

@@ -52,6 +52,7 @@ function mapWindow(map, view, onMove) {
     scale = Math.max(whole(), Math.min(3, wanted)) || scale;
     map.style.width = `${size.width * scale}px`;
     map.style.height = `${size.height * scale}px`;
+    if (!isGrid) map.style.setProperty("--shrunk", String(1 / scale));
     const [x, y] = onMap(about);
     view.scrollBy((held[0] - x) * scale, (held[1] - y) * scale);
     onMove();

@@ -82,7 +82,7 @@ function startMap(frames = []) {
     if (!follow.checked) return;
     const changed = sites.all.filter((site) => action.some(([x, y]) => Math.hypot(site.x - x, site.y - y) < 1));
     if (!changed.length) return camera.zoom(0);
-    const labels = changed.map((site) => `[data-site="${sites.all.indexOf(site)}"]`);
+    const labels = changed.map((site) => `.labels [data-site="${sites.all.indexOf(site)}"]`);
     const extras = map.querySelectorAll([".under .trail", ".jump", ...labels].join());
     camera.hold(bounds(changed, [...extras].flatMap(roomOf)), smoothly);
   }

@@ -29,7 +29,7 @@ def svg_document(scene: Scene, title: str = "", caption: str = "") -> str:
         element("desc", escaped(in_words(scene))),
         element("rect", width=width, height=height, fill=PAPER),
         text_at(complex(_MARGIN, 34), heading, font_size=20, font_weight="bold", fill=INK) if heading else "",
-        moved(top * 1j, layered(picture.parts)),
+        element("svg", layered(picture.parts), y=top, width=width, height=picture.height),
         moved((top + picture.height) * 1j, key, class_="key", font_size=13, fill=INK),
     ]
     return element(

@@ -61,7 +61,7 @@ def test_a_live_table_swaps_lights_and_hears_taps(open_map):
     box = page.locator("#map").bounding_box()
     page.evaluate("(layer) => show.swap(layer)", drawing_of(FIRST.at_turn(2).scene()).layer)
     assert page.locator("#map").bounding_box() == box
-    assert (page.locator("#map .network").count(), page.locator("#map .departure").count()) == (1, 0)
+    assert (page.locator("#map .network").count(), page.locator("#map text", has_text="Shunted").count()) == (1, 0)
     page.click("#whole")
     page.touchscreen.tap(*on_screen(page, SHUNT, "Holborn"))
     assert page.locator("#tip").inner_text() == "Holborn"

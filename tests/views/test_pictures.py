@@ -163,21 +163,22 @@ def test_a_shunt_is_drawn_along_the_track_and_says_how():
 
 
 @pytest.mark.parametrize(
-    ("route", "rebounds"),
+    ("start", "play", "rebounds"),
     [
-        (("South Wimbledon", "Morden", "South Wimbledon", "Colliers Wood"), ("Morden",)),
-        (("Chalk Farm", "Camden Town", "Kentish Town"), ("Camden Town",)),
-        (("Chalk Farm", "Camden Town", "Euston"), ()),
-        (("Angel", "King's Cross St. Pancras", "Farringdon"), ()),
+        ("Balham (NT)", "Colliers Wood", ()),
+        ("South Wimbledon (NT)", "Colliers Wood", ("Morden",)),
     ],
 )
-def test_a_route_is_counted_and_a_rebound_has_a_sign(route, rebounds):
-    position = game(BALHAM)
-    route = tuple(position.state.board.stations_called(name)[0] for name in route)
-    (trail,) = trails_of(Verdict(player="Rushton", route=route), position.state)
-    (over,) = of_class(drawn(position.scene()._replace(trails=(trail,))), "over")
-    assert (trail.rebounds, len(of_class(over, "rebound"))) == (rebounds, len(rebounds))
-    assert words(over, "count") == [str(number) for number in range(1, len(route))]
+def test_a_route_is_counted_and_a_rebound_has_a_sign(start, play, rebounds):
+    scene = game(f"@players Rushton, Garden | @set Rushton at {start} | @set Rushton lv 3 | Rushton : {play}").scene()
+    (over,) = of_class(drawn(scene), "over")
+    assert (scene.trails[0].rebounds, len(of_class(over, "rebound"))) == (rebounds, len(rebounds))
+    assert words(over, "count") == ["1", "2", "3"]
+
+
+def test_a_rebound_at_the_start_has_a_sign():
+    (trail,) = nomic.load(EXAMPLES / "first-game.mn").at_turn(21).scene().trails
+    assert (trail.sites, trail.rebounds) == (("Euston", "Warren Street"), ("Euston",))
 
 
 def test_lines_keep_their_order_round_a_bend_and_part_without_crossing():
