@@ -145,7 +145,7 @@ class Picture:
                 lane = alike.index(trail) - (len(alike) - 1) / 2
                 self.parts.append((Layer.OVER, trails.on_grid(network, trail, self._owner(trail.owner), lane)))
             else:
-                under, over = trails.on_map(network, trail, self._owner(trail.owner))
+                under, over = trails.on_map(network, trail, self._owner(trail.owner), self._backdrop.solid)
                 self.parts += [(Layer.UNDER, under), (Layer.OVER, over)]
             for leg in trails.legs(network, trail):
                 if not leg.jump:

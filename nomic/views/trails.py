@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nomic.model.scene import Trail
 from nomic.views.glyphs import Owner, arrowhead
+from nomic.views.label_placing import Box, Space
 from nomic.views.markup import INK, PAPER, element, moved, pair, path_through, text_at, text_width, unit
 from nomic.views.network import BEND, CELL, Network
 from nomic.views.track import Corners, along, length, rounded, rounded_path
@@ -106,14 +107,15 @@ def count(point: complex, figures: str, colour: str) -> str:
     return moved(point, disc + words, class_="count")
 
 
-def on_map(network: Network, trail: Trail, owner: Owner) -> tuple[str, str]:
+def on_map(network: Network, trail: Trail, owner: Owner, solid: Space) -> tuple[str, str]:
     """The band that goes under the Lines, and the arrows, dotted jumps and counts that go over them."""
     parts = list(legs(network, trail))
     band = "".join(rounded_path(leg.corners, BEND) for leg in parts if not leg.jump)
     jumps = "".join(f"M{pair(leg.corners[0])}{_steps(leg)}" for leg in parts if leg.jump)
     over = jump_path(jumps, owner.colour) if jumps else ""
     if parts:
-        over += element("path", d="".join(map(_arrow, parts)), fill=INK, stroke=PAPER) + _runner(parts, trail, owner)
+        arrows = "".join(_arrow(leg, solid) for leg in parts)
+        over += element("path", d=arrows, fill=INK, stroke=PAPER) + _runner(parts, trail, owner)
     if trail.label and trail.sites:
         over += departure(network.points[trail.sites[0]], owner.colour)
     if trail.pushed or not trail.label:
@@ -136,12 +138,13 @@ def _steps(leg: Leg) -> str:
     return f"Q{pair(2 * _bow(leg) - (start + end) / 2)} {pair(end)}"
 
 
-def _arrow(leg: Leg) -> str:
-    """On track it is short of the middle, so that one for the way back has room."""
+def _arrow(leg: Leg, solid: Space) -> str:
+    """On track it is short of the middle, so that one for the way back has room, and clear of any code."""
     if leg.jump:
         at, heading = _bow(leg), unit(leg.corners[1] - leg.corners[0])
     else:
-        at, heading = along(leg.corners, length(leg.corners) / 2 - 5)
+        spots = (along(leg.corners, length(leg.corners) / 2 - short) for short in (5, 16, -16))
+        at, heading = min(spots, key=lambda spot: solid.covered(Box.around(spot[0], 8, 8)))
     return arrowhead(at + 4 * heading, heading, 8)
 
 

@@ -120,6 +120,17 @@ def test_a_tap_on_a_name_means_its_station_whatever_is_lit(open_map):
         assert page.evaluate("() => taps.pop()") == site
 
 
+def test_a_dot_runs_along_the_move_and_then_the_shunt(open_map):
+    page = open_map(drawing_of(FIRST.at_turn(17).scene()))
+    delays = """(layer) => {
+        show.swap(layer);
+        return document.getAnimations().map((each) => each.effect.getTiming().delay);
+    }"""
+    assert page.evaluate(delays, drawing_of(SHUNT).layer) == []
+    page.emulate_media(reduced_motion="no-preference")
+    assert page.evaluate(delays, drawing_of(SHUNT).layer) == [0, 900]
+
+
 def test_a_script_can_get_the_corners_of_a_stretch(open_map):
     page, network = open_map(drawing_of(SHUNT)), network_of(SHUNT)
     bent = max(map(sorted, network.stretches), key=lambda ends: len(network.track(*ends)))
