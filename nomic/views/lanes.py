@@ -34,8 +34,9 @@ def _steps(network: Network) -> Iterator[Step]:
             waiting += [other for other in joining if len(network.lines(*step) & network.lines(*other)) > 1]
 
 
-def _compare(network: Network, step: Step, one: str, other: str) -> float:
-    return _parting(network, step, one, other) or -_parting(network, (step[1], step[0]), one, other)
+def _compare(network: Network, step: Step, one: str, other: str) -> int:
+    parting = _parting(network, step, one, other) or -_parting(network, (step[1], step[0]), one, other)
+    return (parting > 0) - (parting < 0)
 
 
 def _parting(network: Network, step: Step, one: str, other: str) -> float:
