@@ -39,10 +39,11 @@ _CROWD = 16
 class Layer(IntEnum):
     UNDER = 0
     NETWORK = 1
-    OVER = 2
-    LEADERS = 3
-    MARKS = 4
-    LABELS = 5
+    SHADES = 2
+    OVER = 3
+    LEADERS = 4
+    MARKS = 5
+    LABELS = 6
 
 
 _LOOKS: dict[Layer, dict[str, str | float]] = {
@@ -96,7 +97,7 @@ def _standing(network: Network, mark: Mark, owner: Owner) -> _Placed:
 def _shade(network: Network, site: str, owner: Owner) -> Part:
     """It goes over the Site's dot, and is the larger."""
     scale = 1.5 if network.columns else (network.radius(site) + 2.6) / 8
-    return Layer.OVER, moved(network.points[site], glyph("shade", owner), scale, class_="shade")
+    return Layer.SHADES, moved(network.points[site], glyph("shade", owner), scale, class_="shade")
 
 
 class Picture:

@@ -232,7 +232,7 @@ def test_on_a_phone_the_map_follows_the_play_and_zooms(visit):
         window = page.locator("#window").bounding_box()
         assert 0 <= box["x"] < box["x"] + box["width"] <= 375
         assert window["y"] <= box["y"] < box["y"] + box["height"] <= window["y"] + window["height"]
-        assert box["height"] >= 7
+        assert page.locator(".piece:visible", has_text=label).bounding_box()["height"] >= 12
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
     page.get_by_role("button", name="Whole map").click()
     assert page.locator("#map").bounding_box()["width"] <= 375

@@ -266,7 +266,7 @@ def test_a_players_pieces_are_numbered():
 
 def test_shading_lies_over_an_interchange_and_is_larger():
     scene = game(BALHAM).scene()._replace(marks=(Mark("Baker Street", "shade", owner="Rushton"),))
-    (shade,) = of_class(of_class(drawn(scene), "over")[0], "shade")
+    (shade,) = of_class(of_class(drawn(scene), "shades")[0], "shade")
     assert 8 * float(re.search(r"scale\((.*)\)", shade.get("transform"))[1]) > network_of(scene).radius("Baker Street")
 
 
