@@ -44,7 +44,7 @@ class Network:
         if scene.columns:
             self._place_squares(scene)
         elif scene.sites:
-            self._place_diagram(scene, scene.diagram or lay_out(scene.sites, scene.strokes))
+            self._place_diagram(scene, _diagram_for(scene))
 
     def _join(self, stroke: Stroke) -> None:
         if stroke.one == stroke.other:
@@ -117,6 +117,13 @@ class Network:
             return ends[0]
         name, _ = self.names[site]
         return max(ends, key=lambda end: min(_STUB / 2, abs(name.nearest(end) - end)))
+
+
+def _diagram_for(scene: Scene) -> Diagram:
+    """The Scene's own, unless it has none or a plugin has added Sites that it lacks."""
+    if scene.diagram and all(site.name in scene.diagram.stations for site in scene.sites):
+        return scene.diagram
+    return lay_out(scene.sites, scene.strokes)
 
 
 _networks = lru_cache(maxsize=4)(Network)

@@ -121,14 +121,12 @@ def test_a_tap_on_a_name_means_its_station_whatever_is_lit(open_map):
 
 
 def test_a_dot_runs_along_the_move_and_then_the_shunt(open_map):
-    page = open_map(drawing_of(FIRST.at_turn(17).scene()))
-    delays = """(layer) => {
-        show.swap(layer);
-        return document.getAnimations().map((each) => each.effect.getTiming().delay);
-    }"""
-    assert page.evaluate(delays, drawing_of(SHUNT).layer) == []
+    animation = animation_of([FIRST.at_turn(turn).scene() for turn in (17, 18)])
+    page = open_map(animation, animation.frames)
+    delays = "(frame) => (show(frame), document.getAnimations().map((each) => each.effect.getTiming().delay))"
+    assert page.evaluate(delays, 0) == []
     page.emulate_media(reduced_motion="no-preference")
-    assert page.evaluate(delays, drawing_of(SHUNT).layer) == [0, 900]
+    assert (page.evaluate(delays, 0), page.evaluate(delays, 1)) == ([0], [0, 900])
 
 
 def test_a_script_can_get_the_corners_of_a_stretch(open_map):

@@ -139,6 +139,12 @@ def test_the_smallest_maps(sites):
     assert words(drawn(Scene(sites)), "names") == [site.name for site in sites]
 
 
+def test_a_site_that_the_diagram_lacks_is_laid_out():
+    diagram = Diagram({"Old": (0, 0)}, {"Old": Label("E", ("Old",))}, {})
+    scene = Scene((Site("Old", 0, 51), Site("New", 1, 51)), (Stroke("New", "Old", "Red", "red"),), diagram=diagram)
+    assert words(drawn(scene), "names") == ["Old", "New"]
+
+
 def test_plain_commands_import_no_pictures(tmp_path):
     (path := tmp_path / "game.mn").write_text(record(BALHAM))
     script = f"""
