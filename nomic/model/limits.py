@@ -38,3 +38,7 @@ MAP_BYTES = 2 * 1024 * 1024
 STATIONS = 2000
 LINES = 200
 PLACE_NAME = 80
+# A zipped GTFS feed: its size unpacked, and how many times its packed size that may be. Then any one line of a feed.
+FEED_BYTES = 2 * 1024**3
+FEED_PACKING = 200
+FEED_LINE = 100_000

@@ -1,0 +1,1 @@
+"""Make a Map from a timetable in the General Transit Feed Specification (GTFS)."""
