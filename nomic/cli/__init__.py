@@ -17,7 +17,7 @@ from nomic.model.names import did_you_mean, quoted
 # No plugin can replace one of these.
 _COMMANDS = (
     *("check", "state", "replay", "new", "post", "direct", "undo", "import", "answer", "tend", "moves"),
-    *("actions", "analyse", "play", "autoplay", "lounge", "serve", "rules", "variants"),
+    *("actions", "analyse", "play", "autoplay", "lounge", "serve", "rules", "variants", "map"),
 )
 
 _WELCOME = """\

@@ -93,7 +93,9 @@ def _in_zip(archive: zipfile.ZipFile, path: Path) -> Feed:
 
     def table(member: zipfile.ZipInfo) -> tuple[int, Callable[[], IO[bytes]]]:
         if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise unreadable(f"{path} has a password, or is packed in an unusual way.", "Unpack it and give the folder.")
+            raise unreadable(
+                f"{path} has a password, or is packed in an unusual way.", "Unpack it and give the folder."
+            )
         return member.file_size, lambda: archive.open(member)
 
     members = {PurePosixPath(member.filename.replace("\\", "/").lower()): member for member in archive.infolist()}

@@ -92,7 +92,9 @@ def line_colours(routes: Iterable[Route]) -> dict[Route, str]:
     spares = (hls_to_rgb((0.6 + 0.382 * number) % 1, 0.42, 0.75) for number in count())
     for route in routes:
         given = route.colour.removeprefix("#")
-        parts = tuple(part / 255 for part in bytes.fromhex(given)) if re.fullmatch("[0-9a-fA-F]{6}", given) else (1,) * 3
+        parts = (
+            tuple(part / 255 for part in bytes.fromhex(given)) if re.fullmatch("[0-9a-fA-F]{6}", given) else (1,) * 3
+        )
         if min(parts) > _PALEST:
             parts = next(spares)
         lightness = 0.299 * parts[0] + 0.587 * parts[1] + 0.114 * parts[2]

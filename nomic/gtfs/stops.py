@@ -48,7 +48,9 @@ def stations_of(feed: Feed, served: Collection[str], notes: list[str]) -> dict[s
         if head := _head(id, [stops[member] for member in (id, *family) if member in stops], family != [id]):
             heads[id] = head
     if lost := sorted(families.keys() - heads.keys()):
-        notes.append(f"Left out {counted(len(lost), 'stop')} with no position in stops.txt: {listed(map(quoted, lost))}.")
+        notes.append(
+            f"Left out {counted(len(lost), 'stop')} with no position in stops.txt: {listed(map(quoted, lost))}."
+        )
     transfers = {
         frozenset(_topmost(id, parents) for id in pair)
         for *pair, kind in feed.rows("transfers.txt", [], ["from_stop_id", "to_stop_id", "transfer_type"])

@@ -25,7 +25,9 @@ def map_text(heading: Mapping[str, str], names: Mapping[Stop, str], lines: Seque
     table = io.StringIO()
     rows = sorted((name, round(stop.lat, 5), round(stop.lon, 5)) for stop, name in names.items())
     csv.writer(table, lineterminator="\n").writerows([("name", "lat", "lon"), *rows])
-    text = ["# Made by `nomic map import`. You may edit it: `nomic map show` checks it, and `nomic map draw` redraws it."]
+    text = [
+        "# Made by `nomic map import`. You may edit it: `nomic map show` checks it, and `nomic map draw` redraws it."
+    ]
     text += ["", f"format = {FORMAT}", *_settings(heading), "", f"stations = '''\n{table.getvalue()}'''"]
     for line in lines:
         text += ["", "[[line]]", *_settings({"code": line.code, "name": line.name, "colour": line.colour})]
