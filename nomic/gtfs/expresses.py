@@ -13,8 +13,9 @@ Runs = Mapping[Route, list[Run]]
 # How many times longer than a non-stop leg the stopping way may be, if the trip that takes it is:
 _OF_THE_SAME_ROUTE = 2.5
 _ALONGSIDE = 1.6
-_ANY_OTHER = 1.25
-# A way that is this straight needs no one trip to take it, and is not the far side of a ring.
+# Main-line trains often share track. A metro line that meets another only twice is likely to have its own tunnel.
+_ANY_MAIN_LINE, _ANY_OTHER = 1.25, 1.02
+# A way that is this straight is not the far side of a ring.
 _STRAIGHT = 1.1
 # How much longer two trips may get by making each other's calls, if they are of one route, or of two.
 _SKIP_STOP, _SKIP_STOP_ACROSS = 1.1, 1.03
@@ -25,12 +26,12 @@ def on_stopping_track(runs: Runs) -> dict[Route, list[Run]]:
     found = {}
     for mode in sorted({route.mode for route in runs}):
         filled = {route: runs[route] for route in runs if route.mode == mode}
-        filled = _Railway(filled).filled(filled)
+        filled = _Railway(filled, mode).filled(filled)
         # Each round can lace two stopping patterns together, so a few are enough for any timetable.
         for _ in range(4):
             if not (laced := _laced(filled)):
                 break
-            filled = _Railway({route: filled[route] + laced.get(route, []) for route in filled}).filled(filled)
+            filled = _Railway({route: filled[route] + laced.get(route, []) for route in filled}, mode).filled(filled)
         found.update(filled)
     return {route: found[route] for route in runs}
 
@@ -42,7 +43,8 @@ def _length(run: Run) -> float:
 class _Railway:
     """Where the trains of one mode are known to call."""
 
-    def __init__(self, runs: Runs) -> None:
+    def __init__(self, runs: Runs, mode: str) -> None:
+        self._slack = _ANY_MAIN_LINE if mode == "rail" else _ANY_OTHER
         # A round trip is taken twice, so that every arc of it is there.
         self._runs = [(route, run + run[1:] if run[0] == run[-1] else run) for route in runs for run in runs[route]]
         self._mileposts = [[0, *accumulate(metres(*leg) for leg in pairwise(run))] for _, run in self._runs]
@@ -82,7 +84,7 @@ class _Railway:
             if length > direct * _STRAIGHT and not calls.isdisjoint(way[1:-1]):
                 continue
             is_alongside = len(calls.intersection(run)) >= min(3, len(calls))
-            if not is_foreign or length <= direct * (_ALONGSIDE if is_alongside else _ANY_OTHER):
+            if not is_foreign or length <= direct * (_ALONGSIDE if is_alongside else self._slack):
                 return way
         return self._straight_way(start, end, direct)
 
@@ -94,6 +96,7 @@ class _Railway:
                     yield self._runs[number][0] != route, length, number, first, last
 
     def _straight_way(self, start: Stop, end: Stop, direct: float) -> Run:
+        """A stopping way that no one trip takes from end to end."""
         waiting: list[tuple[float, Run]] = [(0, (start,))]
         seen = set()
         while waiting:
@@ -103,7 +106,7 @@ class _Railway:
             if way[-1] not in seen:
                 seen.add(way[-1])
                 for stop, leg in self._legs[way[-1]].items():
-                    if leg < direct and length + leg + metres(stop, end) <= direct * _STRAIGHT:
+                    if leg < direct and length + leg + metres(stop, end) <= direct * min(self._slack, _STRAIGHT):
                         heappush(waiting, (length + leg, (*way, stop)))
         return ()
 

@@ -34,7 +34,7 @@ def import_feed(
     with open_feed(path) as feed:
         calls = _runs(feed, routes, progress, notes)
         agencies = list(dict.fromkeys(printable(name) for (name,) in feed.rows("agency.txt", [], ["agency_name"])))
-    runs = on_stopping_track(calls)
+    runs: Runs = on_stopping_track(calls)
     if skips := _legs(calls) - _legs(runs):
         notes.append(f"Put {counted(len(skips), 'non-stop run')} on the stopping track.")
     neighbours = neighbours_in([run for route in runs for run in runs[route]])

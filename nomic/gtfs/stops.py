@@ -44,8 +44,9 @@ def stations_of(feed: Feed, served: Collection[str], notes: list[str]) -> dict[s
     for id in sorted(served):
         families[_topmost(id, parents)].append(id)
     heads = {}
+    true_parents = {id for id, family in families.items() if id in stops and family != [id]}
     for id, family in families.items():
-        if head := _head(id, [stops[member] for member in (id, *family) if member in stops], family != [id]):
+        if head := _head(id, [stops[member] for member in (id, *family) if member in stops], id in true_parents):
             heads[id] = head
     if lost := sorted(families.keys() - heads.keys()):
         notes.append(
@@ -56,7 +57,6 @@ def stations_of(feed: Feed, served: Collection[str], notes: list[str]) -> dict[s
         for *pair, kind in feed.rows("transfers.txt", [], ["from_stop_id", "to_stop_id", "transfer_type"])
         if kind != "3"
     }
-    true_parents = {id for id in heads if id in stops and families[id] != [id]}
     stations = {}
     for group in _namesakes_together(list(heads.values()), true_parents, transfers):
         station = group[0]._replace(lat=fmean(stop.lat for stop in group), lon=fmean(stop.lon for stop in group))
@@ -72,12 +72,19 @@ def _read_stops(feed: Feed) -> tuple[dict[str, Stop], dict[str, str]]:
     rows = feed.rows("stops.txt", ["stop_id", "stop_name", "stop_lat", "stop_lon"], ["parent_station"])
     for id, name, lat, lon, parent in rows:
         try:
-            stops[id] = Stop(id, name, float(lat), float(lon))
+            is_placed = abs(float(lat)) <= 90 and abs(float(lon)) <= 180
         except ValueError:
-            stops[id] = Stop(id, name, 0, 0)
+            is_placed = False
+        stops[id] = Stop(id, name, float(lat), float(lon)) if is_placed else Stop(id, name, 0, 0)
         if parent:
             parents[id] = parent
-    return stops, {id: parent for id, parent in parents.items() if parent in stops}
+    # A parent that is missing still groups its platforms, unless they are far apart: some feeds write 0 for none.
+    first: dict[str, Stop] = {}
+    false_parents = set()
+    for id, parent in parents.items():
+        if parent not in stops and metres(stops[id], first.setdefault(parent, stops[id])) > 2 * _CLOSE_METRES:
+            false_parents.add(parent)
+    return stops, {id: parent for id, parent in parents.items() if parent not in false_parents}
 
 
 def _topmost(id: str, parents: dict[str, str]) -> str:
@@ -90,7 +97,7 @@ def _head(id: str, family: list[Stop], is_parent: bool) -> Stop | None:
     """The first name and the first position that a family of stops gives."""
     name = next((stop.name for stop in family if stop.name), id)
     for stop in family:
-        if abs(stop.lat) <= 90 and abs(stop.lon) <= 180 and (stop.lat or stop.lon):
+        if stop.lat or stop.lon:
             return Stop(id, name if is_parent else _PLATFORM.sub("", name[:200]) or name, stop.lat, stop.lon)
     return None
 

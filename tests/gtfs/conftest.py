@@ -19,7 +19,7 @@ def _table(rows):
 def feed(tmp_path):
     """Zip a made-up feed. A stop is (km east, km north, name, parent), and a route is its trips, such as "ABC CA"."""
 
-    def feed(stops, routes, kinds=None, colours=None, change=lambda text: text, folder="", **more):
+    def feed(stops, routes, /, kinds=None, colours=None, change=lambda text: text, folder="", **more):
         if isinstance(stops, str):
             stops = {id: (place, 0) for place, id in enumerate(stops)}
         stop_rows = [("stop_id", "stop_lat", "stop_lon", "stop_name", "parent_station")]

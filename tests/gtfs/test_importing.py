@@ -46,6 +46,12 @@ def test_a_metro_does_not_run_on_a_trams_track(imported):
     assert stretches(imported("ABC", {"M": "AC", "T": "ABC"}, kinds={"T": 0}), "M") == "AC"
 
 
+@pytest.mark.parametrize(("kind", "track"), [(1, "AC CD"), (2, "AB BC CD")])
+def test_only_main_lines_share_track_on_little_evidence(imported, kind, track):
+    stops = {"A": (0, 0), "B": (1, 0.4), "C": (2, 0), "D": (2, -2)}
+    assert stretches(imported(stops, {"R": "ACD", "S": "ABC"}, kinds={"R": kind, "S": kind}), "R") == track
+
+
 @pytest.mark.parametrize("trips", ["ABCDEFA", "ABCD DEFA", "ABCDEF FA", "ABCDEFAB ACEA", "ABCDEFA DCBAFED"])
 def test_a_ring_stays_a_ring(imported, trips):
     board = imported(RING, {"R": trips})
@@ -102,6 +108,11 @@ def test_platforms_merge_and_namesakes_do_not(imported):
 def test_two_parents_merge_only_with_a_transfer(imported, transfers, count):
     stops = FORK | {"P": (1, 0, "Hub"), "Q": (1, 0.1, "Hub"), "p": (1, 0, "", "P"), "q": (1, 0.1, "", "Q")}
     assert len(imported(stops, {"R": "ACp", "S": "Cq"}, transfers=transfers).stations) == count
+
+
+def test_a_missing_parent_groups_only_stops_that_are_close(imported):
+    stops = {"a": (0, 0, "Hub", "H"), "b": (0, 0.1, "Hub East", "H"), "C": (2, 0, "C", "0"), "D": (0, 2, "D", "0")}
+    assert imported(stops, {"R": "aC", "S": "bD"}).neighbours("Hub") == ["C", "D"]
 
 
 def test_only_the_goals_part_is_kept(feed, imported):

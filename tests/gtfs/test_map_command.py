@@ -59,8 +59,10 @@ def test_draw_loses_nothing_that_follows_the_diagram(run, town):
 
 def test_the_manuals_map_is_sound(run):
     manual = (ROOT / "docs" / "maps.md").read_text(encoding="utf-8")
-    Path("snoring.toml").write_text(re.findall(r"(?s)```toml\n(.*?)```", manual)[0], encoding="utf-8")
-    assert "4 Stations on 1 Line. The goal is Market." in run("map", "show", "snoring.toml").out
+    Path("snoring.toml").write_text("".join(re.findall(r"(?s)```toml\n(.*?)```", manual)), encoding="utf-8")
+    shown = run("map", "show", "snoring.toml").out
+    assert "4 Stations on 1 Line. The goal is Market." in shown
+    assert "warning" not in shown
 
 
 def test_an_unknown_map(run):
