@@ -53,7 +53,8 @@ def import_feed(
             f"{counted(len(lost), 'Station')}: {listed(lost)}."
         )
     names = {stop: name for stop, name in names.items() if stop in part}
-    if renamed := [f"{quoted(stop.name)} to {quoted(name)}" for stop, name in names.items() if name != stop.name]:
+    changed = {stop: name for stop, name in names.items() if name != printable(stop.name)}
+    if renamed := [f"{quoted(stop.name)} to {quoted(name)}" for stop, name in changed.items()]:
         notes.append(f"Renamed {counted(len(renamed), 'Station')}, to be typed and told apart: {listed(renamed)}.")
     if not target:
         notes.append(f"Chose {names[centre]} as the goal, for being central. --goal chooses another.")
