@@ -29,8 +29,6 @@ from nomic.model.verdict import Envelope, Option, Refusal, unreadable
 from nomic.notation.plays import is_signed, signed, write_parts
 from nomic.reading.reader import Reader
 
-_GOAL = "Mornington Crescent"
-
 
 class Options:
     def __init__(self, reader: Reader, state: State, envelope: Envelope) -> None:
@@ -152,7 +150,7 @@ class Options:
             blank = self.reader.turn(self.state, self.envelope)
             try:
                 draft = self.reader.play(blank, f"{author} :", draft=True)
-                if turn := winning_turn(blank, draft, _GOAL) or self._win_by_rule(blank, draft):
+                if turn := winning_turn(blank, draft, blank.board.goal) or self._win_by_rule(blank, draft):
                     return self._way(turn)
             except BrokenPlugin:
                 raise
@@ -168,7 +166,7 @@ class Options:
 
         if not blank.rules.derived(can_win) or (stations := self._wins_at(blank, draft)) == set():
             return None
-        return RuleWins(blank, draft, _GOAL).first(stations)
+        return RuleWins(blank, draft, blank.board.goal).first(stations)
 
     def _wins_at(self, blank: Turn, draft: Play) -> set[str] | None:
         """Where the Variants say that their rules could give a win. They cannot know, once the rules have changed."""

@@ -22,7 +22,6 @@ from nomic.notation.plays import write_play
 
 _POSITIONS = 150
 _MOST_ACTIONS = 24
-_ANY_GOAL = Spot("Mornington Crescent")
 
 
 @frozen
@@ -49,7 +48,7 @@ def _answer(question: _Question) -> Play | None:
         return None
     asked, draft = _in_phase(turn), Play(turn.play.author)
     try:
-        finder = WayFinder(turn.afresh(draft), draft, move.to or _ANY_GOAL, Budget(_POSITIONS))
+        finder = WayFinder(turn.afresh(draft), draft, move.to or Spot(turn.board.goal), Budget(_POSITIONS))
     except BrokenPlugin:
         raise
     except Refusal:

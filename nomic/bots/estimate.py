@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nomic.advice.steering import change_row, lv_step
 from nomic.bots.navigation import TURNING_ROUND, Remaining, steps_into, turns_needed, ways_on
 from nomic.plugin import Map, Place, Ruleset, State, Tokens
-from nomic.vanilla import DRONE, MC, effects, home_owners, mc_is_open
+from nomic.vanilla import DRONE, effects, home_owners, mc_is_open
 from nomic.vanilla.eating import Meal
 from nomic.vanilla.knip import KNIP
 from nomic.vanilla.tokens import Runs
@@ -111,7 +111,7 @@ def turns_left(board: Map, racing: Runner) -> float:
         # A first Move may go anywhere, and some Termini are close together.
         return _LAST_LEG + max(1, racing.needs) * (_TURNS_A_GOLD if racing.needs > _PLANNED else 1)
     if not racing.needs:
-        return _leg(board, racing, MC)[0]
+        return _leg(board, racing, board.goal)[0]
     distance = board.distances(racing.place.station)
     if not (near := _nearest(board, racing.place.station, racing.termini)):
         return _LAST_LEG + (racing.needs + 1) * _TURNS_A_GOLD
@@ -132,7 +132,7 @@ def turns_left(board: Map, racing: Runner) -> float:
 
 @lru_cache(maxsize=1 << 12)
 def _nearest(board: Map, station: str, termini: frozenset[str]) -> list[str]:
-    distance, from_mc = board.distances(station), board.distances(MC)
+    distance, from_mc = board.distances(station), board.distances(board.goal)
     return sorted(termini, key=lambda name: (2 * distance[name] + from_mc[name], name))[:_NEAREST]
 
 

@@ -10,7 +10,7 @@ from nomic.bots.evaluation import WON, stations_of
 from nomic.bots.moves import Idea, moves_after
 from nomic.engine.routes import Course
 from nomic.plugin import Map, Place, Prospect, State, Terrain
-from nomic.vanilla import DRONE, MC, home_owners
+from nomic.vanilla import DRONE, home_owners
 
 # What things are reckoned to be worth, in Turns.
 _PASSING = 0.3
@@ -39,10 +39,14 @@ def ideas(game: Game, player: str, prospect: Prospect, side: Collection[str], le
         found = list(_first_moves(game, player, prospect, racing))
     rivals = [name for name in state.players if name not in side and name != DRONE]
     if player == DRONE:
-        found = [_chasing(state, idea, racing, rivals) for idea in found if not idea.place or idea.place.station != MC]
+        found = [
+            _chasing(state, idea, racing, rivals)
+            for idea in found
+            if not idea.place or idea.place.station != board.goal
+        ]
     victims = {piece.place[:2] for piece in state.pieces.values() if piece.place and piece.owner in rivals}
     in_danger = leaps and any((turns_to_win(state, rival) or _DANGER) < _DANGER for rival in rivals)
-    guards = board.neighbours(MC) if in_danger else ()
+    guards = board.neighbours(board.goal) if in_danger else ()
 
     def rank(idea: Idea) -> float:
         if not idea.place:
@@ -55,7 +59,7 @@ def ideas(game: Game, player: str, prospect: Prospect, side: Collection[str], le
 def _chasing(state: State, idea: Idea, drone: Runner, rivals: list[str]) -> Idea:
     """The Drone cannot win, so it makes for the Station next to a rival, from which it can Block or Shunt."""
     place = idea.place or drone.place
-    distance = state.board.distances(place.station if place else MC)
+    distance = state.board.distances(place.station if place else state.board.goal)
     away = min((distance[each] for each in stations_of(state, rivals)), default=1)
     return idea._replace(turns=0.2 * abs(away - 1) + _CHANGE * idea.changes - 0.01 * idea.lv)
 
@@ -64,7 +68,7 @@ def _first_moves(game: Game, player: str, prospect: Prospect, racing: Runner) ->
     board: Map = game.state.board
     homes = home_owners(game.state)
     for station in board.stations:
-        if station != MC and station not in homes and (player == DRONE or station in racing.termini):
+        if station != board.goal and station not in homes and (player == DRONE or station in racing.termini):
             for line in board.open_lines(station):
                 place = Place(station, line)
                 actions = () if player == DRONE else (f"[Home: {prospect.spell(station)}]",)
@@ -96,14 +100,14 @@ def _normal_moves(board: Map, racing: Runner, terrain: tuple[Terrain, ...], aiml
         if lv not in speeds:
             continue
         actions, left = speeds[lv]
-        if place.station != MC:
+        if place.station != board.goal:
             paid = left._replace(blacks=left.blacks - changes)
             turns = 0 if aimless else turns_left(board, arrived(board, paid, place, left.lv, True))
             found.append(Idea(turns + _CHANGE * changes, actions, place, lv, changes))
         elif not racing.needs:
             found.append(Idea(-WON, actions, place, lv, changes))
-    if not racing.needs and board.distances(MC)[racing.place.station] == 1:
-        found.append(Idea(-WON, (f"[Walking to {MC}]",), Place(MC, board.lines_at(MC)[0]), 0))
+    if not racing.needs and board.distances(board.goal)[racing.place.station] == 1:
+        found.append(Idea(-WON, (f"[Walking to {board.goal}]",), Place(board.goal, board.lines_at(board.goal)[0]), 0))
     return tuple(found)
 
 
@@ -118,7 +122,7 @@ def _special_moves(game: Game, prospect: Prospect, racing: Runner) -> Iterator[I
         if draft is start:
             usual.add(place.station)
         special = len(move.route) < 2
-        if place.station != MC and (special or place.station not in usual):
+        if place.station != state.board.goal and (special or place.station not in usual):
             lv = 0 if special else racing.lv
             turns = turns_left(state.board, arrived(state.board, racing, place, lv, charging=not special))
             yield Idea(turns + (_PASSING if move.cost else 0), draft.parts, place, lv)

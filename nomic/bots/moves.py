@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nomic import Game, Option
 from nomic.plugin import Place, Prospect
-from nomic.vanilla import MC, mc_is_open
+from nomic.vanilla import mc_is_open
 
 _LOOP_OR_CASCADE = ("1.8.1", "1.8.2")
 
@@ -24,7 +24,7 @@ def made_legal(game: Game, prospect: Prospect, idea: Idea) -> str | None:
     """The idea as a legal Play, with whatever gets it past a Loop, a Cascade or an enacted rule."""
     move = f"{prospect.spell(idea.place.station)} ({idea.place.line})" if idea.place else "Pass"
     parts = [f"{prospect.author} :", *idea.actions, *["[Line Change]"] * idea.changes]
-    if idea.place and idea.place.station == MC and not mc_is_open(game.state):
+    if idea.place and idea.place.station == game.state.board.goal and not mc_is_open(game.state):
         parts.append("[Opening MC]")
     play = " ".join([*parts, move])
     if verdict := game.check(play, explain=False):

@@ -13,7 +13,7 @@ from nomic.bots.navigation import Remaining, turns_needed, ways_on
 from nomic.bots.tactics import Tactics
 from nomic.engine.routes import Course
 from nomic.plugin import Blocked, Place, Prospect, Spot, State
-from nomic.vanilla import DRONE, MC, home_owners
+from nomic.vanilla import DRONE, home_owners
 
 _TRIED = 12
 _PATIENCE = 5
@@ -50,7 +50,7 @@ def _entering(game: Game, prospect: Prospect, chance: Random) -> tuple[str, str]
     wanted = [move for move in moves if move.destination in prospect.goals] or moves
     if not wanted:
         return None
-    distance = game.state.board.distances(MC)
+    distance = game.state.board.distances(game.state.board.goal)
     best = min(wanted, key=lambda move: distance[str(move.destination)] * chance.uniform(1, 3))
     return best.play, f"Starting from {best.destination}."
 
@@ -102,11 +102,11 @@ def _ideas(game: Game, tactics: Tactics, prospect: Prospect) -> Iterator[tuple[I
 
     def weighed(idea: Idea) -> tuple[Idea, Remaining | None]:
         place, lv = idea.place or start._replace(towards=None), idea.lv
-        arrived = place.station in prospect.goals and bool(idea.place or place.station != MC)
+        arrived = place.station in prospect.goals and bool(idea.place or place.station != board.goal)
         way = Remaining(place.station, 0, 0.0) if arrived else remaining.get(place if lv else Place(*place[:2]))
         # Stopping at a Terminus is soon over, and the next leg starts best at speed.
         turns = -0.02 * lv if arrived else turns_needed(way, lv, state.rules.derived(lv_step))
-        worth = 0 if place.station == MC else tactics.place_worth(place, can_shunt=bool(idea.place and lv))
+        worth = 0 if place.station == board.goal else tactics.place_worth(place, can_shunt=bool(idea.place and lv))
         return idea._replace(turns=idea.turns + turns - worth), way
 
     speeds: dict[int, tuple[str, ...]] = {prospect.lv: ()}

@@ -8,7 +8,7 @@ from nomic.bots.evaluation import WON
 from nomic.bots.planner import planned_play
 from nomic.bots.search import Plan, Search, losers, side_of
 from nomic.plugin import Prospect, State, Tokens, counted
-from nomic.vanilla import DRONE, MC
+from nomic.vanilla import DRONE
 
 # After so many Turns in which it has earned no Gold, it stops fighting and races as the planner does.
 _PATIENCE = 14
@@ -53,7 +53,7 @@ def _is_race(game: Game, player: str, prospects: list[Prospect]) -> bool:
     if any(ref == "1.1.a" for rule in state.rules._written.values() for ref, _ in rule.waivers):
         return False
     goals = prospects[0].goals
-    if player != DRONE and not (goals and {MC, *state.board.termini}.issuperset(goals)):
+    if player != DRONE and not (goals and {state.board.goal, *state.board.termini}.issuperset(goals)):
         return False
     racers = side_of(state, player, ()) - {DRONE}
     return all(_barren_turns(game, name) < _PATIENCE for name in racers)

@@ -5,7 +5,7 @@ from functools import partial
 
 from nomic import Game, Option
 from nomic.plugin import Place, State
-from nomic.vanilla import MC, blocked, mc_is_open
+from nomic.vanilla import blocked, mc_is_open
 
 # A rival who can pay for MC is a threat from this many Stations away.
 _DANGER = 14
@@ -19,7 +19,7 @@ class Tactics:
     def __init__(self, game: Game, player: str, allies: tuple[str, ...]) -> None:
         self.game, self.player, self.side = game, player, {player, None, *allies}
         self.state: State = game.state
-        self.distance: Mapping[str, int] = self.state.board.distances(MC)
+        self.distance: Mapping[str, int] = self.state.board.distances(game.state.board.goal)
         shunting = self.state.rules.actions["shunting"].rule
         # At an interchange each Move earns the Red for the next Shunt, so two Players could rob each other for ever.
         self.feuding = sum(any(event.rule == shunting for event in turn.events) for turn in game.turns[-6:]) >= 3
@@ -37,7 +37,7 @@ class Tactics:
         if not state.players[self.player].tokens["Re"]:
             return 0.0
         wanting, worth = not _can_finish(state, self.player), 0.0
-        if wanting and self.threats and MC not in blocked(state) and self.distance[place.station] == 1:
+        if wanting and self.threats and state.board.goal not in blocked(state) and self.distance[place.station] == 1:
             worth += 3
         if self.feuding or not can_shunt:
             return worth
@@ -74,7 +74,11 @@ class Tactics:
         if not self.feuding:
             add("shunting", "A Shunt pays here.", lambda option: self._shunt_worth(moved, self._after(option)))
         if self.threats and self._after(play).pieces == moved.pieces:
-            add("blocking", "A rival is near MC, so their way is Blocked.", self._block_worth)
+            add(
+                "blocking",
+                f"A rival is near {self.state.board.short_goal}, so their way is Blocked.",
+                self._block_worth,
+            )
         return play, reasons
 
     def _after(self, play: str | Option) -> State:
@@ -104,7 +108,7 @@ class Tactics:
             {name for name in self.state.board.neighbours(at.station) if distance[name] < distance[at.station]}
             for at in self.threats
         ]
-        return 2 * (MC in new) + (new in ways_in)
+        return 2 * (self.state.board.goal in new) + (new in ways_in)
 
 
 def _can_finish(state: State, player: str) -> bool:

@@ -26,7 +26,7 @@ from nomic.views.verdicts import verdict_lines
 HELP = """\
 This is the referee. To play, send your Play on a line of its own, like this:
 
-    (your name) : [LV+2] Angel (NT)
+    (your name) : [LV+2] (a Station)
 
 To change your mind, send another before anyone else has played.
 To propose, vote or Buzz, write from your own address, and start a line like one of these:

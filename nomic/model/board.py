@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from nomic.model.city import City, Line
-from nomic.model.names import name_key
+from nomic.model.names import name_key, unaccented_key
 
 
 class Place(NamedTuple):
@@ -237,7 +237,24 @@ class Map:
 
     def stations_called(self, text: str) -> list[str]:
         """The Stations that answer to a spelling: none, one, or two that share a name."""
-        return [text] if text in self.stations else self._spellings.get(name_key(text), [])
+        if text in self.stations:
+            return [text]
+        return self._spellings.get(name_key(text)) or self._unaccented.get(unaccented_key(text), [])
+
+    @cached_property
+    def _unaccented(self) -> dict[str, list[str]]:
+        """Accents may be left out of a name that has some."""
+        spellings: dict[str, list[str]] = {}
+        for station in self.stations.values():
+            for key in {unaccented_key(name) for name in (station.name, *station.also) if not name.isascii()}:
+                spellings.setdefault(key, []).append(station.name)
+        return spellings
+
+    @cached_property
+    def short_goal(self) -> str:
+        """The goal's initials if it answers to them, as Mornington Crescent does to MC, or else its name."""
+        initials = "".join(word[0] for word in self.goal.split())
+        return initials if initials in self.stations[self.goal].also else self.goal
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
@@ -249,8 +266,13 @@ class Map:
 
     def line_called(self, text: str) -> str | None:
         """The code of the Line with this code or name."""
-        return text if text in self.lines else self._line_spellings.get(name_key(text).removesuffix("line"))
+        if text in self.lines:
+            return text
+        key = name_key(text)
+        return self._line_spellings.get(key.removesuffix("line")) or self._line_spellings.get(key)
 
     @cached_property
     def _line_spellings(self) -> dict[str, str]:
-        return {name_key(name): code for code, line in self.lines.items() for name in (code, line.name, *line.also)}
+        names = [(name, code) for code, line in self.lines.items() for name in (line.name, *line.also)]
+        names += [(code, code) for code in self.lines]
+        return {key(name): code for key in (unaccented_key, name_key) for name, code in names}

@@ -14,6 +14,11 @@ _TYPED = {
 }
 _PLAIN = str.maketrans({typed: plain for plain, forms in _TYPED.items() for typed in forms})
 
+# Accents, and the points of Hebrew and Arabic. In other scripts a mark is a part of the spelling.
+_ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
+# Letters that Unicode does not take apart.
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe"})
+
 
 def plain_marks(text: str) -> str:
     """Straighten apostrophes, dashes and spaces. One character gives one, so positions hold."""
@@ -31,6 +36,12 @@ def name_key(name: str) -> str:
     text = unicodedata.normalize("NFC", plain_marks(name)).casefold()
     marks = "" if text.isascii() else "".join(c for c in text if unicodedata.category(c)[0] == "M")
     return "".join([_SAME_WORD.get(word, word) for word in _WORD.findall(text)]) + marks
+
+
+def unaccented_key(name: str) -> str:
+    """Like `name_key`, and also shared by spellings that differ in their accents."""
+    letters = unicodedata.normalize("NFKD", plain_marks(name).casefold())
+    return name_key(_ACCENT.sub("", letters).translate(_UNACCENTED))
 
 
 def nearest(text: str, names: Iterable[str], most: int = 3) -> list[str]:

@@ -11,7 +11,7 @@ from nomic.model.bundled import bundled
 from nomic.model.names import fold_space, name_key, plain_marks
 from nomic.model.verdict import Outcome, Problem, Refusal, Span
 
-_SHAPE = "A Play reads like this: Cryer : [LV+2] Angel (NT) [Blocking Old Street]"
+_SHAPE = "A Play reads like this: Cryer : [LV+2] <station> (<line>) [Blocking <station>]"
 _LONGEST_PHRASE = 2000
 
 Kind = Literal["author", "action", "move", "pass", "timeout", "note", "comment"]

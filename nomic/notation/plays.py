@@ -3,12 +3,13 @@
 import re
 from typing import Any
 
+from nomic.model.board import Map
 from nomic.model.names import fold_space
 from nomic.model.phrase import Spell, Vocabulary
 from nomic.model.play import Action, Move, Play
 from nomic.model.verdict import Span, unreadable
 from nomic.notation.actions import read_action, read_slot, write_action
-from nomic.notation.parsing import Part, parse_play
+from nomic.notation.parsing import Part, Words, parse_play
 
 
 def is_signed(text: str) -> bool:
@@ -16,11 +17,26 @@ def is_signed(text: str) -> bool:
     return bool(re.match(r"[^\[{]*:", text))
 
 
+def _with_via_in_name(part: Part, board: Map) -> tuple[Words, Words | None] | None:
+    """The destination and the Stations on the way, where "via" is a word of the destination's name: Gran Via."""
+    if not part.via:
+        return None
+    text, start = part.text, part.span.start
+    later = list(re.finditer(r"(?i)\bvia\b\s*", text))[1:]
+    splits = [(text[: via.start()].rstrip(), Words(text[via.end() :], start + via.end())) for via in later]
+    for name, via in [(text, None), *reversed(splits)]:
+        without_line = re.sub(r"\([^()]*\)[\s.]*$", "", name)
+        if board.stations_called(name) or board.stations_called(without_line):
+            return Words(name, start), via
+    return None
+
+
 def _move(part: Part, vocabulary: Vocabulary, table: Any) -> Move:
     if not part.destination:
         return Move(timeout=part.kind == "timeout", span=part.span)
-    spot = read_slot(vocabulary, table, "spot", *part.destination)
-    stations = read_slot(vocabulary, table, "stations", *part.via) if part.via else ()
+    destination, via = _with_via_in_name(part, table.board) or (part.destination, part.via)
+    spot = read_slot(vocabulary, table, "spot", *destination)
+    stations = read_slot(vocabulary, table, "stations", *via) if via else ()
     return Move(spot, stations, span=part.span)
 
 

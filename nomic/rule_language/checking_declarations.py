@@ -171,7 +171,9 @@ class Declarations:
             self._possession(key, name, terms)
         elif len(terms) < 2:
             raise mistake(
-                tree, "A Manoeuvre needs its Stations and its reward.", "Add: through (Oval, Bank), earning 1 Gold"
+                tree,
+                "A Manoeuvre needs its Stations and its reward.",
+                "Add: through (<Station>, <Station>), earning 1 Gold",
             )
         else:
             self._figure(f"{key}.stations", self._fixed(terms["through"], "Stations"), "stations")

@@ -26,7 +26,7 @@ from nomic.rule_language.scope import Scope, keep_pending, pending
 from nomic.rule_language.turn_order import miss_turns
 from nomic.rule_language.types import PLAYER, POSSESSION, STATION, item_type, shown
 from nomic.rule_language.vocabulary import WORDS, piece_of, stack_of
-from nomic.vanilla import DRONE, MC, give, has_quality, restack, take, token_stacks, win
+from nomic.vanilla import DRONE, give, has_quality, restack, take, token_stacks, win
 from nomic.vanilla.possessions import check_exists
 
 # How a Piece is said to have moved, where a rule has moved it.
@@ -303,8 +303,8 @@ def _check_place(scope: Scope, piece: Piece, place: Place) -> None:
     turn = _turn(scope)
     if piece.name == turn.piece:
         turn.check_leap(place)
-    elif place.station == MC:
-        turn.forbid(scope.rule.number, "No rule may send another Player's Piece to MC.")
+    elif place.station == turn.board.goal:
+        turn.forbid(scope.rule.number, f"No rule may send another Player's Piece to {turn.board.short_goal}.")
     elif rule := turn.get(Closed).by_rule.get(place.station):
         turn.forbid(rule, f"{place.station} is Closed.")
 

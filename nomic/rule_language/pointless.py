@@ -9,7 +9,6 @@ from nomic.rule_language import asking, doing
 from nomic.rule_language.names import Names
 from nomic.rule_language.parsing import Syntax
 from nomic.rule_language.rule import Node, nodes_in
-from nomic.vanilla import MC
 
 # These are known only once the Move has a route.
 ROUTE_WORDS = ("Route", "Rebounds", "Crossing")
@@ -113,16 +112,16 @@ def _check_journey(names: Names, at: Syntax | Token, who: Node, where: Node) -> 
         where.work is asking.word and where.parts[0] == "Station" and _is_same(who, where.parts[1])
     ):
         names.fault(at, "This would change nothing, since it leads nowhere else.")
-    if _fixed(where) == MC and who.work is not asking.me:
-        names.fault(at, f"No rule may send another Player's Piece to {MC}.")
+    if _fixed(where) == names.table.board.goal and who.work is not asking.me:
+        names.fault(at, f"No rule may send another Player's Piece to {names.table.board.goal}.")
 
 
 def _check_setting(names: Names, at: Syntax | Token, word: str, owner: Node, value: Node) -> None:
-    if word == "Wild" and _fixed(owner) == MC:
-        names.fault(at, f"{MC} is never Wild, so this would change nothing.")
+    if word == "Wild" and _fixed(owner) == names.table.board.goal:
+        names.fault(at, f"{names.table.board.goal} is never Wild, so this would change nothing.")
     if word == "Charge" and "1.19.1" in names.table.rules.suspended:
         names.fault(at, "This game has no Charge, so this would change nothing.")
-    if word == "Open" and _fixed(owner) != MC:
-        names.needs_edition_3(at, f"only {MC} can be Closed")
+    if word == "Open" and _fixed(owner) != names.table.board.goal:
+        names.needs_edition_3(at, f"only {names.table.board.goal} can be Closed")
     if value.work is asking.constant and value.parts[0] is None:
         names.fault(at, f"{word} cannot be nothing, so this would change nothing.")

@@ -27,7 +27,6 @@ from nomic.rule_language.types import (
 )
 from nomic.vanilla import (
     DRONE,
-    MC,
     block_on,
     blocked,
     closed_for_sunday,
@@ -113,7 +112,7 @@ def _worth(scope: Scope, tokens: Tokens) -> int:
 
 def _set_wild(scope: Scope, station: str, wild: bool) -> None:
     table, were = scope.table, wild_stations(scope.table)
-    if wild != (station in were) and station != MC:
+    if wild != (station in were) and station != table.board.goal:
         table.put(Wilds((*were, station) if wild else tuple(other for other in were if other != station)))
         table.log(f"{station} is {'' if wild else 'no longer '}Wild", scope.rule.number)
 
@@ -127,28 +126,28 @@ def _set_blocked(scope: Scope, station: str, block: bool) -> None:
 
 
 def _set_open(scope: Scope, station: str, open: bool) -> None:
-    if station == MC and open != mc_is_open(scope.table):
+    if station == scope.table.board.goal and open != mc_is_open(scope.table):
         scope.table.put(Crescent(open))
-        scope.table.log(f"{MC} is {'open' if open else 'Closed'}", scope.rule.number)
-    elif station != MC and scope.table.rules.edition >= 3:
+        scope.table.log(f"{scope.table.board.goal} is {'open' if open else 'Closed'}", scope.rule.number)
+    elif station != scope.table.board.goal and scope.table.rules.edition >= 3:
         _set_closed(scope, station, not open)
 
 
 def _is_closed(scope: Scope, station: str) -> bool:
     table = scope.table
-    if station == MC:
+    if station == table.board.goal:
         return not mc_is_open(table)
     return station in table.get(Closed).by_rule or closed_for_sunday(table, station)
 
 
 def _is_open(scope: Scope, station: str) -> bool:
-    if scope.table.rules.edition < 3 and station != MC:
+    if scope.table.rules.edition < 3 and station != scope.table.board.goal:
         return station not in scope.table.get(Closed).by_rule
     return not _is_closed(scope, station)
 
 
 def _set_closed(scope: Scope, station: str, closed: bool) -> None:
-    if station == MC:
+    if station == scope.table.board.goal:
         _set_open(scope, station, not closed)
     elif closed != (station in scope.table.get(Closed).by_rule):
         set_closed(scope.table, station, scope.rule.number if closed else None)

@@ -1,6 +1,7 @@
 """Section 1, the first plugin: one module a chapter. What is exported here, Variants may use.
 
-`MC` and `DRONE` are names, and `HAT_KINDS` the kinds of Station. `read_stations.read(table, text)` reads Stations.
+`DRONE` is a name, and `HAT_KINDS` the kinds of Station. `MC` is the name of London's goal; `table.board.goal` is the
+goal on any Map. `read_stations.read(table, text)` reads Stations.
 """
 
 from importlib import import_module
@@ -22,7 +23,9 @@ from nomic.vanilla.spoon import in_spoon
 from nomic.vanilla.stacks import restack, spelt, stack_spent, token_stacks
 from nomic.vanilla.timeouts import last_posted, waiting_since
 from nomic.vanilla.velocity import speed_limit
-from nomic.vanilla.winning import MC, mc_is_open, win
+from nomic.vanilla.winning import mc_is_open, win
+
+MC = "Mornington Crescent"
 
 # Hooks are called in this order. It sets the order of Events, of Problems and of the GSD's lines. It matters that:
 # - document is first in `describe`, since it makes the objects to which others add;

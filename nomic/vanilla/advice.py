@@ -5,7 +5,7 @@ from nomic.vanilla.cascade import Cascade
 from nomic.vanilla.hats import name_holds
 from nomic.vanilla.spoon import in_spoon
 from nomic.vanilla.tokens import has_run
-from nomic.vanilla.winning import MC, mc_is_open
+from nomic.vanilla.winning import mc_is_open
 
 # With fewer tolls than this in hand, a Cascade could leave the Piece with no Move.
 _SPARE_TOLLS = 4
@@ -26,10 +26,10 @@ def advise(turn: Turn) -> Advice:
         )
         return Advice(ends, "to end the Cascade", urgent=True)
     if mc_is_open(turn):
-        return Advice((MC,), "while it is open")
+        return Advice((turn.board.goal,), "while it is open")
     if in_spoon(turn.player):
         quadrant = turn.rules.value("unspoon.quadrant", int)
         return Advice(tuple(name for name, s in turn.board.stations.items() if s.quadrant == quadrant), "to Unspoon")
     if turn.player.tokens.covers(cost):
-        return Advice((MC,), "with enough to open it")
+        return Advice((turn.board.goal,), "with enough to open it")
     return Advice(tuple(sorted(termini)) if running else (), "to run Tokens")

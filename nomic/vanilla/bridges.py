@@ -26,7 +26,7 @@ def work_bridges(turn: Turn) -> None:
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Barrier]:
     if turn.get(Bridges).up:
-        why = "The Bridges are Up, so no normal Move may cross the Thames."
+        why = f"The Bridges are Up, so no normal Move may cross {turn.board.river}."
         yield Barrier(turn.board.river_crossings, "1.8.b", why, suggest("Play {} first.", Action("bridges-down")))
 
 

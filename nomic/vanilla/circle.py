@@ -39,9 +39,10 @@ def declare_circle(turn: Turn) -> None:
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Barrier]:
     if (state := circle_state(turn)) != "Normal":
-        clockwise = turn.board.lines["CL"].tracks[0].stations
+        line = turn.board.city.circle
+        clockwise = turn.board.lines[line].tracks[0].stations
         barred = pairwise(clockwise[::-1] if state == "Clockwise" else clockwise)
-        steps = frozenset(Place(station, "CL", before) for before, station in barred)
+        steps = frozenset(Place(station, line, before) for before, station in barred)
         yield Barrier(steps, "1.8.c/one-way", f"The Circle Line runs {state} only.", turns_round=True)
 
 

@@ -83,8 +83,10 @@ def check_action(turn: Turn, action: Action) -> None:
 @hookimpl
 def special_moves(turn: Turn) -> Iterator[SpecialMove]:
     if turn.mover == DRONE and not turn.player.started:
-        barred = {"Mornington Crescent"} if turn.applies("1.15.1/terms") else set()
-        yield SpecialMove(turn.board.stations.keys() - barred, "1.15.1/terms", "any Station but MC")
+        barred = {turn.board.goal} if turn.applies("1.15.1/terms") else set()
+        yield SpecialMove(
+            turn.board.stations.keys() - barred, "1.15.1/terms", f"any Station but {turn.board.short_goal}"
+        )
 
 
 @hookimpl

@@ -19,7 +19,6 @@ from nomic.plugin import (
     suggest,
 )
 from nomic.vanilla.drone import DRONE
-from nomic.vanilla.winning import MC
 
 
 def home_owners(table: Table | State) -> dict[str, str]:
@@ -28,8 +27,8 @@ def home_owners(table: Table | State) -> dict[str, str]:
 
 
 def _check_free(table: Table, player: str, station: str) -> None:
-    if station == MC:
-        table.forbid("1.12.2/terms", "MC may not be a Home.")
+    if station == table.board.goal:
+        table.forbid("1.12.2/terms", f"{table.board.short_goal} may not be a Home.")
     if (owner := home_owners(table).get(station, player)) != player:
         table.forbid("1.12.2/terms", f"{station} is {owner}'s Home.")
 
@@ -85,8 +84,8 @@ def check_move(turn: Turn) -> None:
 
 @hookimpl
 def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
-    if place.station == MC and not turn.before.players[turn.mover].started:
-        turn.forbid("1.12.2/terms", "A first Turn may not end at MC.")
+    if place.station == turn.board.goal and not turn.before.players[turn.mover].started:
+        turn.forbid("1.12.2/terms", f"A first Turn may not end at {turn.board.short_goal}.")
 
 
 @lru_cache(maxsize=256)

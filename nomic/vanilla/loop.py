@@ -16,7 +16,7 @@ def dollis_hill_loop(turn: Turn) -> None:
     if here != station:
         turn.forbid("1.8.1/terms", f"The Loop is declared at {station}, not {f'at {here}' if here else 'off the Map'}.")
     renew(turn, LOOP)
-    turn.log("The Dollis Hill Loop begins", "1.8.1")
+    turn.log(f"The {station} Loop begins", "1.8.1")
 
 
 @action("sidestep")
@@ -49,4 +49,4 @@ def set_loop(table: Table, player: str) -> None:
 @hookimpl
 def states_of_play(table: Table) -> Iterator[str]:
     if LOOP in effects(table):
-        yield f"The Dollis Hill Loop holds {until(table, LOOP)}."
+        yield f"The {table.figure('dollis-hill-loop.station', str)} Loop holds {until(table, LOOP)}."

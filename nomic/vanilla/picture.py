@@ -8,12 +8,12 @@ from nomic.vanilla.blocks import blocked
 from nomic.vanilla.homes import home_owners
 from nomic.vanilla.stacks import spelt, token_stacks
 from nomic.vanilla.wild import wild_stations
-from nomic.vanilla.winning import MC, mc_is_open
+from nomic.vanilla.winning import mc_is_open
 
 
 @hookimpl
 def marks(table: Table) -> Iterator[Mark]:
-    yield Mark(MC, "goal", "Open" if mc_is_open(table) else "Closed", meaning=MC)
+    yield Mark(table.board.goal, "goal", "Open" if mc_is_open(table) else "Closed", meaning=table.board.goal)
     yield from (Mark(at, "home", f"{owner}'s Home", owner, meaning="Home") for at, owner in home_owners(table).items())
     yield from (Mark(at, "block", "Blocked", meaning="Block") for at in blocked(table))
     yield from (Mark(at, "wild", "Wild", meaning="Wild Station") for at in wild_stations(table))

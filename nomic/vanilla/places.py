@@ -4,6 +4,7 @@ import re
 
 from attrs import evolve
 
+from nomic.model.names import unaccented_key
 from nomic.plugin import (
     Refusal,
     Spell,
@@ -42,8 +43,11 @@ def _without_line(table: Table, text: str) -> tuple[str, str | None]:
     found = _LAST_BRACKET.fullmatch(text) if ")" in text else None
     if not found:
         return text, None
+    whole = [name for name in table.board.stations_called(text) if unaccented_key(name) == unaccented_key(text)]
+    if any(name.endswith(")") for name in whole):
+        return text, None
     if found[2] not in table.board.lines:
-        if name_key(text) in map(name_key, table.board.stations_called(text)):
+        if whole:
             return text, None
         if not table.board.line_called(found[2]) and not table.board.stations_called(found[1]):
             return text, None
@@ -59,6 +63,8 @@ def station_called(table: Table, name: str, line: str | None = None) -> str:
         hint = did_you_mean(name, board.stations) or did_you_mean(name, spellings)
         raise unreadable(f"No Station is called {quoted(name)}.", hint, kind="unknown-station")
     if len(stations) > 1 and not line:
+        if len(set(map(name_key, stations))) > len(set(map(unaccented_key, stations))):
+            raise unreadable(f"Two Stations are called {quoted(name)}.", f"Write {listed(stations, 'or')}.")
         choices = listed((f"{name} ({board.lines_at(station)[0]})" for station in stations), "or")
         raise unreadable(f"Two Stations are called {quoted(name)}.", f"Add a Line Code: {choices}.")
     return next((station for station in stations if not line or board.serves(line, station)), stations[0])

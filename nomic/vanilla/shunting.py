@@ -24,7 +24,6 @@ from nomic.plugin import (
 from nomic.vanilla.holy import is_holy
 from nomic.vanilla.possessions import check_carried, give, has_quality, read_possession, take
 from nomic.vanilla.stacks import restack, token_stacks
-from nomic.vanilla.winning import MC
 
 
 @hookimpl
@@ -88,9 +87,11 @@ def _landings(turn: Turn, here: Place) -> list[Place]:
 
 
 def _landing(turn: Turn, here: Place, spot: Spot) -> Place:
-    if spot.station == MC:
-        turn.forbid("1.10.1", "Nothing may be Shunted to MC.")
-    landings = [place for place in _landings(turn, here) if place.station != MC or spot.station == MC]
+    if spot.station == turn.board.goal:
+        turn.forbid("1.10.1", f"Nothing may be Shunted to {turn.board.short_goal}.")
+    landings = [
+        place for place in _landings(turn, here) if place.station != turn.board.goal or spot.station == turn.board.goal
+    ]
     for place in landings:
         if place.station == spot.station and spot.line in (None, place.line):
             return place

@@ -20,7 +20,6 @@ from nomic.plugin import (
     unreadable,
 )
 from nomic.vanilla.places import read_station
-from nomic.vanilla.winning import MC
 
 Stack = tuple[str, ...]
 _HOLDER = "Stack at "
@@ -94,8 +93,8 @@ def claiming_token(turn: Turn, station: str) -> None:
 def stack_spent(turn: Turn, tokens: Tokens, station: str, payer_at: str | None) -> None:
     """Put Tokens that someone at `payer_at` has lost onto a Stack, as far as they fit."""
     stations = turn.board.stations
-    if station == MC:
-        turn.forbid("1.4.19/terms", "Spent Tokens may not be stacked on MC.")
+    if station == turn.board.goal:
+        turn.forbid("1.4.19/terms", f"Spent Tokens may not be stacked on {turn.board.short_goal}.")
     if not payer_at:
         turn.forbid("1.4.19/terms", f"{turn.piece or turn.mover} is not on the Map, so cannot stack what they spend.")
     elif (quadrant := stations[station].quadrant) == stations[payer_at].quadrant:
@@ -143,7 +142,7 @@ def settle(table: Table) -> None:
 def set_stack(table: Table, text: str) -> None:
     name, _, spelling = text.rpartition(" ")
     if not name or not re.fullmatch(r"(?:[a-zA-Z]{2})+", spelling):
-        raise unreadable("This needs a Station and its Tokens.", "Write it like this: @set stack Oval BlReBuRe")
+        raise unreadable("This needs a Station and its Tokens.", "Write it like this: @set stack <station> BlReBuRe")
     station = read_station.read(table, name)
     stack = () if spelling.lower() == "none" else tuple(map(token_kind, re.findall("..", spelling)))
     if len(stack) > (height := table.figure("stacks.height", int)):

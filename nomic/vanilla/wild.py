@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from nomic.plugin import SpecialMove, Table, Turn, action, directive, hookimpl, listed
 from nomic.vanilla.stacks import check_passed
-from nomic.vanilla.winning import MC
 
 
 class Wilds(NamedTuple):
@@ -27,8 +26,8 @@ def wild(turn: Turn) -> None:
 
 @action("declare-wild", passes="station")
 def declare_wild(turn: Turn, station: str) -> None:
-    if station == MC:
-        turn.forbid("1.11.1/declaring", "MC may not be declared Wild.")
+    if station == turn.board.goal:
+        turn.forbid("1.11.1/declaring", f"{turn.board.short_goal} may not be declared Wild.")
     check_passed(turn, station, "1.11.1/declaring")
     were, stations = wild_stations(turn), turn.board.stations
     kept = [other for other in were if stations[other].quadrant != stations[station].quadrant]

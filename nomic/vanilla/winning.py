@@ -1,10 +1,11 @@
-"""Rules 1.1.a, 1.1.b and 1.7.28: opening Mornington Crescent, winning there, and Points."""
+"""Rules 1.1.a, 1.1.b and 1.7.28: opening the Map's goal, winning there, and Points."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from nomic.plugin import (
     Action,
+    Map,
     Place,
     State,
     Table,
@@ -12,6 +13,7 @@ from nomic.plugin import (
     action,
     counted,
     directive,
+    fold_space,
     hookimpl,
     hookspecs,
     listed,
@@ -19,34 +21,43 @@ from nomic.plugin import (
 )
 from nomic.vanilla.drone import DRONE, people
 
-MC = "Mornington Crescent"
-
 
 class Crescent(NamedTuple):
     open: bool = False
 
 
 def mc_is_open(table: Table | State) -> bool:
-    """Whether MC has been opened."""
+    """Whether the Map's goal has been opened."""
     return table.get(Crescent).open
 
 
 @action("opening-mc")
 def opening_mc(turn: Turn) -> None:
     if mc_is_open(turn):
-        turn.forbid("1.7.28/once", "MC is open already.")
+        turn.forbid("1.7.28/once", f"{turn.board.short_goal} is open already.")
     turn.put(Crescent(open=True))
-    turn.log("Mornington Crescent is open", "1.7.28")
+    turn.log(f"{turn.board.goal} is open", "1.7.28")
+
+
+def opens_goal(board: Map, text: str) -> bool:
+    """Whether these words are `Opening` and the goal's name, which no phrase can hold because it depends on the Map."""
+    verb, _, name = fold_space(text).partition(" ")
+    return verb.lower() == "opening" and board.stations_called(name) == [board.goal]
+
+
+@hookimpl
+def read_action(table: Table, text: str) -> Action | None:
+    return Action("opening-mc") if opens_goal(table.board, text) else None
 
 
 @hookimpl
 def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
-    if place.station == MC:
+    if place.station == turn.board.goal:
         if turn.mover == DRONE:
-            turn.forbid("1.1.a/drone", "The Drone may not end a Move or a Strile at MC.")
+            turn.forbid("1.1.a/drone", f"The Drone may not end a Move or a Strile at {turn.board.short_goal}.")
         if not mc_is_open(turn) and turn.applies("1.5.0/closed"):
             hint = suggest("Play {} before going there.", Action("opening-mc"))
-            turn.forbid("1.7.28", "Mornington Crescent is Closed.", hint)
+            turn.forbid("1.7.28", f"{turn.board.goal} is Closed.", hint)
 
 
 def check_not_over(table: Table) -> None:
@@ -61,7 +72,7 @@ def check_play(turn: Turn) -> None:
 
 @hookimpl
 def end_turn(turn: Turn) -> None:
-    if turn.place and turn.place.station == MC and turn.mover != DRONE and turn.applies("1.1.a"):
+    if turn.place and turn.place.station == turn.board.goal and turn.mover != DRONE and turn.applies("1.1.a"):
         win(turn, turn.mover)
 
 
@@ -108,7 +119,7 @@ def set_winners(table: Table, players: tuple[str, ...]) -> None:
 
 @hookimpl
 def states_of_play(table: Table) -> Iterator[str]:
-    yield f"Mornington Crescent is {'open' if mc_is_open(table) else 'Closed'}."
+    yield f"{table.board.goal} is {'open' if mc_is_open(table) else 'Closed'}."
 
 
 @hookimpl

@@ -46,4 +46,4 @@ def after_action(turn: Turn, action: Action) -> None:
 def check_action(turn: Turn, action: Action) -> None:
     """2.2.4: Chalk Farm Denial."""
     if action.id == "opening-mc" and (pieces := turn.pieces_at(station := turn.figure("chalk-farm.station", str))):
-        turn.forbid("2.2.4", f"MC cannot be opened while {pieces[0].name} is at {station}.")
+        turn.forbid("2.2.4", f"{turn.board.short_goal} cannot be opened while {pieces[0].name} is at {station}.")

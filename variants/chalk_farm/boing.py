@@ -5,7 +5,7 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from nomic.plugin import Action, FrozenMap, Map, Place, Spot, Turn, counted, hookimpl, listed
-from nomic.vanilla import MC, check_shunter, finish_shunt, victims_here
+from nomic.vanilla import check_shunter, finish_shunt, victims_here
 
 from .swimming import check_same_bank
 
@@ -123,8 +123,8 @@ def replace_action(turn: Turn, action: Action) -> bool | None:
         turn.forbid("1.7.1", "A shunter may not rebound in this game.", span=rebound.span)
         return None
     here = check_shunter(turn, action["pieces"])
-    if MC in (action["spot"].station, rebound["spot"].station):
-        turn.forbid("2.2.5/terms", "Neither Piece may finish on MC.")
+    if turn.board.goal in (action["spot"].station, rebound["spot"].station):
+        turn.forbid("2.2.5/terms", f"Neither Piece may finish on {turn.board.short_goal}.")
     victim, shunter = _ends(turn, here, action, rebound)
     check_same_bank(turn, shunter)
     turn.displace(str(turn.piece), shunter, "2.2.5", "rebounds to")

@@ -20,7 +20,7 @@ def _may_cross(turn: Turn) -> bool:
 
 
 def _why_not(turn: Turn) -> str:
-    return f"{turn.mover} is in Spoon, and may not cross the Thames."
+    return f"{turn.mover} is in Spoon, and may not cross {turn.board.river}."
 
 
 @hookimpl

@@ -1,7 +1,7 @@
 """Rule 2.10.2: which Pieces may stop at MC, and what becomes of them."""
 
 from nomic.plugin import Action, Advice, Place, Table, Turn, hookimpl, listed
-from nomic.vanilla import MC, win
+from nomic.vanilla import win
 
 from .circuit import Circuit, change_circuit
 from .homes import abbreviations
@@ -28,7 +28,7 @@ def _check_tour(turn: Turn) -> None:
 
 
 def _finish_if_at_mc(turn: Turn) -> None:
-    if turn.piece and turn.place and turn.place.station == MC:
+    if turn.piece and turn.place and turn.place.station == turn.board.goal:
         turn.displace(turn.piece, None, "2.10.2", "has finished, and leaves the game")
         change_circuit(turn, turn.piece, finished=True)
 
@@ -42,19 +42,19 @@ def check_play(turn: Turn) -> None:
 @hookimpl
 def waypoints(turn: Turn) -> list[str]:
     to = turn.play.move and turn.play.move.to
-    return still_to_visit(turn, turn.pieces[turn.piece]) if turn.piece and to and to.station == MC else []
+    return still_to_visit(turn, turn.pieces[turn.piece]) if turn.piece and to and to.station == turn.board.goal else []
 
 
 @hookimpl
 def check_arrival(turn: Turn, place: Place, leap: bool) -> None:
-    if leap and place.station == MC:
+    if leap and place.station == turn.board.goal:
         _check_tour(turn)
 
 
 @hookimpl
 def after_move(turn: Turn) -> None:
     """A normal Move is checked afterwards, since it may make the closing visit on its way."""
-    if turn.piece and turn.route and turn.route.end.station == MC:
+    if turn.piece and turn.route and turn.route.end.station == turn.board.goal:
         _check_tour(turn)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from nomic.plugin import Action, FrozenMap, Map, Piece, Place, Turn, action, hookimpl, listed
-from nomic.vanilla import MC, blocked, closed_for_sunday, home_owners
+from nomic.vanilla import blocked, closed_for_sunday, home_owners
 
 from .losses import choice_for, lose_plastic
 
@@ -36,7 +36,7 @@ def _stops(turn: Turn, start: Place, distance: int, walls: set[str]) -> list[tup
             if arm.station in walls:
                 stops.append((last_open, False))
             else:
-                closed = arm.station == MC or closed_for_sunday(turn, arm.station)
+                closed = arm.station == turn.board.goal or closed_for_sunday(turn, arm.station)
                 drive(arm, left - 1, last_open if closed else arm)
         if not arms:
             stops.append((last_open, not left and last_open == place))
