@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from nomic.game.authors import author_of, player_key
 from nomic.mail.motions import Motion, motions_at, starts_motion
+from nomic.mail.quotations import LINE_CODE
 from nomic.model.names import name_key, plain_marks
 from nomic.model.verdict import Outcome, Refusal, Verdict
 from nomic.notation.margins import plain_line_ends
@@ -38,8 +39,8 @@ _RESIGNING = re.compile(
 _NAME = re.compile(r"([^\s\[\]{}:@#>][^\[\]{}:]{0,100}+):")
 # Square brackets that mail has for its own ends: a footnote, a list's tag, an address or a link.
 _ASIDE = r"(?:[0-9]+|(?!LV)[A-Z]{2,10}|[^\[\]@]{0,200}(?:@|://)[^\[\]]{0,500})\]"
-_NOTATION = re.compile(rf"\[(?!{_ASIDE})|\{{|\([A-Za-z]{{2}}\)")
-_PART_OF_A_PLAY = re.compile(r"[\[\]{}]|\([A-Z]{2}\)|^\s*via\b")
+_NOTATION = re.compile(rf"\[(?!{_ASIDE})|\{{|\([A-Za-z]{{2}}\)|{LINE_CODE}")
+_PART_OF_A_PLAY = re.compile(rf"[\[\]{{}}]|{LINE_CODE}|^\s*via\b")
 _PICTURE = re.compile(r"(?i)\[(?:(?:inline )?image|cid|attachment|bild|imagen?|photo)\b[^\[\]\n]{0,200}\]|\ufffc")
 _EMPHASIS = re.compile(r"(?<!\w)(\*{1,3}|_{1,2}|`)(?=[^\s*_`])([^*_`]{1,2000})(?<=\S)\1(?!\w)")
 _QUESTION = re.compile(r"(?i)check\b")
@@ -273,7 +274,7 @@ class Finder:
             return _NO_COLON
         if _NOTATION.match(line) or self.continues(line) or ("[" in line and self.holds_action(line[:2000])):
             return _CUT_OFF
-        if len(line) < 100 and re.search(r"(?i)\([a-z]{2}\)$|^pass\W*$", line) and self._is_strangers(f"A : {line}"):
+        if len(line) < 100 and re.search(rf"(?i:\([a-z]{{2}}\)|^pass\W*)$|(?:{LINE_CODE})$", line) and self._is_strangers(f"A : {line}"):
             return _NO_NAME
         return None
 

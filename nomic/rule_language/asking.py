@@ -12,7 +12,7 @@ from nomic.rule_language.memory import Remembered, recall
 from nomic.rule_language.rule import Definition, Memory, Node
 from nomic.rule_language.scope import Scope
 from nomic.rule_language.types import MOVE, PLAYER, STATION, everything, lies_in, team_of
-from nomic.rule_language.vocabulary import WORDS
+from nomic.rule_language.vocabulary import word_called
 from nomic.vanilla import DRONE, people
 
 _ORDERS = {"more than": operator.gt, "less than": operator.lt, "at least": operator.ge, "at most": operator.le}
@@ -43,7 +43,7 @@ def player(scope: Scope, name: str) -> str | None:
 
 def word(scope: Scope, name: str, owner: Node) -> Any:
     thing = scope(owner)
-    return None if thing is None else WORDS[owner.type][name].get(scope, thing)
+    return None if thing is None else word_called(owner.type, name).get(scope, thing)
 
 
 def remembered(scope: Scope, memory: Memory, owner: Node) -> Any:

@@ -13,7 +13,7 @@ from nomic.rule_language.checking_values import ME, flag, name_in, token_in, tre
 from nomic.rule_language.parsing import Syntax, mistake
 from nomic.rule_language.rule import Node, nodes_in
 from nomic.rule_language.types import AMOUNT, FLAG, NUMBER, PLAYER, POSSESSION, STATION, TEAM, TOKENS, a, item_type
-from nomic.rule_language.vocabulary import WORDS
+from nomic.rule_language.vocabulary import word_called
 
 # At these moments the referee is only asking whether something may be done.
 _ASKING = ("before move", "before pass", "before action", "spending")
@@ -269,7 +269,7 @@ class Steps:
     def _settable(self, at: Syntax, target: Node) -> Node:
         if target.work is asking.remembered:
             return target
-        if target.work is asking.word and WORDS[target.parts[1].type][target.parts[0]].set:
+        if target.work is asking.word and word_called(target.parts[1].type, target.parts[0]).set:
             return target
         hint = "A rule can set LV, Charge, Points, Wild, Blocked, Open, Closed and whatever is remembered."
         hint += ' A Player "goes to" a Station, and "gains" or "loses" Tokens.'

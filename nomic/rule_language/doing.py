@@ -25,7 +25,7 @@ from nomic.rule_language.rule import Node
 from nomic.rule_language.scope import Scope, keep_pending, pending
 from nomic.rule_language.turn_order import miss_turns
 from nomic.rule_language.types import PLAYER, POSSESSION, STATION, item_type, shown
-from nomic.rule_language.vocabulary import WORDS, piece_of, stack_of
+from nomic.rule_language.vocabulary import word_called, piece_of, stack_of
 from nomic.vanilla import DRONE, give, has_quality, restack, take, token_stacks, win
 from nomic.vanilla.possessions import check_exists
 
@@ -150,7 +150,7 @@ def assign(scope: Scope, target: Node, value: Any) -> None:
     if thing is None:
         return
     if target.work is asking.word:
-        if value is not None and (set_word := WORDS[owner.type][what].set):
+        if value is not None and (set_word := word_called(owner.type, what).set):
             set_word(scope, thing, value)
         return
     was = recall(table, what, thing)

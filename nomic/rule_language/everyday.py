@@ -5,14 +5,15 @@ Names get their capitals from the Map and the game, and other words are swapped 
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from nomic.model.bundled import bundled
+from nomic.model.names import unaccented_key
 from nomic.plugin import TOKEN_NAMES, Span, name_key
 from nomic.rule_language.names import Names
 from nomic.rule_language.types import COUNTABLE, DAY_NAMES, SLOTS, TEAM, everything
-from nomic.rule_language.vocabulary import WORDS
+from nomic.rule_language.vocabulary import WORDS, banks_of
 
 _PROTECTED = r'"[^"]*"|\[[^\[\]]*\]|\{[^{}]*\}'
 _TOKEN = re.compile(rf"{_PROTECTED}|'s\b|[^\W_]+(?:(?:[-.](?=[^\W_])|n?'(?!s\b)(?=\w)|/)[^\W_]+)*|\S")
@@ -64,13 +65,17 @@ class Draft(NamedTuple):
         return Span(min(origins), max(origins) + 1)
 
 
-@cache
-def _wordings() -> list[tuple[re.Pattern[str], str]]:
+@lru_cache(maxsize=8)
+def _wordings(river: str, goal: str) -> list[tuple[re.Pattern[str], str]]:
+    """RIVER and GOAL in the file stand for the Map's own."""
+    river = re.sub(r"(?i)^(?:the )?(?:river )?", "", river) or "river"
     found = []
     for line in bundled("nomic_grammars", "rule.wordings").splitlines():
         if line and not line.startswith("#"):
             pattern, _, new = line.partition(" =>")
             pattern = re.sub("|".join(_SHORTHANDS), lambda word: _SHORTHANDS[word[0]], pattern)
+            pattern = pattern.replace("RIVER", f"(?i:{re.escape(river)})")
+            new = new.replace("GOAL", goal.replace("\\", "\\\\"))
             found.append((re.compile(rf"(?:(?<![\w-])|(?!\w))(?:{pattern})(?:(?![\w-])|(?<!\w))"), new.strip()))
     return found
 
@@ -84,12 +89,13 @@ def spellings(text: str, names: Names) -> dict[str, str]:
         first = re.sub(r" (?:to|on|from|at|with)$", "", words[0].strip()) if words else ""
         if not phrase.of and (" " in first or first.endswith("ing")):
             found[name_key(first)] = f"[{first}]"
+    found |= {unaccented_key(station): f'"{station}"' for station in board.stations}
     found |= {name_key(station.partition(" (")[0]): f'"{station.partition(" (")[0]}"' for station in board.stations}
     found |= {name_key(station): f'"{station}"' for station in board.stations}
     found |= {name_key(name): f'Player "{name}"' for name in names.table.players if name != "Drone"}
     declared = [name.title() for each in _DECLARED.findall(re.sub(_PROTECTED, "_", text)) for name in each if name]
     slots = [name.title() for name in re.findall(r"(?i)<\w+\s+called\s+([\w ]+?)\s*>", text)]
-    kinds = [word for words in WORDS.values() for word in words]
+    kinds = [word for words in WORDS.values() for word in words] + banks_of(board)
     teams = [f"{team} Team" for team in everything(names.table, TEAM)]
     plurals = [f"{word}s" for word in (*COUNTABLE, *TOKEN_NAMES.values(), *DAY_NAMES, "Interchange")]
     own = [*plurals, *_OWN_WORDS, *kinds, *COUNTABLE, *SLOTS, *DAY_NAMES, *teams, *declared, *slots]
@@ -174,7 +180,7 @@ def tidied(text: str, start: int, names: Names) -> Draft:
         gap = "" if word in ("'s", "'", ",", ";", ".", ")", "!") or draft.text.endswith("(") else " "
         origins = (*[first] * (len(gap + word) - 1), last - 1)
         draft = Draft(draft.text + gap + word, draft.origins + origins)
-    for pattern, new in _wordings():
+    for pattern, new in _wordings(names.table.board.river, names.table.board.goal):
         draft = draft.rewritten(pattern, lambda found, new=new: found.expand(new))  # type: ignore[misc]
     draft = draft.rewritten(re.compile(r"(?<=[a-z] )Zones? (\w) (or|and) (\w)\b"), _both_zones)
     draft = draft.rewritten(_lists(), _listed)

@@ -34,7 +34,8 @@ from nomic.rule_language.types import (
     everything,
     item_type,
 )
-from nomic.rule_language.vocabulary import LATER_WORDS, PARTS, WORDS
+from nomic.rule_language.vocabulary import LATER_WORDS, PARTS, WORDS, banks_of
+from nomic.vanilla.winning import opens_goal
 
 THE_GAME = Node(asking.constant, ("",), GAME, "the game")
 # The types of the slots of the game's own Actions.
@@ -111,6 +112,8 @@ class Names:
         memory, definition = self.memories.get(name), self.definitions.get(name)
         if (word := WORDS.get(owner.type, {}).get(name)) and not self.is_given(name):
             return Node(asking.word, (name, owner), word.type, words)
+        if owner.type == STATION and name.endswith(" Bank") and name in banks_of(self.table.board):
+            return Node(asking.word, (name, owner), FLAG, words)
         if memory and memory.holder == owner.type:
             return Node(asking.remembered, (memory, owner), memory.type, words)
         if definition and definition.type == owner.type:
@@ -160,6 +163,8 @@ class Names:
                     token, f"Two Stations are called {quoted(name)}.", f"Write {listed(map(quoted, stations), 'or')}."
                 )
             found[STATION] = stations[0]
+        elif name == "MC":
+            found[STATION] = board.goal
         if line := board.line_called(name) or board.line_called(name.removesuffix(" Line")):
             found[LINE] = line
         if name.endswith(" Team") and not found and (team := self._team(name.removesuffix(" Team"))):
@@ -196,6 +201,7 @@ class Names:
 
     def check_new(self, token: Token, name: str) -> None:
         taken = {*(each for words in WORDS.values() for each in words), *SLOTS, *(f"{type}s" for type in SLOTS)}
+        taken.update(banks_of(self.table.board))
         taken = (taken - set(LATER_WORDS)) | self.memories.keys() | self.definitions.keys()
         if not re.fullmatch(r"[^\W\d_][\w' -]{0,39}", name):
             raise mistake(
@@ -232,6 +238,8 @@ class Names:
                     if words_of(token[1:-1]) == list(phrase.parts[: len(words_of(token[1:-1]))])
                 ]
                 return signed or found
+        if opens_goal(self.table.board, token[1:-1]):
+            return [phrase for phrase in self.phrases if phrase.id == "opening-mc"][:1]
         known = [f"[{fold_space(re.sub('{[^{}]*}', '', phrase.pattern))}]" for phrase in self.phrases]
         raise mistake(
             token, f"There is no Action {fold_space(token)} in this game.", did_you_mean(token, known), "unknown-action"

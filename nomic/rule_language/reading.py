@@ -10,6 +10,7 @@ from nomic.model.lounge import Lounge
 from nomic.plugin import Refusal, Span, Table
 from nomic.rule_language.checking import checked
 from nomic.rule_language.everyday import Draft, tidied
+from nomic.rule_language.lacking import check_on_map
 from nomic.rule_language.names import Names
 from nomic.rule_language.parsing import Unparsed, check_text, parse_rule, plain
 from nomic.rule_language.rule import Rule
@@ -45,7 +46,7 @@ def read_rule(text: str, number: str, new_names: Callable[[], Names]) -> Rule:
     check_text(text)
     head = _HEAD.match(text)
     try:
-        return checked(text, parse_rule(text), new_names())
+        return _checked_on_map(text, new_names())
     except Refusal as refusal:
         if not head:
             raise
@@ -55,11 +56,24 @@ def read_rule(text: str, number: str, new_names: Callable[[], Names]) -> Rule:
     draft = draft.replaced(0, head.end(), f'{number} "{title}":')
     try:
         draft = _punctuated(draft)
-        return checked(draft.text, parse_rule(draft.text), new_names())
+        return _checked_on_map(draft.text, new_names())
     except Refusal as refusal:
         if not isinstance(as_it_stands, Unparsed) and isinstance(refusal, Unparsed):
             raise as_it_stands from None
         raise _traced(refusal, draft, text) from None
+
+
+def _checked_on_map(text: str, names: Names) -> Rule:
+    """What the Map lacks is the better reason, but can be told only once the rule's own names are known."""
+    tree = parse_rule(text)
+    try:
+        rule = checked(text, tree, names)
+    except Refusal:
+        check_on_map(tree, names)
+        raise
+    if names.is_new:
+        check_on_map(tree, names)
+    return rule
 
 
 def _traced(refusal: Refusal, draft: Draft, text: str) -> Refusal:

@@ -97,7 +97,7 @@ def shown(type: str, value: Any) -> str:
 
 
 def _area(table: Table, type: str, text: str) -> Any:
-    areas = {str(area): area for area in everything(table, type)}
+    areas = {str(area).upper(): area for area in everything(table, type)}
     if (name := text.upper().removeprefix(type.upper()).strip()) not in areas:
         raise unreadable(f"There is no {type} {quoted(text)}.", f"They are {listed(areas, most=12)}.")
     return areas[name]

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from nomic.assembly.proposals import Assembly
-from nomic.plugin import PLASTIC, TOKEN_NAMES, Piece, Tokens, Turn, limits
+from nomic.plugin import PLASTIC, TOKEN_NAMES, Map, Piece, Tokens, Turn, limits
 from nomic.rule_language.closed import Closed, set_closed
 from nomic.rule_language.scope import Scope
 from nomic.rule_language.types import (
@@ -171,8 +171,17 @@ def _of_kind(kind: str) -> Word:
     return Word(FLAG, lambda scope, station: is_of_kind(scope.table, station, kind))
 
 
-def _on_bank(bank: str) -> Word:
-    return Word(FLAG, lambda scope, station: scope.table.board.stations[station].bank == bank)
+def _bank_word(bank: str) -> str:
+    return f"{bank.title()} Bank"
+
+
+def banks_of(board: Map) -> list[str]:
+    """The adjectives for the sides of the Map's river, such as Left Bank."""
+    return sorted({_bank_word(each.bank) for each in board.stations.values() if board.river and each.bank})
+
+
+def _on_bank(name: str) -> Word:
+    return Word(FLAG, lambda scope, station: _bank_word(scope.table.board.stations[station].bank) == name)
 
 
 def _quality(quality: str) -> Word:
@@ -218,8 +227,8 @@ WORDS: dict[str, dict[str, Word]] = {
         "Blocked": Word(FLAG, lambda scope, station: block_on(station) in effects(scope.table), _set_blocked),
         "Open": Word(FLAG, _is_open, _set_open),
         "Closed": Word(FLAG, _is_closed, _set_closed),
-        "North Bank": _on_bank("north"),
-        "South Bank": _on_bank("south"),
+        "North Bank": _on_bank("North Bank"),
+        "South Bank": _on_bank("South Bank"),
         **{kind: _of_kind(kind) for kind in ("Terminus", "British Rail", "Verdant", "Compass", "A-Z")},
     },
     LINE: {"Speed Limit": Word(NUMBER, lambda scope, line: speed_limit(scope.table, line))},
@@ -259,6 +268,12 @@ WORDS: dict[str, dict[str, Word]] = {
         "Cascade": Word(FLAG, lambda scope, _: scope.table.get(Cascade).running),
     },
 }
+
+
+def word_called(type: str, name: str) -> Word:
+    """A word of a checked rule. The only ones that are not listed are the banks, which a Map names for itself."""
+    return WORDS[type].get(name) or _on_bank(name)
+
 
 # These came after games had been stored, in which a rule may have given one a meaning of its own. That meaning holds.
 LATER_WORDS = ("Closed", "Crossing", "Kudos", "Roll", "Target", "Team", "Teams")

@@ -22,7 +22,7 @@ def advise(turn: Turn) -> Advice:
         ends = tuple(
             name
             for name in turn.board.stations
-            if name_holds(name, turn.rules.value("terminating-cascade.words", tuple))
+            if name_holds(turn.board, name, turn.rules.value("terminating-cascade.words", tuple))
         )
         return Advice(ends, "to end the Cascade", urgent=True)
     if mc_is_open(turn):

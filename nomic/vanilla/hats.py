@@ -1,19 +1,20 @@
 """Rules 1.4.d and 1.17.4: the kinds of Station, and their Hats."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from nomic.plugin import Table, Turn, action, listed, name_key, quoted, slot, unreadable
+from nomic.plugin import Map, Table, Turn, action, listed, name_key, quoted, slot, unreadable
 from nomic.vanilla.possessions import give
 
 HAT_KINDS = ("A-Z", "British Rail", "Compass", "Terminus", "Verdant")
 
 
-def name_holds(station: str, words: Iterable[str]) -> bool:
-    """Whether a Station's name, less any bracketed Line, holds one of the words, whole or not."""
-    name = re.sub(r" \((?!Olympia).*\)", "", station).lower()
-    return any(word.lower() in name for word in words)
+def name_holds(board: Map, station: str, words: Iterable[str]) -> bool:
+    """Whether a Station's name, less brackets that tell it from a namesake, holds one of the words, whole or not."""
+    name, bracket, _ = station.partition(" (")
+    if bracket and not any(other != station and other.partition(" (")[0] == name for other in board.stations):
+        name = station
+    return any(word.lower() in name.lower() for word in words)
 
 
 def is_of_kind(table: Table, station: str, kind: str) -> bool:
@@ -21,7 +22,7 @@ def is_of_kind(table: Table, station: str, kind: str) -> bool:
         return table.board.stations[station].british_rail
     if kind == "Terminus":
         return table.board.is_terminus(station)
-    return name_holds(station, table.figure(f"kinds.{kind.lower()}", tuple))
+    return name_holds(table.board, station, table.figure(f"kinds.{kind.lower()}", tuple))
 
 
 @slot("kind", domain=lambda turn: HAT_KINDS)

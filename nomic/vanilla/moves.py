@@ -1,9 +1,10 @@
 """Section 1.5 and rule 1.7.10: first Moves, Line Changes, Construction Lines and Walking."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
-from nomic.plugin import Action, Barrier, FrozenMap, Place, SpecialMove, Turn, action, hookimpl, listed, suggest
+from nomic.plugin import Action, Barrier, FrozenMap, Map, Place, SpecialMove, Turn, action, hookimpl, listed, suggest
 
 _HARD_HAT = suggest("{} gets one.", Action("purchasing", FrozenMap({"possession": "Hard Hat"})))
 
@@ -29,9 +30,21 @@ def line_change(turn: Turn) -> None:
     turn.changes += 1
 
 
+@lru_cache(maxsize=32)
+def _why_one_way(board: Map) -> str:
+    """A Map's only one-way stretch is named, if it is a loop whose Stations all start with one word."""
+    stretches = [stretch for line in board.lines.values() for stretch in line.one_way]
+    if len(stretches) == 1 and stretches[0][0] == stretches[0][-1]:
+        stations = stretches[0][1:-1]
+        place, _, first = stations[0].partition(" ")
+        if all(station.startswith(f"{place} ") for station in stations):
+            return f"The {place} loop runs one way, {first} first."
+    return "That stretch runs one way only."
+
+
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Barrier]:
-    yield Barrier(turn.board.wrong_way, "1.5.c/one-way", "The Heathrow loop runs one way, Terminal 4 first.")
+    yield Barrier(turn.board.wrong_way, "1.5.c/one-way", _why_one_way(turn.board))
     if "Hard Hat" not in turn.player.possessions:
         yield Barrier(turn.board.construction, "1.5.c", "That stretch is being built, and needs a Hard Hat.", _HARD_HAT)
 
