@@ -3,6 +3,7 @@
 `match`: GAMES of Vanilla between `searcher` and `planner`, seats alternating, and as many between planners.
 `variants`: under each ruleset, `searcher` plays itself once.
 `planner`: under each ruleset, `planner` plays itself once, and then plays `random` GAMES times.
+`cities`: on each bundled Map but London's, `planner` plays itself GAMES times (20 is enough). All should finish.
 """
 
 import statistics
@@ -14,7 +15,9 @@ from typing import NamedTuple
 
 import nomic
 from nomic.bots import BOTS, Bot, autoplay
+from nomic.engine.maps import BUNDLED
 from nomic.game.rulebook import installed_variants
+from nomic.model.city import LONDON
 
 LONGEST = 1000
 LONGEST_IN_A_MATCH = 80
@@ -33,8 +36,8 @@ class Result(NamedTuple):
         return any(self.bots[seat] == bot for seat in self.winners)
 
 
-def one_game(variant: str, bots: tuple[str, str], seed: int, longest: int = LONGEST) -> Result:
-    game = nomic.new_game(variants=[variant], make_up=True)
+def one_game(variant: str, bots: tuple[str, str], seed: int, longest: int = LONGEST, city: str = LONDON) -> Result:
+    game = nomic.new_game(variants=[variant], make_up=True, map=city)
     seats = dict(zip([name for name in game.players if name != "Drone"], cycle((0, 1)), strict=False))
     seconds: dict[str, list[float]] = {bot: [] for bot in bots}
 
@@ -90,7 +93,17 @@ def planner(games: int, variants: list[str]) -> None:
         print(f"{variant:22} planner: {ending(own)}; {wins}; {pace([own, *others], 'planner')}", flush=True)
 
 
-PARTS = {"match": match, "variants": every_variant, "planner": planner}
+def cities(games: int, variants: list[str]) -> None:
+    for city in BUNDLED:
+        if city != LONDON:
+            results = [one_game("vanilla", ("planner", "planner"), seed, city=city) for seed in range(games)]
+            turns = [result.turns for result in results]
+            lengths = f"median {statistics.median(turns):g} Turns, longest {max(turns)}"
+            finished = f"{sum(result.over for result in results)} of {games} finish"
+            print(f"{city:22} planner: {finished}; {lengths}; {pace(results, 'planner')}", flush=True)
+
+
+PARTS = {"match": match, "variants": every_variant, "planner": planner, "cities": cities}
 
 
 def main(words: list[str]) -> None:

@@ -274,7 +274,11 @@ class Finder:
             return _NO_COLON
         if _NOTATION.match(line) or self.continues(line) or ("[" in line and self.holds_action(line[:2000])):
             return _CUT_OFF
-        if len(line) < 100 and re.search(rf"(?i:\([a-z]{{2}}\)|^pass\W*)$|(?:{LINE_CODE})$", line) and self._is_strangers(f"A : {line}"):
+        if (
+            len(line) < 100
+            and re.search(rf"(?i:\([a-z]{{2}}\)|^pass\W*)$|(?:{LINE_CODE})$", line)
+            and self._is_strangers(f"A : {line}")
+        ):
             return _NO_NAME
         return None
 

@@ -15,7 +15,7 @@ _PIPE = re.compile(r"\s*+\|")
 _PIPES = re.compile(r"\s*+\|(?: ?(?:>|\|(?![^|]{2,}+\|)))*+ ?")
 _TABLE_ROW = re.compile(r"\s*+\|[^|]{2,}+\|")
 # Prose has "(1)" and "(A)" too, so any code but two capitals counts only where it ends a Move.
-LINE_CODE = r"\([A-Z]{2}\)|\((?![0-9]{4})[A-Z0-9]{1,4}\)(?=[^\S\n]*+(?:\n|$|\[|\{|via\b))"
+LINE_CODE = r"\([A-Z]{2}\)|\((?![0-9]{4})[A-Z0-9]{1,5}\)(?=[^\S\n]*+(?:\n|$|\[|\{|via\b))"
 _PLAY = re.compile(rf"[^:]{{1,60}}:\s*+(?:\[|Pass\b|.*(?:{LINE_CODE}))")
 _OTHER_MARK = re.compile(r"[:#%\]}!](?: |$)")
 _NOTE = re.compile(r"(?<![:;8]-)(?<![:;])\{[^{}]{0,4000}+\}")

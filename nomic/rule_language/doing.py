@@ -25,7 +25,7 @@ from nomic.rule_language.rule import Node
 from nomic.rule_language.scope import Scope, keep_pending, pending
 from nomic.rule_language.turn_order import miss_turns
 from nomic.rule_language.types import PLAYER, POSSESSION, STATION, item_type, shown
-from nomic.rule_language.vocabulary import word_called, piece_of, stack_of
+from nomic.rule_language.vocabulary import piece_of, stack_of, word_called
 from nomic.vanilla import DRONE, give, has_quality, restack, take, token_stacks, win
 from nomic.vanilla.possessions import check_exists
 

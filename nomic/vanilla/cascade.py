@@ -13,7 +13,7 @@ class Cascade(NamedTuple):
 
 def _check_moved_to(turn: Turn, key: str) -> None:
     station = turn.moved_to("1.8.2").station
-    if not name_holds(station, turn.figure(key, tuple)):
+    if not name_holds(turn.board, station, turn.figure(key, tuple)):
         turn.forbid(key, f"This follows a Move to a {listed(turn.figure(key, tuple), 'or')}, and {station} is not one.")
 
 
@@ -41,7 +41,7 @@ def after_move(turn: Turn) -> None:
         return
     words, toll = turn.figure("cascade.words", tuple), turn.figure("cascade.toll", Tokens)
     if (
-        not name_holds(route.end.station, words)
+        not name_holds(turn.board, route.end.station, words)
         and not turn.play.holds("terminating-cascade")
         and turn.applies("1.8.2")
     ):
