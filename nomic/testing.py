@@ -1,6 +1,7 @@
 """The random-play test that every ruleset must pass. Plugin authors can call it from their own tests."""
 
 from collections.abc import Iterable
+from os import PathLike
 from random import Random
 
 import nomic
@@ -16,6 +17,7 @@ def check_random_play(
     *,
     players: Iterable[str] = (),
     directives: Iterable[str] = (),
+    folder: str | PathLike[str] | None = None,
     seed: int = 0,
     turns: int = 30,
 ) -> nomic.Game:
@@ -24,9 +26,11 @@ def check_random_play(
     - there is a legal Play until the game is over, and every Play offered is legal;
     - a refused Play is refused by a Verdict, not an exception;
     - the record replays to the same state, and so does the GSD, which is at most 80 columns wide.
+
+    `directives` may start with `@map`, and `folder` is where a Map's file is.
     """
     chance = Random(seed)
-    game = nomic.new_game(players, variants, directives=directives, make_up=True)
+    game = nomic.new_game(players, variants, directives=directives, folder=folder, make_up=True)
 
     def require(holds: object, what: str) -> None:
         if not holds:
@@ -46,8 +50,8 @@ def check_random_play(
         require(not game.check(f"{play} [No Such Action] [x"), f"{play!r} stands with nonsense after it.")
         game = game.play(play, chance)
         if chance.random() < 0.2:
-            require(nomic.loads(game.gsd()).state == game.state, "The GSD reads back as another state.")
-    require(nomic.loads(game.record()).state == game.state, "The record replays to another state.")
-    require(nomic.loads(game.gsd()).state == game.state, "The GSD reads back as another state.")
+            require(nomic.loads(game.gsd(), folder=folder).state == game.state, "The GSD reads back as another state.")
+    require(nomic.loads(game.record(), folder=folder).state == game.state, "The record replays to another state.")
+    require(nomic.loads(game.gsd(), folder=folder).state == game.state, "The GSD reads back as another state.")
     require(max(map(len, game.gsd().splitlines())) <= 80, "The GSD is over 80 columns wide.")
     return game

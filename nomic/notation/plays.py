@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from nomic.model.board import Map
-from nomic.model.names import fold_space
+from nomic.model.names import fold_space, unaccented_key
 from nomic.model.phrase import Spell, Vocabulary
 from nomic.model.play import Action, Move, Play
 from nomic.model.verdict import Span, unreadable
@@ -22,12 +22,17 @@ def _with_via_in_name(part: Part, board: Map) -> tuple[Words, Words | None] | No
     if not part.via:
         return None
     text, start = part.text, part.span.start
-    later = list(re.finditer(r"(?i)\bvia\b\s*", text))[1:]
+    first, *later = re.finditer(r"(?i)\bvia\b\s*", text)
     splits = [(text[: via.start()].rstrip(), Words(text[via.end() :], start + via.end())) for via in later]
     for name, via in [(text, None), *reversed(splits)]:
         without_line = re.sub(r"\([^()]*\)[\s.]*$", "", name)
         if board.stations_called(name) or board.stations_called(without_line):
             return Words(name, start), via
+    # A pun is no name that the Map knows, but it may start as one does.
+    opening = unaccented_key(text[: first.end()])
+    if any(unaccented_key(name[: first.end()]) == opening for name in board.stations):
+        name, via = splits[0] if splits else (text, None)
+        return Words(name, start), via
     return None
 
 

@@ -29,6 +29,7 @@ from nomic.rule_language.names import Names
 from nomic.rule_language.reading import number_in, read_rule
 from nomic.rule_language.rule import Rule
 from nomic.rule_language.turn_order import Misses, Streak
+from nomic.vanilla import MC
 from nomic.vanilla.lost import recovered_rules
 from nomic.vanilla.manoeuvres import Progress
 from nomic.vanilla.possessions import catalogue, take
@@ -57,6 +58,11 @@ def enact_for_variant(table: Table, number: str, enactment: Enactment, phrases: 
     _add(table, Rule(number, text, clauses=(*own, wording), house=enactment.house_conditions), phrases)
 
 
+def _for_goal(words: str, goal: str) -> str:
+    """Rule 3.0.a: the words of a recovered rule, with the goal of this Map."""
+    return words if goal == MC else words.replace(MC, f'"{goal}"')
+
+
 def adopt(table: Table, id: str, phrases: Sequence[Phrase]) -> None:
     recovered = recovered_rules()
     id = next((key for key, row in recovered.items() if id.upper() == row["number"]), "-".join(id.lower().split()))
@@ -67,7 +73,8 @@ def adopt(table: Table, id: str, phrases: Sequence[Phrase]) -> None:
             hint += f"To bring its figures into this one, amend each of those that `nomic rules --variant {id}` shows."
         raise unreadable(f"No recovered rule is called {quoted(id)}.", hint)
     row = recovered[id]
-    rule = Rule(row["number"], f'{row["number"]} "{row["title"]}": {{ {row["prose"]} }} {row["text"]}', id)
+    text = _for_goal(row["text"], table.board.goal)
+    rule = Rule(row["number"], f'{row["number"]} "{row["title"]}": {{ {row["prose"]} }} {text}', id)
     if rule.number in table.rules._written and table.rules._written[rule.number].adopted:
         raise unreadable(f"Rule {rule.number}, {row['title']}, has been adopted already.")
     try:
@@ -112,7 +119,7 @@ def _add(table: Table, source: Rule, phrases: Sequence[Phrase]) -> None:
     earlier, phrases = list(rules._written.values()), [*phrases, *rules._enacted.values()]
     rule = read_rule(source.text, source.number, lambda: Names(table, earlier, phrases, is_new=not source.title))
     if source.adopted:
-        rule = _as_recovered(rule, source.adopted)
+        rule = _as_recovered(rule, source.adopted, table.board.goal)
     elif source.clauses and source.clauses[0].ruleset != ENACTED:
         rule = _as_a_variants(rule, source)
     table.rules = evolve(
@@ -133,14 +140,15 @@ def _as_a_variants(rule: Rule, source: Rule) -> Rule:
     return evolve(rule, clauses=source.clauses, figures=figures, house=source.house)
 
 
-def _as_recovered(rule: Rule, id: str) -> Rule:
+def _as_recovered(rule: Rule, id: str, goal: str) -> Rule:
     """It is proposed, but for the conditions and figures that are ours."""
     row, [clause] = recovered_rules()[id], rule.clauses
     marks = {"provenance": "proposed", "evidence": rule.number}
     ours = clause._replace(ref=f"{rule.number}/house", evidence="", text=row["house"])
     figures = [each if each.key in row["ours"] else each._replace(**marks) for each in rule.figures]  # type: ignore[arg-type]
     clauses = clause._replace(provenance="proposed", evidence=rule.number), ours
-    return evolve(rule, adopted=id, clauses=clauses, figures=tuple(figures), house=frozenset(row["ours"]))
+    house = frozenset(_for_goal(words, goal) for words in row["ours"])
+    return evolve(rule, adopted=id, clauses=clauses, figures=tuple(figures), house=house)
 
 
 def _subjects(rules: Iterable[Rule]) -> tuple[str, ...]:

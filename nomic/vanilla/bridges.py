@@ -32,6 +32,8 @@ def terrain(turn: Turn) -> Iterator[Barrier]:
 
 @directive("set bridges up")
 def set_up(table: Table) -> None:
+    if not table.board.river:
+        raise table.illegal("3.0.c", "This Map has no river.")
     table.put(Bridges(up=True))
 
 
@@ -42,7 +44,8 @@ def set_down(table: Table) -> None:
 
 @hookimpl
 def states_of_play(table: Table) -> Iterator[str]:
-    yield f"The Bridges are {_word(table)}."
+    if table.board.river:
+        yield f"The Bridges are {_word(table)}."
 
 
 @hookimpl

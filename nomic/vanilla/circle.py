@@ -38,8 +38,8 @@ def declare_circle(turn: Turn) -> None:
 
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Barrier]:
-    if (state := circle_state(turn)) != "Normal":
-        line = turn.board.city.circle
+    line, state = turn.board.city.circle, circle_state(turn)
+    if line and state != "Normal":
         clockwise = turn.board.lines[line].tracks[0].stations
         barred = pairwise(clockwise[::-1] if state == "Clockwise" else clockwise)
         steps = frozenset(Place(station, line, before) for before, station in barred)
@@ -48,12 +48,15 @@ def terrain(turn: Turn) -> Iterator[Barrier]:
 
 @directive("set circle {state:circle-state}")
 def set_circle(table: Table, state: str) -> None:
+    if not table.board.city.circle:
+        raise table.illegal("3.0.c", "This Map has no Circle Line.")
     table.put(Circle(state))
 
 
 @hookimpl
 def states_of_play(table: Table) -> Iterator[str]:
-    yield f"The Circle Line is {circle_state(table)}."
+    if table.board.city.circle:
+        yield f"The Circle Line is {circle_state(table)}."
 
 
 @hookimpl

@@ -43,6 +43,8 @@ def after_move(turn: Turn) -> None:
 
 @directive("set {player} loop")
 def set_loop(table: Table, player: str) -> None:
+    if (station := table.figure("dollis-hill-loop.station", str)) not in table.board.stations:
+        raise table.illegal("3.0.c", f"This Map has no {station}.")
     begin(table, LOOP, player)
 
 
