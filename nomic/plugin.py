@@ -21,7 +21,7 @@ from nomic.model.board import Map, Place, steps_along
 from nomic.model.clock import GameTime, hours_after, weekday_hours, write_moment
 from nomic.model.dated import time_of
 from nomic.model.frozen_map import FrozenMap
-from nomic.model.names import counted, did_you_mean, fold_space, listed, name_key, plain_marks, quoted
+from nomic.model.names import counted, did_you_mean, fold_space, listed, name_key, plain_marks, quoted, unaccented_key
 from nomic.model.phrase import Spell
 from nomic.model.play import Action, Author, Spot, Subject
 from nomic.model.rules import ActionRow, Ruleset
@@ -102,6 +102,7 @@ __all__ = [
     "suggest",
     "time_of",
     "token_kind",
+    "unaccented_key",
     "unreadable",
     "weekday_hours",
     "write_moment",

@@ -25,7 +25,7 @@ def _with_via_in_name(part: Part, board: Map) -> tuple[Words, Words | None] | No
     first, *later = re.finditer(r"(?i)\bvia\b\s*", text)
     splits = [(text[: via.start()].rstrip(), Words(text[via.end() :], start + via.end())) for via in later]
     for name, via in [(text, None), *reversed(splits)]:
-        without_line = re.sub(r"\([^()]*\)[\s.]*$", "", name)
+        without_line = name[: first.end()] + re.sub(r"\([^()]*\)[\s.]*$", "", name[first.end() :])
         if board.stations_called(name) or board.stations_called(without_line):
             return Words(name, start), via
     # A pun is no name that the Map knows, but it may start as one does.

@@ -4,7 +4,6 @@ import re
 
 from attrs import evolve
 
-from nomic.model.names import unaccented_key
 from nomic.plugin import (
     Refusal,
     Spell,
@@ -17,6 +16,7 @@ from nomic.plugin import (
     name_key,
     quoted,
     slot,
+    unaccented_key,
     unreadable,
 )
 
