@@ -26,12 +26,14 @@ def work_bridges(turn: Turn) -> None:
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Barrier]:
     if turn.get(Bridges).up:
-        why = "The Bridges are Up, so no normal Move may cross the Thames."
+        why = f"The Bridges are Up, so no normal Move may cross {turn.board.river}."
         yield Barrier(turn.board.river_crossings, "1.8.b", why, suggest("Play {} first.", Action("bridges-down")))
 
 
 @directive("set bridges up")
 def set_up(table: Table) -> None:
+    if not table.board.river:
+        raise table.illegal("3.0.c", "This Map has no river.")
     table.put(Bridges(up=True))
 
 
@@ -42,7 +44,8 @@ def set_down(table: Table) -> None:
 
 @hookimpl
 def states_of_play(table: Table) -> Iterator[str]:
-    yield f"The Bridges are {_word(table)}."
+    if table.board.river:
+        yield f"The Bridges are {_word(table)}."
 
 
 @hookimpl
