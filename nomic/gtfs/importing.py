@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from nomic.gtfs.expresses import Run, Runs, longest_first, on_stopping_track
 from nomic.gtfs.feed import Feed, Progress, open_feed
-from nomic.gtfs.naming import fit_name, line_codes, line_colours, printable, station_names, without_accents
+from nomic.gtfs.naming import fit_name, line_codes, line_colours, printable, station_names
 from nomic.gtfs.stops import Stop, stations_of
 from nomic.gtfs.timetable import Route, calling_patterns, chosen_routes
 from nomic.gtfs.tracks import neighbours_in, tracks_of
 from nomic.gtfs.writing import NewLine, map_text
 from nomic.model import limits
-from nomic.model.names import counted, did_you_mean, listed, name_key, quoted
+from nomic.model.names import counted, did_you_mean, listed, name_key, quoted, unaccented_key
 from nomic.model.verdict import unreadable
 
 Neighbours = Mapping[Stop, set[Stop]]
@@ -146,9 +146,7 @@ def _centre(part: set[Stop], neighbours: Neighbours, lines_at: Mapping[Stop, lis
 
 
 def _named(goal: str, names: Mapping[Stop, str]) -> Stop:
-    def key(name: str) -> str:
-        return name_key(without_accents(name))
-
+    key = unaccented_key
     found = [stop for stop, name in names.items() if name_key(name) == name_key(goal)]
     found = found or [stop for stop, name in names.items() if key(goal) in (key(name), key(stop.name))]
     if not found:

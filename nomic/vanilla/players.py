@@ -75,6 +75,8 @@ def start_game(table: Table, text: str) -> None:
 @hookimpl
 def check_players(table: Table, joiner: str | None) -> None:
     needed, has = table.figure("start.players", int), len(people(table))
+    if has >= len(table.board.stations):
+        raise table.illegal("3.0.c", f"This Map has too few Stations for each of {has} Players to have a Home.")
     if has < needed and not joiner:
         table.forbid("start.players", f"A game needs {counted(needed, 'Player')} besides the Drone; this has {has}.")
 

@@ -178,3 +178,8 @@ def test_the_speaker_chooses_a_map(tmp_path):
     assert all(title in client.get(desk).text for title in ("Toytown", "Sydney"))
     client.post(f"{desk}new", data={"title": "ours", "player": ["A", "B"], "bot": ["", ""], "map": "town.toml"})
     assert nomic.load(tmp_path / "ours.mn").describe()["goal"] == "Opera"
+
+
+def test_each_player_needs_room_for_a_home(run, town):
+    assert run("direct", "game.mn", "@join C").status == 0
+    assert "too few Stations" in run("direct", "game.mn", "@join D").out
