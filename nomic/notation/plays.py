@@ -3,12 +3,13 @@
 import re
 from typing import Any
 
-from nomic.model.names import fold_space
+from nomic.model.board import Map
+from nomic.model.names import fold_space, unaccented_key
 from nomic.model.phrase import Spell, Vocabulary
 from nomic.model.play import Action, Move, Play
 from nomic.model.verdict import Span, unreadable
 from nomic.notation.actions import read_action, read_slot, write_action
-from nomic.notation.parsing import Part, parse_play
+from nomic.notation.parsing import Part, Words, parse_play
 
 
 def is_signed(text: str) -> bool:
@@ -16,11 +17,31 @@ def is_signed(text: str) -> bool:
     return bool(re.match(r"[^\[{]*:", text))
 
 
+def _with_via_in_name(part: Part, board: Map) -> tuple[Words, Words | None] | None:
+    """The destination and the Stations on the way, where "via" is a word of the destination's name: Gran Via."""
+    if not part.via:
+        return None
+    text, start = part.text, part.span.start
+    first, *later = re.finditer(r"(?i)\bvia\b\s*", text)
+    splits = [(text[: via.start()].rstrip(), Words(text[via.end() :], start + via.end())) for via in later]
+    for name, via in [(text, None), *reversed(splits)]:
+        without_line = name[: first.end()] + re.sub(r"\([^()]*\)[\s.]*$", "", name[first.end() :])
+        if board.stations_called(name) or board.stations_called(without_line):
+            return Words(name, start), via
+    # A pun is no name that the Map knows, but it may start as one does.
+    opening = unaccented_key(text[: first.end()])
+    if any(unaccented_key(name[: first.end()]) == opening for name in board.stations):
+        name, via = splits[0] if splits else (text, None)
+        return Words(name, start), via
+    return None
+
+
 def _move(part: Part, vocabulary: Vocabulary, table: Any) -> Move:
     if not part.destination:
         return Move(timeout=part.kind == "timeout", span=part.span)
-    spot = read_slot(vocabulary, table, "spot", *part.destination)
-    stations = read_slot(vocabulary, table, "stations", *part.via) if part.via else ()
+    destination, via = _with_via_in_name(part, table.board) or (part.destination, part.via)
+    spot = read_slot(vocabulary, table, "spot", *destination)
+    stations = read_slot(vocabulary, table, "stations", *via) if via else ()
     return Move(spot, stations, span=part.span)
 
 

@@ -25,8 +25,8 @@ from nomic.rule_language.rule import Node
 from nomic.rule_language.scope import Scope, keep_pending, pending
 from nomic.rule_language.turn_order import miss_turns
 from nomic.rule_language.types import PLAYER, POSSESSION, STATION, item_type, shown
-from nomic.rule_language.vocabulary import WORDS, piece_of, stack_of
-from nomic.vanilla import DRONE, MC, give, has_quality, restack, take, token_stacks, win
+from nomic.rule_language.vocabulary import piece_of, stack_of, word_called
+from nomic.vanilla import DRONE, give, has_quality, restack, take, token_stacks, win
 from nomic.vanilla.possessions import check_exists
 
 # How a Piece is said to have moved, where a rule has moved it.
@@ -150,7 +150,7 @@ def assign(scope: Scope, target: Node, value: Any) -> None:
     if thing is None:
         return
     if target.work is asking.word:
-        if value is not None and (set_word := WORDS[owner.type][what].set):
+        if value is not None and (set_word := word_called(owner.type, what).set):
             set_word(scope, thing, value)
         return
     was = recall(table, what, thing)
@@ -303,8 +303,8 @@ def _check_place(scope: Scope, piece: Piece, place: Place) -> None:
     turn = _turn(scope)
     if piece.name == turn.piece:
         turn.check_leap(place)
-    elif place.station == MC:
-        turn.forbid(scope.rule.number, "No rule may send another Player's Piece to MC.")
+    elif place.station == turn.board.goal:
+        turn.forbid(scope.rule.number, f"No rule may send another Player's Piece to {turn.board.short_goal}.")
     elif rule := turn.get(Closed).by_rule.get(place.station):
         turn.forbid(rule, f"{place.station} is Closed.")
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from nomic.assembly.proposals import Assembly
-from nomic.plugin import PLASTIC, TOKEN_NAMES, Piece, Tokens, Turn, limits
+from nomic.plugin import PLASTIC, TOKEN_NAMES, Map, Piece, Tokens, Turn, limits
 from nomic.rule_language.closed import Closed, set_closed
 from nomic.rule_language.scope import Scope
 from nomic.rule_language.types import (
@@ -27,7 +27,6 @@ from nomic.rule_language.types import (
 )
 from nomic.vanilla import (
     DRONE,
-    MC,
     block_on,
     blocked,
     closed_for_sunday,
@@ -113,7 +112,7 @@ def _worth(scope: Scope, tokens: Tokens) -> int:
 
 def _set_wild(scope: Scope, station: str, wild: bool) -> None:
     table, were = scope.table, wild_stations(scope.table)
-    if wild != (station in were) and station != MC:
+    if wild != (station in were) and station != table.board.goal:
         table.put(Wilds((*were, station) if wild else tuple(other for other in were if other != station)))
         table.log(f"{station} is {'' if wild else 'no longer '}Wild", scope.rule.number)
 
@@ -127,28 +126,28 @@ def _set_blocked(scope: Scope, station: str, block: bool) -> None:
 
 
 def _set_open(scope: Scope, station: str, open: bool) -> None:
-    if station == MC and open != mc_is_open(scope.table):
+    if station == scope.table.board.goal and open != mc_is_open(scope.table):
         scope.table.put(Crescent(open))
-        scope.table.log(f"{MC} is {'open' if open else 'Closed'}", scope.rule.number)
-    elif station != MC and scope.table.rules.edition >= 3:
+        scope.table.log(f"{scope.table.board.goal} is {'open' if open else 'Closed'}", scope.rule.number)
+    elif station != scope.table.board.goal and scope.table.rules.edition >= 3:
         _set_closed(scope, station, not open)
 
 
 def _is_closed(scope: Scope, station: str) -> bool:
     table = scope.table
-    if station == MC:
+    if station == table.board.goal:
         return not mc_is_open(table)
     return station in table.get(Closed).by_rule or closed_for_sunday(table, station)
 
 
 def _is_open(scope: Scope, station: str) -> bool:
-    if scope.table.rules.edition < 3 and station != MC:
+    if scope.table.rules.edition < 3 and station != scope.table.board.goal:
         return station not in scope.table.get(Closed).by_rule
     return not _is_closed(scope, station)
 
 
 def _set_closed(scope: Scope, station: str, closed: bool) -> None:
-    if station == MC:
+    if station == scope.table.board.goal:
         _set_open(scope, station, not closed)
     elif closed != (station in scope.table.get(Closed).by_rule):
         set_closed(scope.table, station, scope.rule.number if closed else None)
@@ -172,8 +171,17 @@ def _of_kind(kind: str) -> Word:
     return Word(FLAG, lambda scope, station: is_of_kind(scope.table, station, kind))
 
 
-def _on_bank(bank: str) -> Word:
-    return Word(FLAG, lambda scope, station: scope.table.board.stations[station].bank == bank)
+def _bank_word(bank: str) -> str:
+    return f"{bank.title()} Bank"
+
+
+def banks_of(board: Map) -> list[str]:
+    """The adjectives for the sides of the Map's river, such as Left Bank."""
+    return sorted({_bank_word(each.bank) for each in board.stations.values() if board.river and each.bank})
+
+
+def _on_bank(name: str) -> Word:
+    return Word(FLAG, lambda scope, station: _bank_word(scope.table.board.stations[station].bank) == name)
 
 
 def _quality(quality: str) -> Word:
@@ -219,8 +227,8 @@ WORDS: dict[str, dict[str, Word]] = {
         "Blocked": Word(FLAG, lambda scope, station: block_on(station) in effects(scope.table), _set_blocked),
         "Open": Word(FLAG, _is_open, _set_open),
         "Closed": Word(FLAG, _is_closed, _set_closed),
-        "North Bank": _on_bank("north"),
-        "South Bank": _on_bank("south"),
+        "North Bank": _on_bank("North Bank"),
+        "South Bank": _on_bank("South Bank"),
         **{kind: _of_kind(kind) for kind in ("Terminus", "British Rail", "Verdant", "Compass", "A-Z")},
     },
     LINE: {"Speed Limit": Word(NUMBER, lambda scope, line: speed_limit(scope.table, line))},
@@ -260,6 +268,12 @@ WORDS: dict[str, dict[str, Word]] = {
         "Cascade": Word(FLAG, lambda scope, _: scope.table.get(Cascade).running),
     },
 }
+
+
+def word_called(type: str, name: str) -> Word:
+    """A word of a checked rule. The only ones that are not listed are the banks, which a Map names for itself."""
+    return WORDS[type].get(name) or _on_bank(name)
+
 
 # These came after games had been stored, in which a rule may have given one a meaning of its own. That meaning holds.
 LATER_WORDS = ("Closed", "Crossing", "Kudos", "Roll", "Target", "Team", "Teams")
