@@ -6,6 +6,7 @@ is any of `Blocked`, `Barrier`, `Transfer` and `Halt`. `Spell` is a function tha
 and a `Subject` is a name, an `Action`, a `Place`, a tuple of Stations or None.
 """
 
+from nomic.diagram.storing import read_diagram
 from nomic.engine import hookspecs
 from nomic.engine.declarations import action, directive, slot
 from nomic.engine.hookspecs import hookimpl
@@ -96,6 +97,7 @@ __all__ = [
     "plain_marks",
     "quoted",
     "read_day_near",
+    "read_diagram",
     "read_moment",
     "slot",
     "steps_along",

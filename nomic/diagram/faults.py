@@ -8,7 +8,7 @@ from nomic.diagram.geometry import Box, Index, distance_to_segment, is_octilinea
 from nomic.diagram.labels import label_box
 from nomic.model.diagram import Diagram, Point
 
-# Track keeps this far from a Station that it does not serve. Stretches may share only the track under their own Station.
+# Track keeps this far from a Station that it does not serve. Stretches may share track only under their Station.
 _CLEARANCE, _UNDER_STATION = 0.25, 0.5
 Leg = tuple[tuple[str, str], Point, Point]
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import copysign
 
-from nomic.diagram.geometry import Cell, corners_of
+from nomic.diagram.geometry import corners_of
 from nomic.diagram.network import PORTS, Chain, Network
 from nomic.model.diagram import Point
 
@@ -23,7 +23,7 @@ def surplus(network: Network, chains: Sequence[Chain], is_clear: Mapping[Chain, 
     return chosen
 
 
-def lane(start: Cell, end: Cell, number: int, of: int) -> tuple[Point, ...]:
+def lane(start: Point, end: Point, number: int, of: int) -> tuple[Point, ...]:
     """No two lanes are the same distance from the grid, so none lies on another."""
     offset = round(0.35 - 0.08 * number / of, 6)
     across, down = copysign(offset, end[0] - start[0]), copysign(offset, end[1] - start[1])

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 from nomic.diagram.arranging import Arrangement
-from nomic.diagram.faults import name_faults
+from nomic.diagram.faults import name_faults, track_faults
 from nomic.diagram.lanes import lane, surplus
 from nomic.diagram.naming import labels_for
 from nomic.diagram.network import Chain, Network, chains_of, network_of
@@ -23,6 +23,7 @@ from nomic.model.scene import Site, Stroke
 _HOT, _COLD = 2.5, 0.15
 # The annealing has this many rounds, or fewer if they would shape more than this many chains in all.
 _ROUNDS, _WORK = 400, 60_000
+_LARGEST = 6
 _NO_BANKS: Mapping[str, str] = FrozenMap()
 
 
@@ -48,16 +49,17 @@ def lay_out(
             arrangement.shake(_HOT * (_COLD / _HOT) ** (number / rounds))
             report(done + share * number / rounds)
         try:
-            diagram = _tracks(network, chains, arrangement)
+            diagram, lanes = _tracks(network, chains, arrangement)
         except NoRoomError:
             roominess, rounds, done = roominess * 1.4, rounds // 2, done + share
         else:
-            diagram = _finished(diagram, network, banks)
+            diagram = _finished(diagram, lanes, network, banks)
             report(1.0)
             return diagram
 
 
-def _tracks(network: Network, chains: Sequence[Chain], arrangement: Arrangement) -> Diagram:
+def _tracks(network: Network, chains: Sequence[Chain], arrangement: Arrangement) -> tuple[Diagram, list[Chain]]:
+    """With the chains that run in lanes."""
     cells = arrangement.cells
     grid, ways, is_clear = Grid(cells.values()), {}, {}
     for number, chain in enumerate(chains):
@@ -81,26 +83,32 @@ def _tracks(network: Network, chains: Sequence[Chain], arrangement: Arrangement)
         for (one, other), piece in zip(pairwise(chain), pieces, strict=True):
             stations[other] = piece[-1]
             tracks[min(one, other), max(one, other)] = piece if one < other else piece[::-1]
-    return Diagram(dict(sorted(stations.items())), {}, dict(sorted(tracks.items())))
+    return Diagram(dict(sorted(stations.items())), {}, dict(sorted(tracks.items()))), lanes
 
 
-def _enlarged(diagram: Diagram, scale: float) -> Diagram:
+def _enlarged(diagram: Diagram, lanes: Sequence[Chain], scale: float) -> Diagram:
+    """A lane is laid afresh, since it must still leave from under its Station's ring."""
+
     def moved(point: Point) -> Point:
         return round(point[0] * scale, 9), round(point[1] * scale, 9)
 
     stations = {name: moved(at) for name, at in diagram.stations.items()}
     tracks = {pair: tuple(map(moved, track)) for pair, track in diagram.tracks.items()}
+    for number, chain in enumerate(lanes):
+        one, other = sorted(chain)
+        tracks[one, other] = lane(stations[one], stations[other], number, len(lanes))
     return Diagram(stations, {}, tracks, tuple(map(moved, diagram.river)))
 
 
-def _finished(bare: Diagram, network: Network, banks: Mapping[str, str]) -> Diagram:
-    """With its river and its names. It is enlarged until they fit."""
+def _finished(bare: Diagram, lanes: Sequence[Chain], network: Network, banks: Mapping[str, str]) -> Diagram:
+    """With its river and its names. It is enlarged until they fit, and no lane brushes a Station."""
     bare = bare._replace(river=river_of(bare, banks))
     widths = {(one, other): len(network[one][other]) for one, other in bare.tracks}
     scale = 1.0
     while True:
-        diagram = _enlarged(bare, scale)
-        diagram = diagram._replace(labels=labels_for(diagram, widths))
-        if not any(name_faults(diagram)):
-            return diagram
+        diagram = _enlarged(bare, lanes, scale)
+        if scale > _LARGEST or not (lanes and any(track_faults(diagram))):
+            diagram = diagram._replace(labels=labels_for(diagram, widths))
+            if not any(name_faults(diagram)):
+                return diagram
         scale += 0.25 * int(scale)

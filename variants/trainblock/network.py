@@ -136,3 +136,9 @@ def _station(parts: list[dict[str, str]]) -> Station:
 def network_of(modes: tuple[str, ...]) -> Network:
     stations, routes = _whole_map()
     return Network(stations, [route for route in routes if route.mode in modes])
+
+
+@cache
+def diagram_table() -> dict[str, str]:
+    table: dict[str, str] = tomllib.loads(_text("toml"))["diagram"]
+    return table
