@@ -7,7 +7,6 @@ from typing import Any
 from flask import Blueprint, abort, g, request, url_for
 
 from nomic import Game, Refusal
-from nomic.assembly.wording import read_wording
 from nomic.bots import hint as bots_hint
 from nomic.game.authors import author_of, player_of
 from nomic.game.rule_search import narrowed
@@ -17,14 +16,12 @@ from nomic.lounge.folder import FILE
 from nomic.model.names import fold_space
 from nomic.model.verdict import unreadable
 from nomic.notation.plays import is_signed
-from nomic.notation.records import directive_entry
 from nomic.speaker.door import Door
 from nomic.speaker.seats import authors_for, ready_for
 from nomic.speaker.writers import Writer
-from nomic.views.addresses import public_refusal
 from nomic.views.explain import explained
 from nomic.web import showing
-from nomic.web.forms import in_braces, worded
+from nomic.web.forms import in_braces
 from nomic.web.links import LinkHolder
 from nomic.web.offers import offers
 from nomic.web.record_folder import Hosted
@@ -34,7 +31,6 @@ from nomic.web.server import the_server
 routes = Blueprint("seat", __name__, url_prefix="/at/<secret>")
 
 Answer = dict[str, Any]
-_CHANGED = "The game has changed since you last saw it. Look again, and confirm."
 
 
 @routes.before_request
@@ -241,97 +237,3 @@ def check() -> Answer:
         "version": showing.version(hosted, door.now),
         "layer": drawn.layer if drawn else None,
     }
-
-
-# Acting
-
-
-def _check_unchanged(hosted: Hosted) -> None:
-    if _text("version").partition("-")[0] != hosted.version:
-        abort(409, _CHANGED)
-
-
-@routes.post("/post")
-def post() -> Answer:
-    server, seat, sent = the_server(), (g.name, g.player), (_text("version"), f"{_text('text')}\n{_text('note')}")
-    with server.changing(g.name) as (hosted, door):
-        last = server.last_posts.get(seat)
-        is_repeat = last and last[:2] == sent and sent[0].partition("-")[0] != hosted.version
-        if last and is_repeat and hosted.game and any((t.number, t.text) == last[2:] for t in hosted.game.turns[-100:]):
-            return {"posted": last[2]}
-        _check_unchanged(hosted)
-        _check_seated(hosted)
-        if verdict := door.submit(_play(door), _writer()).verdict:
-            server.last_posts[seat] = (*sent, verdict.number, verdict.text)
-    if not verdict:
-        raise verdict.refusal()
-    return {"posted": verdict.number}
-
-
-def _submit(text: str, is_guarded: bool = False) -> Answer:
-    """Whatever is then due is done too, whether or not this is taken."""
-    server = the_server()
-    with server.changing(g.name) as (hosted, door):
-        if is_guarded:
-            _check_unchanged(hosted)
-        _check_seated(hosted)
-        verdict = door.submit(text, _writer()).verdict
-        door.tend(server.links.bots(g.name))
-    if not verdict:
-        raise verdict.refusal()
-    return {}
-
-
-@routes.post("/timeout")
-def timeout() -> Answer:
-    _check_unchanged(hosted := _hosted())
-    if (slow := hosted.sound().to_play) in (None, g.player):
-        raise unreadable("There is nobody to time out.")
-    return _submit(f"{slow} : Timeout", is_guarded=True)
-
-
-@routes.post("/resign", defaults={"directive": "resign"})
-@routes.post("/inactive", defaults={"directive": "inactive"})
-@routes.post("/active", defaults={"directive": "active"})
-def presence(directive: str) -> Answer:
-    return _submit(f"@{directive} {g.player}", is_guarded=True)
-
-
-@routes.post("/vote")
-def vote() -> Answer:
-    number, choice = _text("proposal").upper(), _text("vote").upper()
-    if not re.fullmatch("E?[0-9]{1,9}", number) or choice not in ("FOR", "AGAINST", "PASS"):
-        abort(400, "A vote is FOR, AGAINST or PASS, on a proposal's number.")
-    return _submit(f"@vote {number} {g.player} {choice}")
-
-
-@routes.post("/propose")
-def propose() -> Answer:
-    word = "emergency" if _sent().get("emergency") is True else "propose"
-    directive = f"@{word} {g.player} {worded(_text('title'), _text('change'), _text('comment'))}"
-    if _sent().get("confirm") is True:
-        return _submit(directive)
-    verdict = _trial(hosted := _assembly()).submit(directive, _writer()).verdict
-    mended = _as_form(verdict.remedy) if verdict.remedy else None
-    return {"legal": bool(verdict), "card": card(verdict, hosted.game), "mended": mended}
-
-
-def _as_form(directive: str) -> dict[str, str]:
-    """A proposal's change and comment, as the page's form holds them."""
-    wording = read_wording(directive_entry(directive))
-    change = wording.text.removesuffix(in_braces(wording.comment)).rstrip()
-    return {"change": change, "comment": wording.comment if change != wording.text else ""}
-
-
-@routes.post("/buzz")
-def buzz() -> Answer:
-    if not re.fullmatch("[0-9]{1,9}", number := _text("turn")):
-        abort(400, "A Buzz names a Turn by its number.")
-    with the_server().changing(g.name) as (hosted, door):
-        # Only a refused Play can be Buzzed past. Any other fault may quote an address, and is for the Speaker to see.
-        if hosted.fault is None or not hosted.fault.number:
-            _check_seated(hosted)
-        verdict = door.submit(f"@buzz {g.player} {number}: {_text('reason')}", _writer()).verdict
-    if not verdict:
-        raise (verdict if hosted.fault is None else public_refusal(verdict)).refusal()
-    return {}
