@@ -26,6 +26,7 @@ PROPOSAL_LENGTH = 8000
 PROPOSAL_TITLE = 200
 PROPOSAL_CHANGES = 20
 BUZZ_REASON = 1000
+REMARK = 500
 # Where a rule minds which route a Move takes: how many are tried, and how many steps are taken to find them.
 ROUTES = 60
 ROUTE_STEPS = 20_000

@@ -33,6 +33,16 @@ def check_no_secret(text: str, secrets: Collection[str]) -> None:
         raise unreadable("That holds a private link, and everyone can read the record.", "Leave the link out.")
 
 
+def as_note(words: str, player: str) -> str:
+    """A remark on one line, with no brace that could end its Note."""
+    words = fold_space(re.sub("[\\x00-\\x1f\\x7f-\\x9f]", " ", words)).replace("{", "(").replace("}", ")")
+    if not words:
+        raise unreadable("There is nothing in that remark.")
+    if len(words) > limits.REMARK:
+        raise unreadable(f"A remark may have {limits.REMARK} characters, and this has {len(words):,}.")
+    return f"{{ Note: {player} says: {words} }}"
+
+
 def check_own_play(before: Game, writer: Writer, player: str, verdict: Verdict) -> None:
     """A Play that the rules let stand must be that of the `player` whom it seemed to name."""
     if verdict.player not in writer.senders and verdict.player != player:

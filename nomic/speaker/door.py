@@ -16,6 +16,7 @@ from nomic.game.game import Game
 from nomic.game.loading import Replay, loads, replay
 from nomic.model.names import name_key
 from nomic.model.verdict import Refusal, Verdict, unreadable
+from nomic.notation.annotations import notes_in
 from nomic.notation.records import Entry, directive_entry, on_one_line
 from nomic.records.game_so_far import refused
 from nomic.records.house_rule_files import with_hashes
@@ -154,6 +155,18 @@ class Door:
         door = Door.of(self.record.game(), self.now)
         door.secrets, door.lounge, door._is_trial = self.secrets, self.lounge, True
         return door
+
+    def mark(self, mark: str) -> None:
+        """Write the `@message` by which a message will be known if it comes again."""
+        self.record.added.append(f"@message {mark}\n")
+
+    def remark(self, words: str, player: str, mark: str) -> None:
+        """Take a Player's words as a Note that names them. Its mark keeps it from being read with the Play above."""
+        admitting.check_no_secret(words, self.secrets)
+        note = admitting.as_note(words, player)
+        self.mark(mark)
+        self.record.added.append(f"{note}\n")
+        self.news.append(Receipt("note", Verdict(notes=notes_in(note), text=note), player, is_taken=True))
 
     def keep_fault(self, play: str, writer: Writer, sent: Sent | None) -> None:
         """Write a Play into an archive whether or not it stands, for a replay to show."""

@@ -28,12 +28,17 @@ class Opening(NamedTuple):
 
 
 class GameLinks(NamedTuple):
-    """`watch` is the watchers' secret. There is no `opening` until the record has been read."""
+    """`watch` is the watchers' secret. There is no `opening` until the record has been read.
+
+    A game's `rematch` is a random word, which is also the `origin` of the game that is its rematch.
+    """
 
     watch: str
     seats: dict[str, Seat]
     coach: bool = False
     opening: Opening | None = None
+    rematch: str = ""
+    origin: str = ""
 
 
 class FolderLinks(NamedTuple):
@@ -95,6 +100,7 @@ def _game(data: Any) -> GameLinks:
         for player, seat in data["seats"].items()
     }
     game = GameLinks(_checked(data["watch"]), seats, bool(data["coach"]))
+    game = game._replace(rematch=str(data.get("rematch", "")), origin=str(data.get("origin", "")))
     if not data.get("opening"):
         return game
     set_up, plays = data["opening"]

@@ -1,8 +1,10 @@
 """The routes by which a seat changes its game."""
 
 import re
+from hashlib import sha256
+from secrets import token_hex
 
-from flask import Blueprint, abort, g
+from flask import Blueprint, abort, g, request, url_for
 
 from nomic.assembly.wording import read_wording
 from nomic.model.verdict import unreadable
@@ -10,6 +12,7 @@ from nomic.notation.records import directive_entry
 from nomic.views.addresses import public_refusal
 from nomic.web.forms import in_braces, worded
 from nomic.web.record_folder import Hosted
+from nomic.web.rematch import rematch_of
 from nomic.web.rendering import card
 from nomic.web.seat import Answer, _assembly, _check_seated, _hosted, _play, _sent, _text, _trial, _writer
 from nomic.web.server import the_server
@@ -24,31 +27,67 @@ def _check_unchanged(hosted: Hosted) -> None:
         abort(409, _CHANGED)
 
 
+def _mark() -> str:
+    """What stands for this request's `id` in the record. It is empty if there is no `id`."""
+    sent = (request.path.rpartition("/")[2], g.player, _text("id"))
+    return sha256(ascii(sent).encode()).hexdigest()[:20] if _text("id") else ""
+
+
+def _landed(hosted: Hosted, mark: str) -> re.Match[str] | None:
+    """The `@message` of a request that has been taken already. A Play's ends with the number of its Turn."""
+    return re.search(rf"@message {mark}(?:turn(?P<turn>[0-9]+))?", hosted.text) if mark else None
+
+
 @routes.post("/post")
 def post() -> Answer:
-    server, seat, sent = the_server(), (g.name, g.player), (_text("version"), f"{_text('text')}\n{_text('note')}")
-    with server.changing(g.name) as (hosted, door):
-        last = server.last_posts.get(seat)
-        is_repeat = last and last[:2] == sent and sent[0].partition("-")[0] != hosted.version
-        if last and is_repeat and hosted.game and any((t.number, t.text) == last[2:] for t in hosted.game.turns[-100:]):
-            return {"posted": last[2]}
+    mark = _mark()
+    with the_server().changing(g.name) as (hosted, door):
+        if landed := _landed(hosted, mark):
+            return {"posted": int(landed["turn"] or 0)}
         _check_unchanged(hosted)
         _check_seated(hosted)
-        if verdict := door.submit(_play(door), _writer()).verdict:
-            server.last_posts[seat] = (*sent, verdict.number, verdict.text)
+        verdict = door.submit(_play(door), _writer()).verdict
+        if verdict and mark:
+            door.mark(f"{mark}turn{verdict.number}")
     if not verdict:
         raise verdict.refusal()
     return {"posted": verdict.number}
 
 
-def _submit(text: str, is_guarded: bool = False) -> Answer:
-    """Whatever is then due is done too, whether or not this is taken."""
+@routes.post("/say")
+def say() -> Answer:
+    mark = _mark() or token_hex(10)
+    with the_server().changing(g.name) as (hosted, door):
+        if not _landed(hosted, mark):
+            _check_seated(hosted)
+            door.remark(_text("text"), g.player, mark)
+    return {}
+
+
+@routes.post("/again")
+def again() -> Answer:
     server = the_server()
+    name = rematch_of(server, g.name)
+    if g.home:
+        return {"link": url_for("member_seat.page", secret=server.links.members[g.player], name=name)}
+    seat = server.links.seats(name).get(g.player)
+    if not seat or not seat.secret:
+        raise unreadable("You have no seat in the next game.", "Ask the Speaker for one.")
+    return {"link": url_for("seat.page", secret=seat.secret)}
+
+
+def _submit(text: str, is_guarded: bool = False) -> Answer:
+    """Whatever is then due is done too, whether or not this is taken. With an `id`, it is taken only once."""
+    server, mark = the_server(), _mark()
     with server.changing(g.name) as (hosted, door):
+        if _landed(hosted, mark):
+            return {}
         if is_guarded:
             _check_unchanged(hosted)
         _check_seated(hosted)
         verdict = door.submit(text, _writer()).verdict
+        if verdict and mark:
+            door.mark(mark)
         door.tend(server.links.bots(g.name))
     if not verdict:
         raise verdict.refusal()

@@ -114,7 +114,8 @@ def guard(app: Flask, server: Server, hosts: Collection[str]) -> None:
 
     @app.after_request
     def protect(response: Response) -> Response:
-        response.headers.update(_HEADERS)
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
         response.headers.setdefault("Cache-Control", "no-store")
         if response.mimetype == "text/html":
             response.set_cookie(_SAME_SITE, "1", samesite="Strict", httponly=True)

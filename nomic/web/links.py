@@ -103,6 +103,18 @@ class Links:
         with self._lock:
             self._put(name, self._fresh(name, coach))
 
+    def carry_over(self, old: str, new: str, players: Iterable[str]) -> None:
+        """Make one game the rematch of another, with its bots and its coach. Its people get links of their own."""
+        with self._lock:
+            before, game, bots, word = self.of_game(old), self.of_game(new), self.bots(old), secrets.token_hex(8)
+            seats = {player: Seat(bot=bots[player]) if player in bots else Seat(_secret()) for player in players}
+            after = game._replace(seats=seats | game.seats, coach=before.coach, origin=word)
+            self._save(self.speaker, self.games | {old: before._replace(rematch=word), new: after}, self.members)
+
+    def rematch_of(self, name: str) -> str | None:
+        word = self.of_game(name).rematch
+        return next((new for new, game in self.games.items() if word and game.origin == word), None)
+
     def seat(self, name: str, player: str, bot: str = "") -> None:
         """Give a seat to a bot, or else to a person with a new link. Its old link stops working."""
         with self._lock:

@@ -75,8 +75,8 @@ class Hosted:
 
     @cached_property
     def version(self) -> str:
-        """Starting the clock makes nobody's draft stale."""
-        text = re.sub(r"(?m)^@clock \S+\s*", "", self.text).rstrip()
+        """Starting the clock, or making a remark, makes nobody's draft stale."""
+        text = re.sub(r"(?m)^@clock \S+\s*|^@message \w+\s*(?:^\{ Note: [^{}]*\}\s*)?", "", self.text).rstrip()
         return sha256(f"{text}{list(self.house_rules.values())}".encode(errors="replace")).hexdigest()[:16]
 
     @cached_property

@@ -1,5 +1,6 @@
 """All that one server holds: a folder's games, their links, and its clock."""
 
+import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import datetime
@@ -22,8 +23,8 @@ class Server:
     def __init__(self, folder: Path, clock: Callable[[], datetime] = now, url: str = "") -> None:
         self.links, self.clock, self.url = Links(folder), clock, url
         self.records = RecordFolder(folder, self.links)
-        # What each seat last sent, with the Turn that it became, so that a double tap posts once.
-        self.last_posts: dict[tuple[str, str], tuple[str, str, int, str]] = {}
+        # Held while a rematch is started, so that two Players who ask together get the same one.
+        self.rematching = threading.Lock()
         # What the last undo in each game took back, for the Speaker's page to say.
         self.last_undone: dict[str, list[str]] = {}
         self.sent_forms = SentForms()

@@ -74,15 +74,15 @@ def _for_everyone(hosted: Hosted, game: Game) -> dict[str, Any]:
 
 
 def version(hosted: Hosted, moment: datetime) -> str:
-    """The record's version, and after a hyphen whatever the clock alone can change."""
+    """The record's version, and after a hyphen whatever a remark or the clock alone can change."""
     game = hosted.game
     if not game or game.is_over:
-        return f"{hosted.version}-"
+        return f"{hosted.version}-{len(hosted.steps)}"
     if "clock" not in hosted.shown:
         hosted.shown["clock"] = game.deadline, game.to_play
     deadline, to_play = hosted.shown["clock"]
     time_left = "" if not deadline else "late" if moment >= deadline else f"{deadline:%d%H%M}"
-    return f"{hosted.version}-{time_left}{'' if to_play else f'{moment:%H%M}'}"
+    return f"{hosted.version}-{len(hosted.steps)}.{time_left}{'' if to_play else f'{moment:%H%M}'}"
 
 
 def _would_take(door: Door, player: str, text: str) -> bool:

@@ -44,6 +44,8 @@ POSTS = {
     "hint": {"author": "Rushton"},
     "check": {"text": "Pass", "note": "Hm."},
     "post": {"text": "Pass", "note": "Hm.", "version": None},
+    "say": {"text": "Good luck.", "id": "a"},
+    "again": {},
     "timeout": {"version": None},
     "resign": {"version": None},
     "inactive": {"version": None},
@@ -139,7 +141,9 @@ def until(condition):
 
 def test_every_route_of_a_seat_is_listed_here(room):
     rules = [rule.rule for rule in room.app.url_map.iter_rules() if rule.rule.startswith("/at/")]
-    assert {rule.split("/")[3] for rule in rules} == {re.split("[/?]", route)[0] for route in [*GETS, *POSTS]}
+    assert {rule.split("/")[3] for rule in rules} == {
+        re.split("[/?]", route)[0] for route in [*GETS, *POSTS, "analysis"]
+    }
 
 
 def test_a_wrong_link_or_none_opens_no_route(room, unhurried):
@@ -601,7 +605,7 @@ def test_a_play_by_command_appears_and_makes_a_draft_stale(room, run):
 
 def test_a_double_tap_posts_once_even_where_a_player_may_play_twice_running(room):
     room.lay(BALHAM, "@inactive Garden")
-    body = room.body("post")
+    body = room.body("post", id="tap")
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda _: room.send("Rushton", "post", json=body).json, range(4)))
     assert (answers, len(room.game.turns)) == ([{"posted": 1}] * 4, 1)
