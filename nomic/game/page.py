@@ -37,7 +37,7 @@ def replay_page(replay: Replay, title: str = "A game", summary: str = "") -> str
     steps = list(_steps(walk))
     if not game.is_fragment:
         first = Shown((len(opening) - 1,), "start", None, sections_of(start), _scene(start))
-        steps.insert(0, first._replace(result=_result(start)))
+        steps.insert(0, first._replace(result=_result(start), aim=start.aim))
     return page_of(About(game.title or title, summary, start.aim, rules._glossary, opening), steps)
 
 
@@ -51,6 +51,7 @@ def _steps(walk: list[Visit]) -> Iterator[Shown]:
     for path, private, before, after in walk:
         step = public_step(private)
         shown = Shown(path, step.kind, _annotated(step), rules=cited.in_game(after, cited_by(step.verdict)))
+        shown = shown._replace(aim=after.aim)
         if not after.is_fragment:
             scene = _scene(after if step.verdict else before)
             if scene and not step.verdict:

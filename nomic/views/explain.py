@@ -8,6 +8,8 @@ from nomic.model.names import listed
 from nomic.model.verdict import Verdict
 from nomic.views.markup import visible
 
+# What the rulebook says has changed a figure that was amended.
+_AMENDED = "house-rules"
 _STANDINGS = {
     "attested": "Attested in the original",
     "proposed": "Proposed in the original game, and not known to have passed",
@@ -26,7 +28,16 @@ def cited_by(verdict: Verdict) -> list[str]:
     return list(dict.fromkeys(filter(None, numbers)))
 
 
-def _standing(part: Mapping[str, Any]) -> str:
+def is_players_own(provenance: str, evidence: str) -> bool:
+    """Whether a rule was enacted in its game or Lounge, and so is no ruling of ours."""
+    return provenance == "house" and evidence.startswith("enacted in ")
+
+
+def _standing(part: Mapping[str, Any], rule: Mapping[str, Any]) -> str:
+    if part.get("changed_by") == _AMENDED:
+        return "Amended for this game."
+    if part["provenance"] == "house" and is_players_own(rule["provenance"], rule["evidence"]):
+        return f"The Players' own rule, {rule['evidence']}."
     return _STANDINGS[part["provenance"]] + (f" ({part['evidence']})." if part["evidence"] else ".")
 
 
@@ -36,16 +47,18 @@ def explained(rule: Mapping[str, Any]) -> dict[str, Any]:
     if rule["status"] != "in force":
         remarks.append(f"This rule is {rule['status']}.")
     if rule["changed_by"]:
-        remarks.append(f"Changed by {listed(rule['changed_by'])}.")
+        changers = ["an amendment" if each == _AMENDED else each for each in rule["changed_by"]]
+        remarks.append(f"Changed by {listed(changers)}.")
     clauses = []
     for clause in rule["clauses"]:
         lifted = f" Suspended by {clause['suspended_by']}." if clause["suspended_by"] else ""
-        clauses.append((clause["clause"], visible(clause["text"]), _standing(clause) + lifted))
+        clauses.append((clause["clause"], visible(clause["text"]), _standing(clause, rule) + lifted))
     figures = []
     for figure in rule["figures"]:
         if not figure["key"].endswith((".phase", ".name")):
             was = "" if figure["was"] is None else f" (was {figure['was']})"
-            figures.append((visible(f"{figure['key'].replace('.', ' ')}: {figure['value']}{was}"), _standing(figure)))
+            text = f"{figure['key'].replace('.', ' ')}: {figure['value']}{was}"
+            figures.append((visible(text), _standing(figure, rule)))
     return {
         "title": f"Rule {rule['rule']}, {rule['title']}",
         "remarks": remarks,

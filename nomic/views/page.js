@@ -7,7 +7,7 @@ const [slider, panel, tables] = ["slider", "panel", "document"].map(byId);
 let current = 0;
 
 // Each step learns its neighbours: `previous` and `next` on its line, the step that its line replaces, and its own lines.
-const steps = data.steps.map(([path, frame, sections, rules]) => ({ path, frame, sections, rules, lines: [] }));
+const steps = data.steps.map(([path, frame, sections, rules, aim]) => ({ path, frame, sections, rules, aim, lines: [] }));
 const numbers = new Map(steps.map((step, number) => [String(step.path), number]));
 steps.forEach((step, number) => {
   const along = (by) => numbers.get(String([...step.path.slice(0, -1), step.path.at(-1) + by]));
@@ -47,7 +47,13 @@ function showInList() {
   if (list.scrollHeight > list.clientHeight && (top < 0 || bottom > list.clientHeight)) list.scrollTop += top - list.clientHeight / 3;
 }
 
+// How far down the panel's contents the tables start.
+const tablesTop = () => tables.getBoundingClientRect().top - panel.getBoundingClientRect().top + panel.scrollTop;
+
+// A reader who has scrolled down to the tables keeps their place in them, however long the new card is.
 function show(number) {
+  const scrolled = panel.scrollTop;
+  const pastCard = scrolled - tablesTop();
   const focused = document.activeElement;
   current = number;
   const { previous, next, frame } = steps[current];
@@ -68,7 +74,7 @@ function show(number) {
   showTables();
   showInList();
   showMap?.(frame);
-  panel.scrollTop = 0;
+  panel.scrollTop = pastCard > -panel.clientHeight / 2 && scrolled > 0 ? tablesTop() + pastCard : scrolled;
   if (focused === document.body || !focused.getClientRects().length) panel.focus({ preventScroll: true });
 }
 
@@ -87,6 +93,7 @@ function followAddress() {
   clearTimeout(addressing);
   const found = stepAt(location.hash);
   show(Math.max(0, found));
+  panel.scrollTop = 0;
   if (found >= 0 || !location.hash) return;
   const name = location.hash.slice(1, 40).replace(/^turn-/, "Turn ");
   const end = links[lineThrough(0).findLast((number) => /^turn-/.test(cards[number].dataset.anchor))];
@@ -118,7 +125,15 @@ byId("first").onclick = () => go(0);
 byId("back").onclick = () => go(steps[current].previous);
 byId("next").onclick = () => go(steps[current].next);
 byId("last").onclick = () => go(lineThrough(current).at(-1));
-byId("help").onclick = () => explainer.open("Guide", byId("guide").content.cloneNode(true), explainer.words());
+byId("help").onclick = () => {
+  const guide = byId("guide").content.cloneNode(true);
+  guide.getElementById("aim")?.replaceChildren(data.aims[steps[current].aim]);
+  explainer.open("Guide", guide, explainer.words());
+};
+byId("turns").onclick = () => {
+  links[current].scrollIntoView({ block: "center" });
+  links[current].focus({ preventScroll: true });
+};
 // Dragging keeps to one line, even while it is on steps that the line shares with another.
 let dragged;
 slider.oninput = () => {
@@ -134,7 +149,9 @@ slider.onchange = () => {
 };
 panel.onclick = (event) => {
   const link = event.target.closest("a[href^='#']");
-  if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) show(stepAt(link.hash));
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  show(stepAt(link.hash));
+  panel.scrollTop = 0;
 };
 addEventListener("keydown", () => (keyWasOpen = Boolean(byId("key")?.open)), true);
 addEventListener("keydown", onKey);

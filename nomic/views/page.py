@@ -3,12 +3,13 @@
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from nomic.directives import KINDS
 from nomic.model.scene import Scene
 from nomic.model.section import Section
-from nomic.model.verdict import Verdict
+from nomic.model.verdict import Event, Verdict
 from nomic.views.animation import animation_of
 from nomic.views.explain import explained
 from nomic.views.glyphs import glyph
@@ -20,7 +21,20 @@ _STYLES = ("theme", "map", "card", "tables", "explain", "page")
 _SCRIPTS = ("map-window", "map-sites", "map", "tables", "explain", "page")
 _NAMES = {"start": "Start", "note": "Note", "struck": "Struck"}
 # The directives whose own name would not do as a heading.
-_NOUNS = {"join": "Joining", "resign": "Resignation", "set": "Ruling", "amend": "Amendment", "ruleset": "Amendment"}
+_NOUNS = {
+    "join": "Joining",
+    "resign": "Resignation",
+    "set": "Ruling",
+    "amend": "Amendment",
+    "ruleset": "Amendment",
+    "enact": "New rule",
+    "adopt": "New rule",
+    "propose": "Proposal",
+    "emergency": "Proposal",
+    "revise": "Revision",
+    "withdraw": "Withdrawal",
+    "count": "Result",
+}
 
 
 def step_name(kind: str, verdict: Verdict | None) -> str:
@@ -40,6 +54,7 @@ class Shown(NamedTuple):
 
     `path` is the step's place on its line, after the path of the step that the line replaces and the line's number.
     `rules` has the rules that it cites, as the rulebook gives them, and `result` is set if it ended the game.
+    `aim` is the game's, under the rules as this step left them.
     """
 
     path: Path
@@ -49,10 +64,19 @@ class Shown(NamedTuple):
     scene: Scene | None = None
     rules: Mapping[str, Mapping[str, Any]] = {}
     result: str = ""
+    aim: str = ""
 
     @property
     def name(self) -> str:
         return step_name(self.kind, self.verdict)
+
+    @property
+    def told(self) -> list[Event]:
+        """What a directive did, in words: its first Event, and those that follow under the same rule."""
+        if self.kind != "directive" or not self.verdict:
+            return []
+        events = self.verdict.events
+        return list(takewhile(lambda event: event.rule == events[0].rule, events))
 
 
 class About(NamedTuple):
@@ -116,6 +140,7 @@ def _stored(steps: Sequence[Shown], frames: Mapping[Path, int]) -> dict[str, Any
     sections: dict[tuple[int, ...], int] = {}
     rules: dict[int, Mapping[str, Any]] = {}
     places: dict[int, int] = {}
+    aims: dict[str, int] = {}
 
     def number(among: dict[Any, int], item: Hashable) -> int:
         return among.setdefault(item, len(among))
@@ -135,12 +160,14 @@ def _stored(steps: Sequence[Shown], frames: Mapping[Path, int]) -> dict[str, Any
             frames[step.path],
             list(map(section_number, step.sections)),
             {cited: rule_number(rule) for cited, rule in step.rules.items()},
+            number(aims, step.aim),
         )
         for step in steps
     ]
     shown = cache(visible)
     return {
         "steps": stored,
+        "aims": list(map(shown, aims)),
         "sections": list(sections),
         "rows": [list(map(shown, row)) for row in rows],
         "rules": list(map(explained, rules.values())),

@@ -6,6 +6,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from nomic.model.bundled import bundled
 from nomic.model.verdict import Verdict
+from nomic.views.explain import is_players_own
 from nomic.views.markup import visible
 
 
@@ -26,6 +27,7 @@ def templates() -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters.update(around_culprit=_around_culprit, bare=_bare)
+    environment.globals.update(is_players_own=is_players_own)
     return environment
 
 

@@ -6,15 +6,11 @@ from secrets import token_hex
 
 from flask import Blueprint, abort, g, request, url_for
 
-from nomic.assembly.wording import read_wording
 from nomic.model.verdict import unreadable
-from nomic.notation.records import directive_entry
 from nomic.views.addresses import public_refusal
-from nomic.web.forms import in_braces, worded
 from nomic.web.record_folder import Hosted
 from nomic.web.rematch import rematch_of
-from nomic.web.rendering import card
-from nomic.web.seat import Answer, _assembly, _check_seated, _hosted, _play, _sent, _text, _trial, _writer
+from nomic.web.seat import Answer, _check_seated, _hosted, _play, _text, _writer
 from nomic.web.server import the_server
 
 routes = Blueprint("acting", __name__)
@@ -107,32 +103,6 @@ def timeout() -> Answer:
 @routes.post("/active", defaults={"directive": "active"})
 def presence(directive: str) -> Answer:
     return _submit(f"@{directive} {g.player}", is_guarded=True)
-
-
-@routes.post("/vote")
-def vote() -> Answer:
-    number, choice = _text("proposal").upper(), _text("vote").upper()
-    if not re.fullmatch("E?[0-9]{1,9}", number) or choice not in ("FOR", "AGAINST", "PASS"):
-        abort(400, "A vote is FOR, AGAINST or PASS, on a proposal's number.")
-    return _submit(f"@vote {number} {g.player} {choice}")
-
-
-@routes.post("/propose")
-def propose() -> Answer:
-    word = "emergency" if _sent().get("emergency") is True else "propose"
-    directive = f"@{word} {g.player} {worded(_text('title'), _text('change'), _text('comment'))}"
-    if _sent().get("confirm") is True:
-        return _submit(directive)
-    verdict = _trial(hosted := _assembly()).submit(directive, _writer()).verdict
-    mended = _as_form(verdict.remedy) if verdict.remedy else None
-    return {"legal": bool(verdict), "card": card(verdict, hosted.game), "mended": mended}
-
-
-def _as_form(directive: str) -> dict[str, str]:
-    """A proposal's change and comment, as the page's form holds them."""
-    wording = read_wording(directive_entry(directive))
-    change = wording.text.removesuffix(in_braces(wording.comment)).rstrip()
-    return {"change": change, "comment": wording.comment if change != wording.text else ""}
 
 
 @routes.post("/buzz")

@@ -11,7 +11,7 @@ from nomic import Refusal
 from nomic.game.way_or_plan import NoWay
 from nomic.records.game_so_far import refused
 from nomic.storage.files import StorageFailure
-from nomic.web import acting, analysing, member, seat, speaker
+from nomic.web import acting, analysing, member, proposing, seat, speaker
 from nomic.web.guards import LOOPBACK, guard
 from nomic.web.rendering import FOLDERS, card, render
 from nomic.web.server import Server
@@ -22,6 +22,7 @@ _log = logging.getLogger(__name__)
 
 # So they lie under each link to a seat, and admit only whom it admits.
 seat.routes.register_blueprint(acting.routes)
+seat.routes.register_blueprint(proposing.routes)
 seat.routes.register_blueprint(analysing.routes)
 
 

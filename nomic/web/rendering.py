@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from nomic import Game, Verdict, views
 from nomic.records.map_files import maps_in
+from nomic.rule_language.examples import examples
 from nomic.views.explain import cited_by
 from nomic.views.templates import templates
 
@@ -28,6 +29,7 @@ def _templates() -> Environment:
         "url_for": url_for,
         "token": lambda: token_hex(8),
         "maps_on_offer": _maps_on_offer,
+        "rule_examples": examples,
     }
     return environment
 

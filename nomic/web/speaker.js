@@ -1,27 +1,120 @@
-// The pages work without this. It adds the buttons that copy a link, gives local times, and sends a form once for a double tap.
-document.body.classList.add("live");
-for (const button of document.querySelectorAll("[data-copy]")) {
-  button.addEventListener("click", async () => {
-    getSelection().selectAllChildren(button.parentElement.querySelector("code"));
-    try {
-      await navigator.clipboard.writeText(button.dataset.copy);
-      button.textContent = "Copied";
-    } catch {
-      // Without TLS a browser has no clipboard to offer.
-      button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+// @ts-check
+// The pages work without this. It adds the buttons that copy a link, gives local times, sends a form once for a double
+// tap, and keeps the Speaker's pages up to date.
+const EVERY = 2000;
+const MOMENT = /\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d)?Z/g;
+const FIELDS = "input:not([type=hidden]), textarea, select";
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+/** @type {WeakSet<Element>} */
+const typedIn = new WeakSet();
+
+/** @param {HTMLElement} button */
+async function copy(button) {
+  const code = button.parentElement?.querySelector("code");
+  if (code) getSelection()?.selectAllChildren(code);
+  try {
+    await navigator.clipboard.writeText(button.dataset.copy ?? "");
+    button.textContent = "Copied";
+  } catch {
+    // Without TLS a browser has no clipboard to offer.
+    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+  }
+  setTimeout(() => button.replaceChildren("Copy"), 2000);
+}
+
+/** @param {string} moment */
+const local = (moment) => new Date(moment).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+// A record's own words keep their times as they were written.
+function showLocalTimes() {
+  for (const time of main.querySelectorAll("time")) time.textContent = local(time.dateTime);
+  const texts = document.createTreeWalker(main, NodeFilter.SHOW_TEXT);
+  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+    const words = text.nodeValue ?? "";
+    if (words.match(MOMENT) && !text.parentElement?.closest(".play, .note, code, textarea")) {
+      text.nodeValue = words.replace(MOMENT, local);
     }
-    setTimeout(() => (button.textContent = "Copy"), 2000);
-  });
+  }
 }
 
-for (const time of document.querySelectorAll("time")) {
-  time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+/** @param {Element} panel */
+const nameOf = (panel) => panel.id || panel.querySelector("h2")?.textContent;
+
+/** @param {Element} panel */
+function isBeingFilledIn(panel) {
+  const isRefused = Boolean(panel.querySelector("[role=alert]"));
+  const fields = [...panel.querySelectorAll(FIELDS)];
+  return fields.some((field) => isRefused || typedIn.has(field) || field === document.activeElement);
 }
 
-let sent = false;
+/**
+ * The new panel takes over the old one's refusal, whatever was unfolded, and the keyboard's place.
+ * @param {Element} old
+ * @param {Element} fresh
+ */
+function replacePanel(old, fresh) {
+  const focused = old.contains(document.activeElement) ? document.activeElement?.textContent : null;
+  const unfolded = [...old.querySelectorAll("details[open] > summary")].map((each) => each.textContent);
+  for (const details of fresh.querySelectorAll("details")) {
+    details.open = unfolded.includes(details.querySelector("summary")?.textContent ?? "");
+  }
+  fresh.querySelector("h2")?.after(...old.querySelectorAll("[role=alert]"));
+  old.replaceWith(fresh);
+  const controls = /** @type {NodeListOf<HTMLElement>} */ (fresh.querySelectorAll("a, button, summary"));
+  [...controls].find((each) => each.textContent === focused)?.focus({ preventScroll: true });
+}
+
+/** @param {HTMLElement} page The `main` of this page as it is now. */
+function showAfresh(page) {
+  const version = page.querySelector("[name=version]")?.getAttribute("value") ?? "";
+  const olds = [...main.querySelectorAll(":scope > .panel")];
+  let last = main.querySelector(":scope > .done");
+  for (const fresh of page.querySelectorAll(":scope > .panel")) {
+    const place = olds.findIndex((each) => nameOf(each) === nameOf(fresh));
+    const [old] = place < 0 ? [] : olds.splice(place, 1);
+    if (old && isBeingFilledIn(old)) {
+      last = old;
+      continue;
+    }
+    if (old) replacePanel(old, fresh);
+    else if (last) last.after(fresh);
+    else main.prepend(fresh);
+    last = fresh;
+  }
+  for (const gone of olds.filter((each) => !isBeingFilledIn(each))) gone.remove();
+  for (const field of main.querySelectorAll("[name=version]")) field.setAttribute("value", version);
+  main.dataset.version = page.dataset.version;
+  showLocalTimes();
+}
+
+// The server answers 204 while nothing has changed.
+async function keepUp() {
+  try {
+    if (document.hidden) return;
+    const response = await fetch(`${main.dataset.source}?since=${main.dataset.version}`, { signal: AbortSignal.timeout(30000) });
+    if (response.status !== 200) return;
+    const page = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
+    if (page) showAfresh(page);
+  } catch {
+    // The server is out of reach, and is asked again in a moment.
+  } finally {
+    setTimeout(keepUp, EVERY);
+  }
+}
+
+let isSent = false;
+function allowSending() {
+  isSent = false;
+}
+
 addEventListener("submit", (event) => {
-  if (sent) return event.preventDefault();
-  sent = true;
-  setTimeout(() => (sent = false), 3000);
+  if (isSent) return event.preventDefault();
+  isSent = true;
+  setTimeout(allowSending, 3000);
 });
-addEventListener("pageshow", () => (sent = false));
+addEventListener("pageshow", allowSending);
+addEventListener("input", ({ target }) => target instanceof Element && typedIn.add(target));
+addEventListener("click", ({ target }) => target instanceof HTMLElement && target.dataset.copy && copy(target));
+document.body.classList.add("live");
+showLocalTimes();
+if (main.dataset.source) setTimeout(keepUp, EVERY);

@@ -1,7 +1,8 @@
 """The Speaker's pages: plain forms, each answered by a redirect or by its page again with the refusal."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from hashlib import sha256
 from itertools import zip_longest
 from typing import Any
 
@@ -17,6 +18,7 @@ from nomic.lounge.folder import FILE
 from nomic.lounge.overview import overview
 from nomic.model.city import LONDON
 from nomic.model.names import fold_space, quoted
+from nomic.model.state import State
 from nomic.model.verdict import Refusal, Verdict, unreadable
 from nomic.notation.records import directive_entry
 from nomic.records.game_so_far import refused
@@ -35,6 +37,7 @@ from nomic.web.summary import summary
 routes = Blueprint("speaker", __name__, url_prefix="/speaker/<secret>")
 
 _ROWS = 4
+_CONSENT = "@agreed"
 _DONE = {
     "new": "The game has begun. Send each person their link.",
     "begun": "The game has begun. Each Player will find it at their own link to the Lounge.",
@@ -73,6 +76,8 @@ def _with_secret(_endpoint: str, values: dict[str, str]) -> None:
 
 @routes.get("/")
 def games() -> ResponseReturnValue:
+    if request.args.get("since") == _version(the_server().records.names()):
+        return "", 204
     return _games_page()
 
 
@@ -133,6 +138,7 @@ def _games_page(refusal: Refused | None = None) -> str:
     others = [each for each in installed if "*" in each["conflicts"]]
     return render(
         "speaker_games.html.jinja",
+        shown_version=_version(records.names()),
         games=[summary(records.open(name)) for name in records.names()],
         guests=guests + [seating.Guest("")] * (_ROWS - len(guests)),
         rulesets=[
@@ -260,6 +266,8 @@ def _of_lounge() -> dict[str, Any]:
 
 @routes.get("/games/<name>/")
 def game(name: str) -> ResponseReturnValue:
+    if request.args.get("since") == _version([name]):
+        return "", 204
     return _game_page(name)
 
 
@@ -333,10 +341,26 @@ def _document(hosted: Hosted, kind: str) -> tuple[str, str, str]:
 
 def _direct(name: str, form: str, typed: str) -> ResponseReturnValue:
     def submit(door: Door) -> None:
-        if not (verdict := door.submit(directive_entry(typed).text, SPEAKER).verdict):
-            raise verdict.refusal()
+        entry = directive_entry(typed)
+        if entry.name == "join" and _takes_consent(door):
+            # Tried first, so that a join that is refused leaves no consent behind.
+            _submit_all(door.trial(), _CONSENT, entry.text)
+            _submit_all(door, _CONSENT, entry.text)
+        else:
+            _submit_all(door, entry.text)
 
     return _edit(name, form, submit)
+
+
+def _takes_consent(door: Door) -> bool:
+    """Whether this game's rules have a record of the Players' consent to a join."""
+    return door.fault is None and door.trial().submit(_CONSENT, SPEAKER).is_taken
+
+
+def _submit_all(door: Door, *directives: str) -> None:
+    for text in directives:
+        if not (verdict := door.submit(text, SPEAKER).verdict):
+            raise verdict.refusal()
 
 
 def _edit(name: str, form: str, edit: Callable[[Door], None]) -> ResponseReturnValue:
@@ -374,6 +398,7 @@ def _seats(hosted: Hosted) -> list[str]:
 
 def _game_page(name: str, refusal: Refused | None = None) -> str:
     server = the_server()
+    shown_version = _version([name])
     hosted = server.records.open(name)
     players = _seats(hosted)
     links = server.links.of_game(name, players)
@@ -398,6 +423,9 @@ def _game_page(name: str, refusal: Refused | None = None) -> str:
         "speaker_game.html.jinja",
         game=summary(hosted),
         version=hosted.version,
+        shown_version=shown_version,
+        needs_consent=hosted.fault is None and _takes_consent(server.door(hosted)),
+        **_business(name),
         seats=seats,
         departed=[player for player, seat in links.seats.items() if seat.secret and player not in players],
         watch=_link("seat.page", secret=links.watch),
@@ -409,11 +437,27 @@ def _game_page(name: str, refusal: Refused | None = None) -> str:
     )
 
 
+def _business(name: str) -> dict[str, Any]:
+    """The proposals that bear on a game, which are its Lounge's if it has one."""
+    records = the_server().records
+    hosted = records.open(FILE if records.is_in_lounge(name) else name)
+    if hosted.fault is None and hosted.game and isinstance(hosted.game.state, State):
+        return lounge.business(hosted)
+    return {"proposals": [], "past": []}
+
+
 def _as_read(verdict: Verdict) -> str:
     return verdict.reading or fold_space(verdict.text)
 
 
 # What the pages share
+
+
+def _version(names: Sequence[str]) -> str:
+    """It changes whenever one of these records does, or the Lounge's."""
+    records = the_server().records
+    files = [*names, FILE] if records.is_lounge else names
+    return sha256(ascii([(name, records.open(name).version) for name in files]).encode()).hexdigest()[:16]
 
 
 def _shared(refusal: Refused | None) -> dict[str, object]:

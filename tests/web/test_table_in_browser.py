@@ -155,7 +155,7 @@ def test_two_players_tap_their_way_to_a_win(sit, server):
     assert not server.game("endgame").turns
     post(garden)
 
-    for name in ("Proposals", "A figure"):
+    for name in ("Proposals", "Cheaper opening"):
         tap(rushton, name)
     rushton.locator("#proposing [name=change]").fill(
         'amend opening-mc.cost = 2 Go; enact "Rest": after a Move, I become Tired'
