@@ -7,9 +7,11 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from nomic.directives import KINDS
+from nomic.model.names import fold_space
 from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Event, Verdict
+from nomic.notation.records import directive_entry
 from nomic.views.animation import animation_of
 from nomic.views.explain import explained
 from nomic.views.glyphs import glyph
@@ -34,6 +36,13 @@ _NOUNS = {
     "revise": "Revision",
     "withdraw": "Withdrawal",
     "count": "Result",
+}
+# These cause no Event of their own.
+_COMINGS_AND_GOINGS = {
+    "join": "joins the game",
+    "resign": "resigns",
+    "inactive": "goes Inactive",
+    "active": "is Active again",
 }
 
 
@@ -75,7 +84,9 @@ class Shown(NamedTuple):
         """What a directive did, in words: its first Event, and those that follow under the same rule."""
         if self.kind != "directive" or not self.verdict:
             return []
-        events = self.verdict.events
+        entry, events = directive_entry(self.verdict.text), self.verdict.events
+        if entry.name in _COMINGS_AND_GOINGS:
+            return [Event(f"{fold_space(entry.value)} {_COMINGS_AND_GOINGS[entry.name]}", rule="")]
         return list(takewhile(lambda event: event.rule == events[0].rule, events))
 
 

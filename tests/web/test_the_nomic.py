@@ -152,7 +152,7 @@ def test_the_speakers_page_keeps_up_and_keeps_what_is_typed(tmp_path, serve, pho
     phone.fill("[name=directive]", "@join Cr")
     site.post("Garden", "propose", title="Cheaper", change="amend opening-mc.cost = 2 Go", confirm=True)
     phone.wait_for_selector("text=Proposal 1: Cheaper")
-    assert re.search(r"is to play, by \d+ Mar 2030, 20:00", phone.inner_text("#standing"))
+    assert "Garden is to play, by 7 Mar 2030, 08:00" in phone.inner_text("#standing")
     phone.screenshot(path="/tmp/v2.png")  # SHOT
     phone.keyboard.type("yer")
     phone.click("text=Add it")
