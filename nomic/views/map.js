@@ -1,6 +1,6 @@
 /**
  * Bring the map to life. It needs map-window.js and map-sites.js.
- * Gives `show(frameIndex)`, which also carries `swap`, `light`, `fitLit`, `names`, `track` and `onTap`.
+ * Gives `show(frameIndex)`, which also carries `swap`, `light`, `hold`, `seek`, `names`, `track` and `onTap`.
  * @param {[number[], MapPoint[]][]} frames For each, the parts to show or hide, and the points where things changed.
  */
 // biome-ignore lint/correctness/noUnusedVariables: another plain script calls it.
@@ -87,17 +87,23 @@ function startMap(frames = []) {
     camera.hold(bounds(changed, [...extras].flatMap(roomOf)), smoothly);
   }
 
-  /** Bring the lit Sites into view, or else the midmost of them, zooming out only as far as they can be told apart. */
-  function fitLit() {
-    const LEAST = 0.5;
-    if (!lit.length || !follow.checked) return;
-    if (camera.fitting(bounds(lit)) > LEAST) return camera.hold(bounds(lit), true);
+  /**
+   * Bring some Sites into view, and with them as many `others` as fit while they can still be told apart.
+   * @param {string[]} names
+   * @param {string[]} others
+   */
+  function hold(names, others = []) {
+    const LEAST = 0.7;
+    const held = sites.all.filter((site) => names.includes(site.name));
+    const rest = sites.all.filter((site) => others.includes(site.name));
+    const first = held[0] ?? rest[0];
+    if (!first || !follow.checked) return;
     /** @param {MapSite} site */
-    const apart = (site) => lit.reduce((sum, other) => sum + Math.hypot(site.x - other.x, site.y - other.y), 0);
-    const distances = lit.map(apart);
-    const { x, y } = lit[distances.indexOf(Math.min(...distances))];
-    camera.zoom(Math.min(camera.usual(), 0.65));
-    camera.centre([x, y], true);
+    const away = (site) => Math.hypot(site.x - first.x, site.y - first.y);
+    for (const site of rest.sort((one, other) => away(one) - away(other))) {
+      if (!held.length || camera.fitting(bounds([...held, site])) > LEAST) held.push(site);
+    }
+    camera.hold(bounds(held), true);
   }
 
   part("in").onclick = () => camera.zoomByHand(camera.scale() * 1.4);
@@ -174,11 +180,16 @@ function startMap(frames = []) {
     if (seeking && action.length) seek(true);
   }
 
-  /** @param {string[]} names */
-  function light(names) {
-    const wanted = new Set(names);
-    lit = sites.all.filter((site) => wanted.has(site.name));
-    ring(lights, lit, columns ? 17 : 13);
+  /**
+   * @param {string[]} names
+   * @param {string[]} quiet These get a smaller, fainter ring.
+   */
+  function light(names, quiet = []) {
+    const bright = sites.all.filter((site) => names.includes(site.name));
+    const faint = sites.all.filter((site) => quiet.includes(site.name) && !bright.includes(site));
+    lit = [...bright, ...faint];
+    ring(lights, bright, columns ? 17 : 14);
+    for (const { x, y } of faint) draw(lights, "circle", { cx: x, cy: y, r: 10, class: "faint" });
   }
 
   /** @param {(name: string) => void} listener */
@@ -193,5 +204,5 @@ function startMap(frames = []) {
   const { width, height } = map.viewBox.baseVal;
   camera.centre(goal ? [(goal.left + goal.right) / 2, goal.bottom] : [width / 2, height / 2]);
   const names = sites.all.map((site) => site.name);
-  return Object.assign(show, { swap, light, fitLit, names, track: sites.track, onTap });
+  return Object.assign(show, { swap, light, hold, seek, names, track: sites.track, onTap });
 }

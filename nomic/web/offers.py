@@ -1,17 +1,17 @@
 """The Actions that may follow a draft, as the page offers them: the likeliest first, each choice at its own price."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from nomic import Game, Option
 from nomic.advice.play_cost import lost_and_gained
 from nomic.model.listing import ListedAction
+from nomic.model.play import Spot
+from nomic.model.state import State
+from nomic.web.action_words import plain_name, uses
 
 _MOST_FILLINGS = 400
-
-
-def _codes(tokens: Counter[str]) -> str:
-    return " ".join(f"{count} {kind}" for kind, count in tokens.items())
 
 
 def _priced(game: Game, draft: str) -> Option:
@@ -21,25 +21,39 @@ def _priced(game: Game, draft: str) -> Option:
     return Option(draft, spent=dict(spent.held()), gained=dict(gained.held()))
 
 
-def _filling(option: Option, draft: Option) -> dict[str, str]:
+def _slots(option: Option, action_id: str) -> Mapping[str, Any]:
+    """The values in the slots of the Action that this Option adds."""
+    actions = option.parsed.actions if option.parsed else ()
+    return next((action.slots for action in actions if action.id == action_id and not action.span), {})
+
+
+def _station(slots: Mapping[str, Any], state: State) -> str | None:
+    named = (value.station if isinstance(value, Spot) else value for value in slots.values())
+    return next((name for name in named if isinstance(name, str) and name in state.board.stations), None)
+
+
+def _filling(option: Option, action_id: str, draft: Option, state: State) -> dict[str, Any]:
+    slots = _slots(option, action_id)
     return {
         "text": option.play,
-        "label": " ".join(option.added),
-        "cost": _codes(Counter(option.spent) - Counter(draft.spent)),
-        "gain": _codes(Counter(option.gained) - Counter(draft.gained)),
+        "added": option.added,
+        "station": _station(slots, state),
+        "about": state.rules.derived(uses).get(slots.get("possession", ""), ""),
+        "cost": Counter(option.spent) - Counter(draft.spent),
+        "gain": Counter(option.gained) - Counter(draft.gained),
     }
 
 
-def _offer(action: ListedAction, draft: Option, targets: bool) -> dict[str, Any]:
+def _offer(action: ListedAction, draft: Option, state: State) -> dict[str, Any]:
     def gains_gold(option: Option) -> bool:
         return option.gained.get("Go", 0) > draft.gained.get("Go", 0)
 
     options = sorted(action.fillings[:_MOST_FILLINGS], key=gains_gold, reverse=True)
     return {
-        **{key: getattr(action, key) for key in ("id", "phrase", "summary", "rule", "cost", "needs_move")},
-        "play": str(action.play),
-        "fillings": [_filling(option, draft) for option in options],
-        "likely": targets or any(map(gains_gold, options)),
+        **{key: getattr(action, key) for key in ("id", "summary", "rule", "needs_move")},
+        "name": plain_name(action.id, action.phrase),
+        "fillings": [_filling(option, action.id, draft, state) for option in options],
+        "likely": state.rules.actions[action.id].targets or any(map(gains_gold, options)),
     }
 
 
@@ -48,6 +62,11 @@ def offers(game: Game, draft: str) -> list[dict[str, Any]]:
     if not game.action_ids():
         return []
     listed = sorted(game.actions(draft), key=lambda action: action.phase == "neutral")
-    priced, rows = _priced(game, draft), game.state.rules.actions
-    found = [_offer(action, priced, rows[action.id].targets) for action in listed if action.fillings]
+    priced = _priced(game, draft)
+    found = [_offer(action, priced, game.state) for action in listed if action.fillings]
     return sorted(found, key=lambda offer: not offer["likely"])
+
+
+def move_offer(move: Option) -> dict[str, Any]:
+    where = {"text": move.play, "station": move.destination, "line": move.line}
+    return where | {"cost": dict(move.spent), "gain": dict(move.gained), "price": move.cost, "free": not move.cost}

@@ -23,7 +23,7 @@ from nomic.views.explain import explained
 from nomic.web import showing
 from nomic.web.forms import in_braces
 from nomic.web.links import LinkHolder
-from nomic.web.offers import offers
+from nomic.web.offers import move_offer, offers
 from nomic.web.record_folder import Hosted
 from nomic.web.rendering import card, render
 from nomic.web.server import the_server
@@ -123,11 +123,12 @@ def _ready(author: str) -> tuple[Game, str, str]:
 @routes.get("/")
 def page() -> str:
     game = _hosted().game
-    about: Answer = {"title": g.name, "aim": "", "drawing": None, "glossary": {}}
+    about: Answer = {"title": g.name, "aim": "", "twists": [], "drawing": None, "glossary": {}}
     if game:
         glossary = dict(game.so_far.referee.rules._glossary)
         title = game.title or g.name.rpartition(".")[0]
         about = {"title": title, "aim": game.aim, "drawing": showing.drawing(game), "glossary": glossary}
+        about["twists"] = showing.twists(game)
     return render("table.html.jinja", you=g.player, home=g.home, **about)
 
 
@@ -178,10 +179,7 @@ def reach() -> Answer:
     if game.action_ids() and not _text("before") and (win := game.winning_play(player)):
         is_new = all(move.destination != win.destination for move in moves)
         moves = [win, *moves] if is_new and author_of(win.play) == author else moves
-    plays = [
-        {"text": move.play, "station": move.destination, "line": move.line, "cost": move.cost, "gain": move.gain}
-        for move in moves
-    ]
+    plays = [move_offer(move) for move in sorted(moves, key=lambda move: bool(move.cost))]
     return {"stations": list(dict.fromkeys(move.destination for move in moves if move.destination)), "plays": plays}
 
 

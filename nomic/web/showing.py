@@ -18,6 +18,7 @@ from nomic.views.addresses import public_step
 from nomic.views.drawing import Drawing, drawing_of
 from nomic.views.markup import visible
 from nomic.views.page import step_name
+from nomic.web import strip
 from nomic.web.record_folder import Hosted
 from nomic.web.rendering import card, render
 
@@ -32,6 +33,12 @@ def drawing(game: Game) -> Drawing | None:
         return _drawn(game.scene())
     except Refusal:
         return None
+
+
+def twists(game: Game) -> list[str]:
+    """What each Variant in play changes, in a sentence."""
+    headings = game.so_far.referee.rules_in(game.state).headings
+    return [f"{heading.name}: {heading.summary}" for heading in headings[1:] if heading.id in game.variants]
 
 
 def position(game: Game) -> dict[str, Any]:
@@ -61,11 +68,16 @@ def _for_everyone(hosted: Hosted, game: Game) -> dict[str, Any]:
         hosted.shown["everyone"] = position(game) | {
             "status": what_next(game, with_deadline=False) or _NO_ORDER,
             "deadline": deadline and write_moment(deadline),
+            "players": strip.players(game),
+            "awaited": strip.awaited(game),
+            "ordered": bool(game.to_play),
             "over": game.is_over,
             "winners": game.winners,
             "first": last - len(game.turns),
             "turn": last,
+            "last_player": game.turns[-1].player if game.turns else None,
             "log": [_logged(step, game) for step in hosted.steps[-_LOG:] if step.verdict or step.kind == "struck"],
+            "remarks": [card(public_step(step).verdict) for step in hosted.steps if step.kind == "note"],
             "nomic": isinstance(game.state, State),
             "has_actions": bool(game.action_ids()),
         }
@@ -126,11 +138,16 @@ def state(hosted: Hosted, door: Door, player: str | None, is_coached: bool) -> d
         else f"The record has a fault at line {fault.line or 1}, for the Speaker to mend.",
         "status": "",
         "deadline": None,
+        "players": [],
+        "awaited": [],
+        "ordered": False,
         "over": False,
         "winners": [],
         "first": 0,
         "turn": 0,
+        "last_player": None,
         "log": [],
+        "remarks": [],
         "sections": [],
         "layer": "",
         "key": "",

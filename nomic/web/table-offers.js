@@ -1,39 +1,100 @@
-// The lists that a Play is built from: Moves, Actions, and each Action's choices.
-import { button, byId, make, matches, offer, refill } from "./table-parts.js";
+// @ts-check
+// Offering an Action, and choosing among its forms: on the map if they name places, or else from a list.
+import { aimAt, hasMap } from "./table-board.js";
+import { onStale } from "./table-draft.js";
+import { unbracketed } from "./table-notation.js";
+import { button, byId, make, matches, offer, refill, say } from "./table-parts.js";
 import { explainer } from "./table-rules.js";
+import { you } from "./table-strip.js";
+import { raise } from "./table-tabs.js";
+import { inWords, priceOf } from "./table-tokens.js";
+
+/** @typedef {import("./table-tokens.js").Tokens} Tokens */
+/** @typedef {{ text: string, added: string[], station: string | null, about: string, cost: Tokens, gain: Tokens }} Filling */
+/** @typedef {{ name: string, summary: string, rule: string, likely: boolean, needs_move: boolean, fillings: Filling[] }} Action */
+/** @typedef {(filling: Filling) => unknown} Choose */
 
 const MOST_LISTED = 60;
 
-export const unsigned = (text) => text.replace(/^[^:[\]]*:\s*/, "");
-export const priceOf = ({ cost, gain }) => [cost && `costs ${cost}`, gain && `gains ${gain}`].filter(Boolean).join(", ");
-
-// Offers for the items whose words are wanted, as far as a page can show them.
+/**
+ * Offers for the items whose words are wanted, as far as a page can show them.
+ * @template Item
+ * @param {Item[]} items
+ * @param {string} wanted
+ * @param {(item: Item) => string} wordsOf
+ * @param {(item: Item) => HTMLElement} offerOf
+ */
 export function filtered(items, wanted, wordsOf, offerOf) {
   const found = items.filter((item) => matches(wordsOf(item), wanted));
-  const more = found.length - MOST_LISTED;
-  const last = more > 0 ? `And ${more} more: type to narrow them down.` : found.length ? "" : "None.";
-  return [...found.slice(0, MOST_LISTED).map(offerOf), last && make("p", "quiet", last)];
+  const shown = found.slice(0, MOST_LISTED).map(offerOf);
+  const more = found.length - shown.length;
+  if (more) shown.push(make("p", "quiet", `And ${more} more: type to narrow them down.`));
+  return found.length ? shown : [make("p", "quiet", "None.")];
 }
 
-function chooseFilling(action, choose) {
+/** @param {Filling} filling */
+const labelOf = (filling) => unbracketed(filling.added.join(" "));
+
+/** @type {(action: Action, fillings: Filling[], choose: Choose) => void} */
+function chooseFromList(action, fillings, choose) {
   const filter = Object.assign(make("input"), { type: "search", placeholder: "Find a choice", ariaLabel: "Find a choice" });
   const list = make("div", "offers");
   const rule = button(`Rule ${action.rule}`, null, "rule");
   rule.dataset.rule = action.rule;
+  /** @param {Filling} filling */
   const offerOf = (filling) =>
-    offer(filling.label, priceOf(filling), "", () => {
-      byId("popup").close();
+    offer(labelOf(filling), priceOf(filling), filling.about, () => {
+      /** @type {HTMLDialogElement} */ (byId("popup")).close();
       choose(filling);
     });
-  filter.oninput = () => refill(list, filtered(action.fillings, filter.value, (filling) => filling.label, offerOf));
-  filter.oninput();
-  filter.hidden = action.fillings.length < 9;
-  explainer.open(action.phrase, make("p", "", action.summary, " ", rule), filter, list);
+  const show = () => refill(list, filtered(fillings, filter.value, labelOf, offerOf));
+  filter.oninput = show;
+  filter.hidden = fillings.length < 13;
+  show();
+  const balance = make("p", "balance", make("b", "", "You have: "), inWords(you()?.tokens ?? {}) || "no Tokens");
+  explainer.open(action.name, make("p", "", action.summary, " ", rule), balance, filter, list);
 }
 
-// `choose(filling)` is called at once, or when one of several choices has been made.
-export function actionOffer(action, choose) {
-  const [first, ...others] = action.fillings;
-  if (!others.length) return offer(first.label, priceOf(first), action.summary, () => choose(first));
-  return offer(`${action.phrase}…`, priceOf(action), action.summary, () => chooseFilling(action, choose));
+function stopPicking() {
+  if (byId("picking").hidden) return;
+  byId("picking").hidden = true;
+  aimAt(null);
 }
+
+/** @type {(action: Action, choose: Choose) => void} */
+function chooseOnMap(action, choose) {
+  /** @param {string} station */
+  function onTap(station) {
+    const there = action.fillings.filter((filling) => filling.station === station);
+    if (there.length === 1) choose(there[0]);
+    else if (there.length) chooseFromList(action, there, choose);
+    else say(byId("picking-words"), `${action.name}: not ${station}. Tap an orange ring.`);
+  }
+  raise(false);
+  byId("picking").hidden = false;
+  say(byId("picking-words"), `${action.name}: tap an orange ring.`);
+  byId("picking-list").onclick = () => chooseFromList(action, action.fillings, choose);
+  byId("picking-list").focus();
+  aimAt({ stations: action.fillings.flatMap((filling) => filling.station ?? []), onTap });
+}
+
+/**
+ * @param {Action} action
+ * @param {Choose} choose Called at once, or when one of several choices has been made.
+ */
+export function actionOffer(action, choose) {
+  const { name, summary, fillings } = action;
+  const prices = new Set(fillings.map((filling) => priceOf({ cost: filling.cost, gain: {} })));
+  const price = prices.size > 1 ? "prices vary" : [...prices][0];
+  if (hasMap && fillings.every((filling) => filling.station)) {
+    return offer(`${name}…`, price, summary, () => chooseOnMap(action, choose));
+  }
+  if (fillings.length > 1) return offer(`${name}…`, price, summary, () => chooseFromList(action, fillings, choose));
+  const [only] = fillings;
+  const about = labelOf(only) === name ? summary : `${labelOf(only)}. ${only.about || summary}`;
+  return offer(name, priceOf(only), about, () => choose(only));
+}
+
+onStale(stopPicking);
+byId("picking-cancel").onclick = stopPicking;
+addEventListener("keydown", ({ key }) => key === "Escape" && stopPicking());

@@ -1,5 +1,6 @@
 // The game's words and rules: explained where they are tapped, and looked up in their own tab.
 import { afterPause, byId, make, offer } from "./table-parts.js";
+import { localised } from "./table-times.js";
 import { onChange, questioner, state } from "./table-server.js";
 
 const [askAll, askSome] = [questioner(), questioner()];
@@ -9,7 +10,7 @@ export const explainer = startExplaining(JSON.parse(document.body.dataset.glossa
 export function explained(element) {
   const seen = new Set();
   for (const each of element.querySelectorAll(".wordy")) explainer.link(each, seen);
-  return element;
+  return localised(element);
 }
 
 function list(found) {
@@ -29,7 +30,7 @@ async function search() {
 }
 
 // Only a step that is not a Play can change the rules.
-const decrees = ({ log }) => JSON.stringify(log.filter((step) => step.kind !== "play").at(-1));
+const decrees = ({ log }) => JSON.stringify(log.filter((step) => step.kind !== "play" && step.kind !== "note").at(-1));
 
 onChange(async (earlier) => {
   if (state.fault || (earlier && !earlier.fault && decrees(earlier) === decrees(state))) return;

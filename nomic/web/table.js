@@ -1,30 +1,21 @@
-// The page of a Player or a watcher: its heading, and the parts that have no file of their own.
-import { hasMap, showKey, showLayer } from "./table-board.js";
-import { byId, confirmed, localTime, say } from "./table-parts.js";
+// @ts-check
+// The page of a Player or a watcher: it loads each part, and looks after leaving and coming back.
+import { byId, confirmed, say } from "./table-parts.js";
 import { act, onChange, poll, state } from "./table-server.js";
-import "./table-draft.js";
+import "./table-actions.js";
+import "./table-coach.js";
+import "./table-ending.js";
+import "./table-posting.js";
 import "./table-proposals.js";
 import "./table-story.js";
+import "./table-talk.js";
 
-const title = document.title;
-
-onChange((earlier) => {
-  // A record that could not be read when the page was made has now been mended.
-  if (earlier && state.layer && !hasMap) return location.reload();
-  const yours = state.authors.length > 0;
-  document.body.classList.toggle("yours", yours);
-  document.title = yours ? `Your Turn · ${title}` : title;
-  say(byId("status"), yours && !state.over ? "Your Turn" : state.status);
-  say(byId("deadline"), state.deadline && !state.over ? `by ${localTime(state.deadline)}` : "");
-  say(byId("result"), state.over ? (state.winners.includes(state.you) ? "You win!" : state.status) : "");
+onChange(() => {
   say(byId("fault"), state.fault);
   say(byId("timeout"), state.timeout && `Time out ${state.timeout}…`);
   byId("resign").hidden = !state.active;
   byId("absent").hidden = !state.active || !state.nomic || state.inactive;
   byId("away").hidden = !state.active || !state.inactive;
-  if (byId("aim")) byId("aim").hidden = state.over || Boolean(state.coach) || state.turn - state.first > 3;
-  showKey(state.key);
-  showLayer("now", state.layer, earlier?.turn !== state.turn);
 });
 
 byId("timeout").onclick = async () => {

@@ -1,0 +1,69 @@
+"""The strip above the board: each Player, what they hold, and how near they are to winning."""
+
+from typing import Any
+
+from nomic import Game, Refusal
+from nomic.bots.estimate import turns_to_win
+from nomic.game.page import sections_of
+from nomic.model.scene import Scene
+from nomic.model.state import State
+from nomic.vanilla import DRONE
+from nomic.views.glyphs import glyph, owners_in
+from nomic.views.markup import visible
+
+_MAY_PLAY_FROM = "May play from"
+
+
+def _scene(game: Game) -> Scene:
+    try:
+        return game.scene()
+    except Refusal:
+        return Scene(())
+
+
+def awaited(game: Game) -> list[str]:
+    """Those for whom the game waits. It is empty if only the clock decides who may play."""
+    if game.is_over:
+        return []
+    if game.to_play:
+        return [game.to_play]
+    if game.action_ids():
+        return []
+    return list(dict.fromkeys(move.player for move in game.legal_moves()))
+
+
+def _waits(game: Game) -> dict[str, str]:
+    """When each Player may next play, in a game whose tables say so."""
+    for section in sections_of(game):
+        if _MAY_PLAY_FROM in section.columns:
+            return {row[0]: row[section.columns.index(_MAY_PLAY_FROM)] for row in section.rows}
+    return {}
+
+
+def _holdings(state: State, name: str) -> dict[str, Any]:
+    player, turns = state.players[name], turns_to_win(state, name)
+    return {
+        "lv": player.lv,
+        "tokens": dict(player.tokens.held()),
+        "turns_to_win": None if turns is None else round(turns),
+    }
+
+
+def players(game: Game) -> list[dict[str, Any]]:
+    """`sites` are where a Player's Pieces stand. The Drone is left out while nobody plays it."""
+    scene, state, waits = _scene(game), game.state, _waits(game)
+    owners, found = owners_in(scene), []
+    for name in game.players:
+        shown = {
+            "name": name,
+            "label": visible(name),
+            "sign": glyph("piece", owners[name]) if name in owners else "",
+            "sites": [mark.site for mark in scene.marks if mark.kind == "piece" and mark.owner == name],
+            "may_play_from": waits.get(name),
+        }
+        if isinstance(state, State):
+            if name == DRONE and not state.players[name].active:
+                continue
+            shown |= _holdings(state, name)
+        found.append(shown)
+    return found

@@ -1,0 +1,134 @@
+// @ts-check
+// Choosing a Move, on the map or from a list.
+import { light, onTap } from "./table-board.js";
+import { BLANK, draft, mayPlay, onDraft, onStale, redraft, replace, stand } from "./table-draft.js";
+import { lateActions, moveIn, unbracketed, unsigned, withLate } from "./table-notation.js";
+import { filtered } from "./table-offers.js";
+import { button, byId, fieldById, make, notify, offer, refill, say } from "./table-parts.js";
+import { questioner, state } from "./table-server.js";
+import { inWords, priceOf } from "./table-tokens.js";
+import { showVerdict } from "./table-verdict.js";
+
+/** @typedef {import("./table-tokens.js").Tokens} Tokens */
+/** @typedef {{ text: string, station: string | null, line: string | null, cost: Tokens, gain: Tokens, price: string, free: boolean }} Move */
+
+// With more free Moves than this, as when a first Move may go anywhere, only the coach's choices stand out.
+const MOST_BOLD = 60;
+const [askReach, askWay] = [questioner(), questioner()];
+const filter = fieldById("move-filter");
+/** @type {{ question: string, moves: Move[] }} */
+let reach = { question: "", moves: [] };
+
+/** @param {Move[]} moves */
+const stationsOf = (moves) => [...new Set(moves.flatMap((move) => move.station ?? []))];
+
+/**
+ * Another way to the same Station keeps the Actions that follow the Move.
+ * @param {{ text: string, station: string | null }} move
+ */
+function choose({ text, station }) {
+  const late = station && station === draft.station ? lateActions(draft.text) : [];
+  return replace({ text: withLate(text, late), station });
+}
+
+/** @param {Move} move */
+function moveOffer(move) {
+  const name = move.station ? move.station + (move.line ? ` (${move.line})` : "") : unbracketed(unsigned(move.text));
+  const words = unbracketed(unsigned(move.text).replace(/\] (?!\[)/, "], then "));
+  return offer(name, state.has_actions ? priceOf(move) : move.price, name === words ? "" : words, () => choose(move));
+}
+
+function showMoves() {
+  const pass = reach.moves.find((move) => !move.station);
+  Object.assign(byId("pass"), { hidden: !pass || Boolean(draft.text), onclick: () => pass && choose(pass) });
+  say(byId("move-count"), `(${reach.moves.length})`);
+  const wanted = filter.value.trim();
+  const listed = filtered(reach.moves, wanted, (move) => `${move.station ?? ""} ${move.line ?? ""} ${unsigned(move.text)}`, moveOffer);
+  const further = wanted && offer(`Look for a way to “${wanted}”`, "", "With any Actions that it needs", () => goTo(wanted));
+  refill(byId("move-list"), [...listed, further]);
+}
+
+function showLines() {
+  const ways = reach.moves.filter((move) => move.station && move.station === draft.station);
+  const byLine = new Set(ways.flatMap((move) => move.line || [])).size === ways.length;
+  const choices = ways.map((move) => {
+    const name = byLine ? move.line : unbracketed(unsigned(move.text));
+    const made = button([name, inWords(move.cost)].filter(Boolean).join(", "), () => choose(move));
+    made.ariaPressed = String(draft.text === move.text || draft.text.startsWith(`${move.text} [`));
+    return made;
+  });
+  refill(byId("lines"), ways.length > 1 ? [make("span", "quiet", byLine ? "Arrive on:" : "Ways there:"), ...choices] : []);
+}
+
+function showAuthors() {
+  const choices = state.authors.map((author) => {
+    const made = button(author, () => author === draft.author || replace({ ...BLANK, author }));
+    made.ariaPressed = String(author === draft.author);
+    return made;
+  });
+  const isPlain = choices.length === 1 && draft.author === state.you;
+  refill(byId("authors"), isPlain ? [] : [make("span", "quiet", "Play as:"), ...choices]);
+}
+
+function showLights() {
+  const all = stationsOf(reach.moves);
+  const free = stationsOf(reach.moves.filter((move) => move.free));
+  const advised = all.filter((name) => state.coach?.stations.includes(name));
+  light({ bright: free.length > MOST_BOLD ? advised : free, faint: all });
+}
+
+/** @param {string} station */
+export async function goTo(station) {
+  if (!mayPlay() || draft.posting) return;
+  if (station === draft.station && moveIn(draft.text)) return;
+  stand(`Looking for a way to ${station}…`);
+  const answer = await askWay("way", { author: draft.author, before: draft.before, station });
+  if (!answer) return;
+  if (answer.text) return choose({ text: answer.text, station });
+  stand(`No way to ${station} was found for this Turn.${draft.text ? " Your draft is kept." : ""}`, "bad");
+  showVerdict(answer);
+}
+
+/**
+ * Begin the Play with other Actions. The Move is kept if it can still be made, and so is all that follows it.
+ * @param {string} before
+ * @param {string | null} named A Station that the new Action names, which is moved to if no other is in reach.
+ */
+export async function startWith(before, named = null) {
+  const { station, text } = draft;
+  const shown = redraft({ text: before, before, station: null });
+  const mine = draft.text;
+  await shown;
+  if (draft.text !== mine) return;
+  const isOnlyWay = named && String(stationsOf(reach.moves)) === named;
+  const ways = reach.moves.filter((move) => move.station && move.station === (isOnlyWay ? named : station));
+  const again = ways.find((move) => moveIn(move.text) === moveIn(text)) ?? ways[0];
+  const isKept = again && again.station === station;
+  if (again) redraft({ text: withLate(again.text, isKept ? lateActions(text) : []), station: again.station }, false);
+  if (!station || isKept) return;
+  const lost = [`the Move to ${station}`, ...lateActions(text).map(unbracketed)].join(" and ");
+  notify(`That rules out ${lost}. Undo brings it back.`);
+}
+
+onStale(() => {
+  askWay();
+  refill(byId("lines"), []);
+});
+
+onDraft(async () => {
+  const question = mayPlay() ? JSON.stringify([state.version, draft.author, draft.before]) : "";
+  showAuthors();
+  if (question && question !== reach.question) {
+    const answer = await askReach("reach", { author: draft.author, before: draft.before });
+    if (!answer) return;
+    reach = { question, moves: answer.plays ?? [] };
+    if (!answer.ok && !draft.posting) showVerdict(answer);
+  } else askReach();
+  if (!question) reach = { question, moves: [] };
+  showLights();
+  showMoves();
+  showLines();
+});
+
+onTap(goTo);
+filter.oninput = showMoves;
