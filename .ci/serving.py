@@ -1,4 +1,4 @@
-"""Serve this folder on loopback with the given `nomic`, fetch the Speaker's page and a static file, and stop."""
+"""Serve a folder on loopback with the given `nomic`, fetch the Speaker's page and a static file, and stop."""
 
 import re
 import subprocess
@@ -13,7 +13,7 @@ def fetch(url: str) -> str:
         return str(answer.read().decode())
 
 
-command = [sys.argv[1], "serve", ".", "--host", "127.0.0.1", "--port", "0"]
+command = [sys.argv[1], "serve", sys.argv[2], "--host", "127.0.0.1", "--port", "0"]
 with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
     (patience := Timer(120, server.kill)).start()
     try:

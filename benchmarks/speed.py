@@ -129,7 +129,7 @@ def replay() -> None:
     orders = sum(len(orders) for phase in phases for orders in phase.values())
     pushes, ours, theirs = timings(replay_chess, replay_bot_games, partial(replay_diplomacy, phases), rounds=31)
     detail = f"{median(ours) / plays * 1e6:.0f} us"
-    report("Replay, for each Play", in_pushes(ours, pushes) / plays, "push_san", 30, 17, detail)
+    report("Replay, for each Play", in_pushes(ours, pushes) / plays, "push_san", 24, 17, detail)
     print(f"{'':34} {ratio(ours, theirs) * orders / plays:8.1f} x a diplomacy order    {'':11} aim 1")
 
 
@@ -153,7 +153,7 @@ def cold() -> None:
                 rounds=25,
             )
             detail = f"{median(ours) * 1e3:.0f} ms, {ratio(floor, ours):.0%} of it Python and four libraries starting"
-            report(f"Cold check, 30 Turns, {name}", ratio(ours, theirs), "cold import chess", 3.5, 2, detail)
+            report(f"Cold check, 30 Turns, {name}", ratio(ours, theirs), "cold import chess", 3, 2, detail)
 
 
 def busy_positions() -> list[nomic.Game]:

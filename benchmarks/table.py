@@ -1,4 +1,7 @@
-"""Load a real `nomic serve` on loopback. Exits 1 on an error, a lost Play, or a figure over its bound."""
+"""Load a real `nomic serve` on loopback. Exits 1 on an error, a lost Play, or a figure over its bound.
+
+`--against PYTHON` names the Python of another installed release, whose requests a second are measured in the same run.
+"""
 
 import json
 import re
@@ -90,10 +93,10 @@ class Client:
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[int]:
+def serving(folder: Path, python: str = sys.executable) -> Iterator[int]:
     """The port of a server, which is stopped afterwards."""
-    command = [sys.executable, "-m", "nomic", "serve", str(folder), "--host", "127.0.0.1", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    command = [python, "-m", "nomic", "serve", str(folder), "--host", "127.0.0.1", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=folder) as server:
         try:
             found = re.search(r":([0-9]+)/", server.stdout.readline() if server.stdout else "")
             if not found:
@@ -133,7 +136,8 @@ def percentile(seconds: list[float], which: int) -> str:
     return f"{1000 * statistics.quantiles(seconds, n=100)[which - 1]:,.0f} ms"
 
 
-def drive(title: str, clients: list[Client], manner: Callable[[Client], None]) -> None:
+def drive(title: str, clients: list[Client], manner: Callable[[Client], None]) -> float:
+    """Gives the requests a second."""
     began = time.monotonic()
     with ThreadPoolExecutor(len(clients)) as pool:
         list(pool.map(manner, clients))
@@ -146,6 +150,18 @@ def drive(title: str, clients: list[Client], manner: Callable[[Client], None]) -
     print(f"{title}: {len(routes['post'])} Plays in {took:.0f} s, at {len(every) / took:,.0f} requests a second")
     for route, seconds in [("all", every), *sorted(routes.items())]:
         print(f"  {route}: median {percentile(seconds, 50)}, 95th percentile {percentile(seconds, 95)}")
+    return len(every) / took
+
+
+def rate_of(python: str, names: list[str]) -> float:
+    """Another release's requests a second, with links in the first format, which every release reads."""
+    with TemporaryDirectory() as where:
+        links = lay_out(Path(where), {name: with_passes(SHORT, home) for name, home in zip(names, cycle(HOMES))})
+        file = Path(where, ".nomic-links.json")
+        file.write_text(json.dumps(json.loads(file.read_text(encoding="utf-8")) | {"format": 1}), encoding="utf-8")
+        with serving(Path(where), python) as port:
+            clients = [Client(port, links, names[number::CLIENTS]) for number in range(CLIENTS)]
+            return drive("The other release, flat out", clients, Client.flat_out)
 
 
 def main() -> int:
@@ -157,7 +173,7 @@ def main() -> int:
         with serving(Path(where)) as port:
             checking = checking_seconds(port, links)
             clients = [Client(port, links, names[number::CLIENTS]) for number in range(CLIENTS)]
-            drive(f"{CLIENTS} clients in {GAMES} games, flat out", clients, Client.flat_out)
+            rate = drive(f"{CLIENTS} clients in {GAMES} games, flat out", clients, Client.flat_out)
             drive("The same, at a person's pace", clients, Client.at_a_persons_pace)
         posted = {name: plays for client in clients for name, plays in client.posted.items()}
         kept = {name: [turn.text for turn in nomic.load(Path(where, name)).turns[SHORT:]] for name in names}
@@ -172,6 +188,8 @@ def main() -> int:
     print(f"Its peak: {megabytes:.0f} MB (bound {MOST_MEGABYTES})")
     print(f"Checking a Play after {SHORT} Turns: {1000 * checking['short.mn']:.1f} ms")
     print(f"After {LONG:,} Turns: {times:.2f} times that (bound {MOST_TIMES})")
+    if sys.argv[1:2] == ["--against"]:
+        print(f"Requests a second: {rate / rate_of(sys.argv[2], names):.2f} times the other release's (bound 2)")
     return int(bool(errors or wrong or megabytes > MOST_MEGABYTES or times > MOST_TIMES))
 
 

@@ -5,7 +5,7 @@ from nomic.game.loading import Replay, check, load, loads, new_game, replay
 from nomic.model.listing import ListedAction
 from nomic.model.verdict import Event, Option, Outcome, Problem, Refusal, Step, Verdict
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 
 __all__ = [
     "Event",

@@ -105,6 +105,9 @@ def main(arguments: list[str] | None = None) -> None:
         arguments = sys.argv[1:]
         # The process is about to end, and need not sweep its memory first.
         atexit.register(gc.freeze)
+        # Nearly all that a command makes is kept, so looking for garbage often is a waste.
+        gc.freeze()
+        gc.set_threshold(50_000)
     output.prepare_streams()
     try:
         with output.reporting():

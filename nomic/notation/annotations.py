@@ -5,13 +5,13 @@ from typing import cast
 
 from lark import Lark, Token
 
-from nomic.model.bundled import bundled
 from nomic.model.names import fold_space
+from nomic.notation.grammars import parser_for
 
 
 @cache
 def _parser() -> Lark:
-    return Lark(bundled("nomic_grammars", "annotation.lark"), start="annotated", parser="lalr")
+    return parser_for("annotation.lark", start="annotated")
 
 
 def _found(text: str, terminal: str) -> list[Token]:

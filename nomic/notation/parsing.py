@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple, cast
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 
 from nomic.model import limits
-from nomic.model.bundled import bundled
 from nomic.model.names import fold_space, name_key, plain_marks
 from nomic.model.verdict import Outcome, Problem, Refusal, Span
+from nomic.notation.grammars import parser_for
 
 _SHAPE = "A Play reads like this: Cryer : [LV+2] <station> (<line>) [Blocking <station>]"
 _LONGEST_PHRASE = 2000
@@ -106,7 +106,7 @@ def _staying(kind: Literal["pass", "timeout"], word: Token) -> Part:
 
 @cache
 def _parser() -> Lark:
-    return Lark(bundled("nomic_grammars", "play.lark"), start="play", parser="lalr", transformer=_Parts())
+    return parser_for("play.lark", start="play", transformer=_Parts())
 
 
 def parse_play(text: str) -> list[Part]:

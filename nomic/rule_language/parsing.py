@@ -7,9 +7,9 @@ from functools import cache, cached_property, lru_cache
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from nomic.model import limits
-from nomic.model.bundled import bundled
 from nomic.model.names import did_you_mean, fold_space, listed, plain_marks, quoted
 from nomic.model.verdict import Outcome, Problem, Refusal, Span, unreadable
+from nomic.notation.grammars import parser_for
 
 Syntax = Tree[Token]
 
@@ -116,8 +116,7 @@ def mistake(part: Syntax | Token, message: str, hint: str = "", kind: str = "") 
 
 @cache
 def _parser() -> Lark:
-    grammar = bundled("nomic_grammars", "rule.lark")
-    return Lark(grammar, start="rule", parser="lalr", propagate_positions=True)
+    return parser_for("rule.lark", start="rule", propagate_positions=True)
 
 
 def _lowered(found: re.Match[str]) -> str:
