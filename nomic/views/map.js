@@ -100,10 +100,12 @@ function startMap(frames = []) {
     if (!first || !follow.checked) return;
     /** @param {MapSite} site */
     const away = (site) => Math.hypot(site.x - first.x, site.y - first.y);
+    // Leave room round the first, and more below it, where the map's buttons may lie.
+    const room = [{ left: first.x - 60, top: first.y - 50, right: first.x + 60, bottom: first.y + 90 }];
     for (const site of rest.sort((one, other) => away(one) - away(other))) {
-      if (!held.length || camera.fitting(bounds([...held, site])) > LEAST) held.push(site);
+      if (!held.length || camera.fitting(bounds([...held, site], room)) > LEAST) held.push(site);
     }
-    camera.hold(bounds(held), true);
+    camera.hold(bounds(held, room), true);
   }
 
   part("in").onclick = () => camera.zoomByHand(camera.scale() * 1.4);

@@ -26,6 +26,8 @@ _NAMES = {
 _SLOT = re.compile(r"(?:\b(?:to|on|at|from|with|of|for) )?\S*<[^<>]*>\S*")
 _USES = {
     "money-belt": "Stops a Player who Shunts you from taking your Tokens.",
+    "railcard": "Takes something off the dearer prices in this shop.",
+    "hard-hat": "Lets you use the Jubilee Line between Green Park and Stratford.",
 }
 
 

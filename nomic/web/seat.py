@@ -20,7 +20,7 @@ from nomic.speaker.door import Door
 from nomic.speaker.seats import authors_for, ready_for
 from nomic.speaker.writers import Writer
 from nomic.views.explain import explained
-from nomic.web import showing
+from nomic.web import showing, strip
 from nomic.web.forms import in_braces
 from nomic.web.links import LinkHolder
 from nomic.web.offers import move_offer, offers
@@ -123,12 +123,12 @@ def _ready(author: str) -> tuple[Game, str, str]:
 @routes.get("/")
 def page() -> str:
     game = _hosted().game
-    about: Answer = {"title": g.name, "aim": "", "twists": [], "drawing": None, "glossary": {}}
+    about: Answer = {"title": g.name, "aim": "", "twists": [], "labels": {}, "drawing": None, "glossary": {}}
     if game:
         glossary = dict(game.so_far.referee.rules._glossary)
         title = game.title or g.name.rpartition(".")[0]
         about = {"title": title, "aim": game.aim, "drawing": showing.drawing(game), "glossary": glossary}
-        about["twists"] = showing.twists(game)
+        about |= {"twists": showing.twists(game), "labels": strip.labels(game)}
     return render("table.html.jinja", you=g.player, home=g.home, **about)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from nomic import Game, Refusal
 from nomic.bots.estimate import turns_to_win
 from nomic.game.page import sections_of
+from nomic.model.names import listed
 from nomic.model.scene import Scene
 from nomic.model.state import State
 from nomic.vanilla import DRONE
@@ -32,6 +33,18 @@ def awaited(game: Game) -> list[str]:
     return list(dict.fromkeys(move.player for move in game.legal_moves()))
 
 
+def labels(game: Game) -> dict[str, str]:
+    """What to call each Player. A side is called by the names of those who play for it."""
+    teams = {} if isinstance(game.state, State) else game.describe().get("teams", {})
+    return {name: visible(f"{listed(teams[name])} ({name})" if teams.get(name) else name) for name in game.players}
+
+
+def _sites(scene: Scene, name: str) -> list[str]:
+    """Where a Player's Pieces stand, or else their Home."""
+    own = [mark for mark in scene.marks if mark.owner == name]
+    return [mark.site for mark in own if mark.kind == "piece"] or [mark.site for mark in own if mark.kind == "home"]
+
+
 def _waits(game: Game) -> dict[str, str]:
     """When each Player may next play, in a game whose tables say so."""
     for section in sections_of(game):
@@ -50,15 +63,15 @@ def _holdings(state: State, name: str) -> dict[str, Any]:
 
 
 def players(game: Game) -> list[dict[str, Any]]:
-    """`sites` are where a Player's Pieces stand. The Drone is left out while nobody plays it."""
+    """The Drone is left out while nobody plays it."""
     scene, state, waits = _scene(game), game.state, _waits(game)
     owners, found = owners_in(scene), []
-    for name in game.players:
-        shown = {
+    for name, label in labels(game).items():
+        shown: dict[str, Any] = {
             "name": name,
-            "label": visible(name),
+            "label": label,
             "sign": glyph("piece", owners[name]) if name in owners else "",
-            "sites": [mark.site for mark in scene.marks if mark.kind == "piece" and mark.owner == name],
+            "sites": _sites(scene, name),
             "may_play_from": waits.get(name),
         }
         if isinstance(state, State):

@@ -8,6 +8,8 @@ import { you } from "./table-strip.js";
 /** @typedef {{ bright: string[], faint: string[] }} Lights */
 /** @typedef {{ stations: string[], onTap: (name: string) => void }} Targets */
 
+// When a first Move may go anywhere, there is no one place to look.
+const MOST_HELD = 60;
 const WATCHING = 2400;
 const map = document.getElementById("map") ? startMap() : null;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -41,7 +43,8 @@ export function comeBack() {
   const sites = you()?.sites ?? [];
   if (targets) map?.hold([], targets.stations);
   else if (layers.draft) map?.seek(true);
-  else if (sites.length || inReach.bright.length) map?.hold(sites.slice(0, 1), [...sites, ...inReach.bright]);
+  else if (sites.length || (inReach.bright.length && inReach.bright.length <= MOST_HELD))
+    map?.hold(sites.slice(0, 1), [...sites, ...inReach.bright]);
   else if (state.turn > state.first) map?.seek(true);
 }
 

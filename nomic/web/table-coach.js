@@ -2,13 +2,25 @@
 // Advice: the aim, the coach's words, and Hint.
 import { BLANK, draft, onStale, refresh, replace, stand } from "./table-draft.js";
 import { goTo } from "./table-moves.js";
-import { unbracketed } from "./table-notation.js";
 import { button, byId, refill, say } from "./table-parts.js";
 import { onChange, questioner, state } from "./table-server.js";
 
 // With no coach, the aim is shown for so many Turns, and is always in the Guide.
 const OPENING = 3;
 const askHint = questioner();
+
+/**
+ * Each Station that the words recommend can be tapped, as on the map.
+ * @type {(words: string, stations: string[]) => (string | HTMLElement)[]}
+ */
+function withPlaces(words, stations) {
+  const [name] = stations.filter((each) => words.includes(each)).sort((one, other) => other.length - one.length);
+  if (!name) return [words];
+  const at = words.indexOf(name);
+  const others = stations.filter((each) => each !== name);
+  const place = button(name, () => goTo(name), "place");
+  return [...withPlaces(words.slice(0, at), others), place, ...withPlaces(words.slice(at + name.length), others)];
+}
 
 onChange(() => {
   const { aim, words, stations = [], play } = state.coach ?? {};
@@ -18,10 +30,9 @@ onChange(() => {
   byId("aim").hidden = state.over || !isWanted || !byId("aim-words").textContent;
   byId("coach").hidden = !words;
   refill(byId("coach"), [
-    words,
-    ...stations.flatMap((name) => [" ", button(name, () => goTo(name), "place")]),
+    ...withPlaces(words ?? "", stations),
     " ",
-    play && button(unbracketed(play.label), () => replace({ ...BLANK, text: play.text }), "place advised"),
+    play && button("Draft it for me", () => replace({ ...BLANK, text: play.text }), "chief advised"),
   ]);
 });
 

@@ -165,4 +165,5 @@ field.oninput = () => {
   fitField();
 };
 byId("clear").onclick = () => redraft(BLANK);
-byId("undo").onclick = () => draft.posting || redraft({ ...earlierDrafts.pop(), note: draft.note, posting: null }, false);
+byId("undo").onclick = () =>
+  draft.posting || redraft({ ...earlierDrafts.pop(), note: draft.note, posting: null }, false);

@@ -43,8 +43,14 @@ function showMoves() {
   Object.assign(byId("pass"), { hidden: !pass || Boolean(draft.text), onclick: () => pass && choose(pass) });
   say(byId("move-count"), `(${reach.moves.length})`);
   const wanted = filter.value.trim();
-  const listed = filtered(reach.moves, wanted, (move) => `${move.station ?? ""} ${move.line ?? ""} ${unsigned(move.text)}`, moveOffer);
-  const further = wanted && offer(`Look for a way to “${wanted}”`, "", "With any Actions that it needs", () => goTo(wanted));
+  const listed = filtered(
+    reach.moves,
+    wanted,
+    (move) => `${move.station ?? ""} ${move.line ?? ""} ${unsigned(move.text)}`,
+    moveOffer,
+  );
+  const further =
+    wanted && offer(`Look for a way to “${wanted}”`, "", "With any Actions that it needs", () => goTo(wanted));
   refill(byId("move-list"), [...listed, further]);
 }
 
@@ -57,7 +63,10 @@ function showLines() {
     made.ariaPressed = String(draft.text === move.text || draft.text.startsWith(`${move.text} [`));
     return made;
   });
-  refill(byId("lines"), ways.length > 1 ? [make("span", "quiet", byLine ? "Arrive on:" : "Ways there:"), ...choices] : []);
+  refill(
+    byId("lines"),
+    ways.length > 1 ? [make("span", "quiet", byLine ? "Arrive on:" : "Ways there:"), ...choices] : [],
+  );
 }
 
 function showAuthors() {
@@ -74,7 +83,7 @@ function showLights() {
   const all = stationsOf(reach.moves);
   const free = stationsOf(reach.moves.filter((move) => move.free));
   const advised = all.filter((name) => state.coach?.stations.includes(name));
-  light({ bright: free.length > MOST_BOLD ? advised : free, faint: all });
+  light({ bright: free.length > MOST_BOLD && advised.length ? advised : free, faint: all });
 }
 
 /** @param {string} station */

@@ -24,7 +24,11 @@ export function lateActions(text) {
 }
 
 /** @type {(text: string, actions: string[]) => string} */
-export const withEarly = (text, actions) => text.replace(BEFORE_THE_MOVE, (start) => `${start} ${actions.join(" ")} `).replace(/ +/g, " ").trim();
+export const withEarly = (text, actions) =>
+  text
+    .replace(BEFORE_THE_MOVE, (start) => `${start} ${actions.join(" ")} `)
+    .replace(/ +/g, " ")
+    .trim();
 
 /** @type {(text: string, actions: string[]) => string} */
 export const withLate = (text, actions) => [text, ...actions.filter((action) => !text.includes(action))].join(" ");

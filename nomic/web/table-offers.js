@@ -37,7 +37,11 @@ const labelOf = (filling) => unbracketed(filling.added.join(" "));
 
 /** @type {(action: Action, fillings: Filling[], choose: Choose) => void} */
 function chooseFromList(action, fillings, choose) {
-  const filter = Object.assign(make("input"), { type: "search", placeholder: "Find a choice", ariaLabel: "Find a choice" });
+  const filter = Object.assign(make("input"), {
+    type: "search",
+    placeholder: "Find a choice",
+    ariaLabel: "Find a choice",
+  });
   const list = make("div", "offers");
   const rule = button(`Rule ${action.rule}`, null, "rule");
   rule.dataset.rule = action.rule;

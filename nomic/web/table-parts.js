@@ -76,12 +76,20 @@ export const isEnabled = (element) => element.getAttribute("aria-disabled") !== 
 export function matches(text, wanted) {
   /** @param {string} words */
   const plain = (words) => words.toLowerCase().replace(/['’]/g, "");
-  return plain(wanted).split(/\s+/).every((word) => plain(text).includes(word));
+  return plain(wanted)
+    .split(/\s+/)
+    .every((word) => plain(text).includes(word));
 }
 
 /** @param {string} moment */
 export function localTime(moment) {
-  return new Date(moment).toLocaleString([], { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+  return new Date(moment).toLocaleString([], {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    hour: "numeric",
+    minute: "2-digit",
+  });
 }
 
 /**
@@ -114,8 +122,8 @@ export function confirmed(question, consequence, verb, needsReason = false) {
   dialog.returnValue = "";
   dialog.showModal();
   return new Promise((resolve) => {
- dialog.onclose = () => resolve(dialog.returnValue ? fieldById("reason").value : null);
-});
+    dialog.onclose = () => resolve(dialog.returnValue ? fieldById("reason").value : null);
+  });
 }
 
 /**

@@ -50,6 +50,11 @@ byId("text").onkeydown = (event) => {
   post.focus();
 };
 // A choice hides the list that it was made from, so the keyboard is taken on to the next thing to do.
-document.addEventListener("click", ({ target, detail }) => {
-  if (!detail && target instanceof Element && target.closest("#move-list button, #pass, #verdict .remedy button")) post.focus();
-}, true);
+document.addEventListener(
+  "click",
+  ({ target, detail }) => {
+    if (!detail && target instanceof Element && target.closest("#move-list button, #pass, #verdict .remedy button"))
+      post.focus();
+  },
+  true,
+);

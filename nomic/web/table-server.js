@@ -122,7 +122,8 @@ export async function poll() {
   const answer = await ask(state ? `state?since=${encodeURIComponent(state.version)}` : "state");
   if (mine !== polled) return;
   byId("offline").hidden = answer.ok || !isPassing(answer);
-  if (answer.code === 403 || answer.code === 404) return notify("This link no longer works. Ask the Speaker for a new one.");
+  if (answer.code === 403 || answer.code === 404)
+    return notify("This link no longer works. Ask the Speaker for a new one.");
   wait = answer.code === 429 ? Math.min(wait * 2, LONGEST) : EVERY;
   timer = setTimeout(poll, document.hidden ? Math.max(wait, WHEN_HIDDEN) : wait);
   if (!answer.ok || answer.same) return;

@@ -13,6 +13,9 @@ const list = new Intl.ListFormat("en-GB");
 
 export const you = () => state.players.find((player) => player.name === state.you);
 
+/** @param {string} name */
+export const labelOf = (name) => state.players.find((player) => player.name === name)?.label ?? name;
+
 /** @param {string} markup The Player's Piece, as the server has drawn it. */
 function sign(markup) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", "svg");
@@ -39,11 +42,10 @@ function seat({ name, label, sign: markup, lv, tokens, turns_to_win }) {
 }
 
 function status() {
-  if (state.over) return state.status;
+  if (state.over) return state.winners.length ? `Won by ${list.format(state.winners.map(labelOf))}.` : state.status;
   if (state.authors.length) return "Your Turn";
-  if (state.awaited.length > 1 || (state.awaited.length && !state.ordered)) {
-    return `Waiting for ${list.format(state.awaited)}.`;
-  }
+  if (state.buzzed) return inLocalTime(state.status);
+  if (state.awaited.length) return `Waiting for ${list.format(state.awaited.map(labelOf))}.`;
   const from = you()?.may_play_from ?? "";
   return Date.parse(from) ? `You may play from ${localTime(from)}.` : inLocalTime(state.status);
 }

@@ -37,7 +37,9 @@ if (document.getElementById("saying")) {
     if (field.readOnly || !field.value.trim()) return;
     field.readOnly = true;
     enable(byId("say"), false);
-    const answer = await deliver("say", remark, () => notify("No answer yet. Trying again: it will be said only once."));
+    const answer = await deliver("say", remark, () =>
+      notify("No answer yet. Trying again: it will be said only once."),
+    );
     field.readOnly = false;
     enable(byId("say"), true);
     notify(answer.message);

@@ -53,7 +53,7 @@ onDraft(async () => {
   if (draft.posting) return;
   if (!mayPlay()) return showNoVerdict("Your draft is kept until you may play.");
   if (!draft.text.trim() || (draft.text === draft.before && !moveIn(draft.text))) {
-    return showNoVerdict(hasMap ? "Tap a ring on the map. The bold ones are free." : "Choose a Move, or type a Play.");
+    return showNoVerdict(hasMap ? "Tap a ring on the map to draft a Move." : "Choose a Move, or type a Play.");
   }
   stand("Checking…");
   const answer = await askCheck("check", { text: draft.text, note: draft.note, author: draft.author });

@@ -20,17 +20,32 @@ onChange(() => {
 
 byId("timeout").onclick = async () => {
   const { timeout, version } = state;
-  if ((await confirmed(`Time out ${timeout}?`, "Their time has run out. They lose this Turn.", "Post the Timeout")) !== null) {
+  if (
+    (await confirmed(`Time out ${timeout}?`, "Their time has run out. They lose this Turn.", "Post the Timeout")) !==
+    null
+  ) {
     act("timeout", { version });
   }
 };
 byId("resign").onclick = async () => {
-  if ((await confirmed("Resign from this game?", "You can go on watching, but you cannot play in it again.", "Resign")) !== null) {
+  if (
+    (await confirmed(
+      "Resign from this game?",
+      "You can go on watching, but you cannot play in it again.",
+      "Resign",
+    )) !== null
+  ) {
     act("resign", { version: state.version });
   }
 };
 byId("absent").onclick = async () => {
-  if ((await confirmed("Go Inactive?", "Your Turns are passed over, and you have no vote, until you come back.", "Go Inactive")) !== null) {
+  if (
+    (await confirmed(
+      "Go Inactive?",
+      "Your Turns are passed over, and you have no vote, until you come back.",
+      "Go Inactive",
+    )) !== null
+  ) {
     act("inactive", { version: state.version });
   }
 };

@@ -37,8 +37,14 @@ GAMES = {
         f"@posted {write_moment(now() - timedelta(days=30))}",
         "Rushton : [Home: Brixton] Brixton { Note: <script>alert(1)</script> }",
     ),
+    "lost": record(BALHAM),
+    "slow": record(BALHAM),
+    "tabs": record(BALHAM),
+    "kept": record(ENDGAME),
+    "wait": nomic.new_game(players=["Ann", "Bob"], variants=["free-for-all"]).record()
+    + "@posted 2099-01-05T09:00Z\nAnn : [Home: Brixton] Brixton\n",
     "drone": record(BALHAM, "@set Rushton carrying Drone Stick", "@set turn Drone"),
-    "block": nomic.new_game(variants=["trainblock"]).record(),
+    "block": nomic.new_game(players=["Ann", "Bob"], variants=["trainblock"]).record(),
 }
 
 
@@ -149,7 +155,8 @@ def test_two_players_tap_their_way_to_a_win(sit, server):
     assert rushton.locator(".lit circle").count() == 0
     your_turn(garden)
     tap_station(garden, "Euston")
-    tap(garden, "Shunting", "#likely")
+    tap(garden, "Shunt", "#likely")
+    tap_station(garden, "Warren Street")
     tap(garden, "to Warren Street (NT), taking Gold", "#popup")
     drafted(garden, "Garden : Euston (NT) [Shunting Rushton to Warren Street (NT), taking Gold]")
     assert not server.game("endgame").turns
@@ -173,7 +180,7 @@ def test_two_players_tap_their_way_to_a_win(sit, server):
     your_turn(rushton)
     tap_station(rushton, "Mornington Crescent")
     expect(rushton.locator("#verdict")).to_contain_text("Rushton wins")
-    tap(rushton, "[Opening MC]", "#taken")
+    tap(rushton, "Opening MC", "#taken")
     expect(rushton.locator("#verdict .refused .citation").first).to_contain_text("Rule")
     expect(rushton.locator("#post")).to_be_disabled()
     tap(rushton, "Use this Play")
@@ -184,10 +191,17 @@ def test_two_players_tap_their_way_to_a_win(sit, server):
     expect(rushton.locator("#result")).to_have_text("You win!")
     expect(garden.locator("#status")).to_contain_text("Rushton")
     assert server.game("endgame").winners == ("Rushton",)
+    assert rushton.request.get(rushton.locator("#ending a").evaluate("link => link.href")).ok
+    finished = rushton.url
+    tap(rushton, "Play again")
+    expect(rushton).not_to_have_url(finished)
+    expect(rushton.locator("#strip li")).to_have_count(2)
+    expect(rushton.locator("#ending")).to_be_hidden()
 
 
 def test_a_game_with_no_actions_and_a_watcher(sit, server):
     page, watcher = sit("block", "A", PHONE), sit("block", None)
+    expect(watcher.locator("#status")).to_have_text("Waiting for Ann (A).")
     tap(page, "Moves")
     page.locator("#move-filter").fill("chessington s")
     tap(page, "Chessington South", "#move-list")
@@ -203,7 +217,8 @@ def test_a_game_with_no_actions_and_a_watcher(sit, server):
 
 def test_the_coachs_play_is_drafted_in_one_tap_and_a_bot_replies(sit, server):
     page = sit("coached", "Rushton", PHONE)
-    tap(page, "[Token Running]", "#coach")
+    expect(page.locator("#aim")).to_be_in_viewport()
+    tap(page, "Draft it for me", "#coach")
     post(page)
     expect(page.locator("#last")).to_contain_text("Turn 2. Garden")
     assert server.game("coached").state.players["Rushton"].tokens["Go"] == 1
@@ -224,12 +239,12 @@ def test_by_keyboard_alone(sit, server):
     your_turn(page)
     tab_to(page, "#early summary")
     keys.press("Enter")
-    tab_to(page, "#early-list button:has-text('[LV+<n>]')")
+    tab_to(page, "#early-list button:has-text('Speed up')")
     keys.press("Enter")
-    tab_to(page, "#popup button:has-text('[LV+1]')")
+    tab_to(page, "#popup button:has-text('LV+1')")
     keys.press("Enter")
     expect(page.locator("#text")).to_have_value("Rushton : [LV+1]")
-    expect(page.locator("#move-list")).to_contain_text("[LV+1] Clapham Common")
+    expect(page.locator("#move-list")).to_contain_text("LV+1, then Clapham Common")
     tab_to(page, "#moves summary")
     keys.press("Enter")
     keys.press("Tab")
@@ -264,9 +279,8 @@ def test_a_draft_outlasts_a_reload_and_a_restart(sit, server, faults):
     drafted(page, "Rushton : Clapham South (NT)")
     tap_station(page, "Euston")
     tap(page, "Draft the first of these")
-    expect(page.locator("#post")).to_be_enabled()
-    for _ in range(2):
-        tap(page, "Undo")
+    expect(page.locator("#text")).not_to_have_value("Rushton : Clapham South (NT)")
+    tap(page, "Undo")
     drafted(page, "Rushton : Clapham South (NT)")
     page.reload()
     drafted(page, "Rushton : Clapham South (NT)")
@@ -282,6 +296,93 @@ def test_a_draft_outlasts_a_reload_and_a_restart(sit, server, faults):
     assert [turn.player for turn in server.game("restart").turns] == ["Rushton", "Garden"]
     # The browser itself reports each request that found no server.
     faults[:] = [fault for fault in faults if "net::ERR_" not in fault]
+
+
+def test_a_post_whose_reply_is_lost_lands_once(sit, server, faults):
+    page = sit("lost", "Rushton", PHONE)
+    page.locator("#text").fill("Pass")
+    drafted(page, "Pass")
+
+    def lose_the_reply(route):
+        route.fetch()
+        server.append("lost", "Garden : Pass")
+        route.abort()
+
+    page.route("**/post", lose_the_reply, times=1)
+    post(page)
+    your_turn(page)
+    expect(page.locator("#notice")).to_be_hidden()
+    assert [turn.player for turn in server.game("lost").turns] == ["Rushton", "Garden"]
+    assert "net::ERR_" in faults.pop()
+
+
+def test_on_a_slow_link_a_post_is_not_changed_and_outlasts_a_reload(sit, server):
+    page, held = sit("slow", "Rushton", PHONE), []
+    your_turn(page)
+    tap_station(page, "Clapham South")
+    drafted(page, "Rushton : Clapham South (NT)")
+    page.route("**/post", lambda route: held.append(route), times=1)
+    page.locator("#post").tap()
+    expect(page.locator("#standing")).to_have_text("Posting…")
+    tap(page, "Start again")
+    expect(page.locator("#text")).to_have_value("Rushton : Clapham South (NT)")
+    page.reload()
+    expect(page.locator("#status")).to_have_text("Waiting for Garden.")
+    assert page.request.post(held[0].request.url, data=held[0].request.post_data_json).json() == {"posted": 1}
+    assert len(server.game("slow").turns) == 1
+
+
+def test_a_draft_is_shared_between_tabs_and_you_are_told_of_a_change(sit, server):
+    page = sit("tabs", "Rushton", PHONE)
+    your_turn(page)
+    tap_station(page, "Clapham South")
+    drafted(page, "Rushton : Clapham South (NT)")
+    other = page.context.new_page()
+    other.goto(page.url)
+    drafted(other, "Rushton : Clapham South (NT)")
+    other.locator("#text").fill("Pass")
+    expect(page.locator("#notice")).to_contain_text("another tab")
+    other.close()
+    for name in ("Rushton", "Garden"):
+        server.append("tabs", f"{name} : Pass")
+    expect(page.locator("#notice")).to_contain_text("Garden has played")
+    drafted(page, "Pass")
+
+    tap_station(page, "Euston")
+    tap(page, "Start again")
+    tap(page, "Whole map")
+    tap(page, "My Piece")
+    expect(page.locator("#map .piece", has_text="R")).to_be_in_viewport()
+
+
+def test_a_chosen_action_stays_or_you_are_told(sit):
+    page, shunt = sit("kept", "Garden"), "[Shunting Rushton to Warren Street (NT), taking Gold]"
+    your_turn(page)
+    expect(page.locator("#strip li", has_text="Rushton").get_by_role("img")).to_have_accessible_name("3 Gold, 2 Black")
+    tap_station(page, "Euston")
+    tap(page, "Shunt", "#likely")
+    tap_station(page, "Warren Street")
+    tap(page, "taking Gold", "#popup")
+    tap(page, "Actions before")
+    tap(page, "Taking a Bow", "#early-list")
+    drafted(page, f"Garden : [Taking a Bow] Euston (NT) {shunt}")
+    assert "<" not in page.locator("#early-list").text_content()
+    tap_station(page, "Camden Town")
+    expect(page.locator("#notice")).to_contain_text("leaves out Shunting Rushton")
+    tap(page, "Undo")
+    drafted(page, f"Garden : [Taking a Bow] Euston (NT) {shunt}")
+
+
+def test_players_talk_and_times_are_in_the_readers_zone(sit, server):
+    page = sit("wait", "Ann", PHONE, timezone_id="Asia/Tokyo", locale="en-GB")
+    expect(page.locator("#status")).to_contain_text("You may play from Wed 7 Jan, 6:00")
+    assert "2099-" not in page.locator("#document").text_content()
+    page = sit("kept", "Rushton", PHONE)
+    tap(page, "Talk")
+    page.locator("#remark").fill("<b>Good luck</b>")
+    page.locator("#say").tap()
+    expect(page.locator("#remarks")).to_contain_text("<b>Good luck</b>")
+    assert server.game("kept").record().count("Good luck") == 1
 
 
 def test_a_play_typed_for_the_drone_is_confirmed_again_if_the_position_changes(sit, server, faults):
@@ -334,7 +435,8 @@ def test_axe_finds_nothing_serious(sit, scheme, device):
     page = sit("axe", "Garden", device, color_scheme=scheme)
     your_turn(page)
     tap_station(page, "Euston")
-    tap(page, "Shunting", "#likely")
+    tap(page, "Shunt", "#likely")
+    tap(page, "List", "#picking")
     found = Axe().run(page, context="#popup").response["violations"]
     page.keyboard.press("Escape")
     expect(page.locator("#proposals h2")).to_contain_text("<b>Bold</b>")
