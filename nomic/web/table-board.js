@@ -49,7 +49,7 @@ export function comeBack() {
 }
 
 /**
- * @param {keyof layers} name
+ * @param {keyof typeof layers} name
  * @param {string | null} layer
  */
 export function showLayer(name, layer) {

@@ -40,6 +40,7 @@ GAMES = {
     "lost": record(BALHAM),
     "slow": record(BALHAM),
     "tabs": record(BALHAM),
+    "glide": record(BALHAM),
     "kept": record(ENDGAME),
     "wait": nomic.new_game(players=["Ann", "Bob"], variants=["free-for-all"]).record()
     + "@posted 2099-01-05T09:00Z\nAnn : [Home: Brixton] Brixton\n",
@@ -352,7 +353,7 @@ def test_a_draft_is_shared_between_tabs_and_you_are_told_of_a_change(sit, server
     tap(page, "Start again")
     tap(page, "Whole map")
     tap(page, "My Piece")
-    expect(page.locator("#map .piece", has_text="R")).to_be_in_viewport()
+    expect(page.locator("#map .piece", has_text="Rushton")).to_be_in_viewport()
 
 
 def test_a_chosen_action_stays_or_you_are_told(sit):
@@ -371,6 +372,19 @@ def test_a_chosen_action_stays_or_you_are_told(sit):
     expect(page.locator("#notice")).to_contain_text("leaves out Shunting Rushton")
     tap(page, "Undo")
     drafted(page, f"Garden : [Taking a Bow] Euston (NT) {shunt}")
+
+
+def test_anothers_piece_runs_along_its_track(sit, server):
+    page = sit("glide", "Garden")
+    page.emulate_media(reduced_motion="no-preference")
+    page.evaluate(
+        "() => { Element.prototype.animate = function (frames) { window.ran = [this.textContent, frames]; }; }"
+    )
+    server.append("glide", "Rushton : Clapham South (NT)")
+    expect(page).to_have_title("Your Turn · glide")
+    piece, frames = page.evaluate("window.ran")
+    assert "Rushton" in piece
+    assert frames[0] != frames[-1] == {"translate": "0px 0px"}
 
 
 def test_players_talk_and_times_are_in_the_readers_zone(sit, server):
