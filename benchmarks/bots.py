@@ -4,20 +4,24 @@
 `variants`: under each ruleset, `searcher` plays itself once.
 `planner`: under each ruleset, `planner` plays itself once, and then plays `random` GAMES times.
 `cities`: on each bundled Map but London's, `planner` plays itself GAMES times (20 is enough). All should finish.
+`coach`: someone who makes every Play that the coach offers plays the first game GAMES times (20 is enough).
 """
 
 import statistics
 import sys
 import time
 from itertools import cycle, islice
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import nomic
 from nomic.bots import BOTS, Bot, autoplay
+from nomic.bots.coaching import coach
 from nomic.engine.maps import BUNDLED
 from nomic.game.rulebook import installed_variants
 from nomic.model.city import LONDON
+from nomic.web.seating import first_game
 
 LONGEST = 1000
 LONGEST_IN_A_MATCH = 80
@@ -103,7 +107,22 @@ def cities(games: int, variants: list[str]) -> None:
             print(f"{city:22} planner: {finished}; {lengths}; {pace(results, 'planner')}", flush=True)
 
 
-PARTS = {"match": match, "variants": every_variant, "planner": planner, "cities": cities}
+def following_the_coach(game: nomic.Game, player: str, chance: Random) -> str | None:
+    offer = coach(game, player).play
+    return offer.text if offer else None
+
+
+def coached(games: int, variants: list[str]) -> None:
+    """The game and the bot are those that `nomic serve` gives a newcomer."""
+    start, seated = first_game("Newcomer", Path())
+    bots = {"Newcomer": following_the_coach} | {seat: BOTS[bot] for seat, bot in seated.items()}
+    ends = [list(islice(autoplay(start, bots, Random(seed)), LONGEST_IN_A_MATCH))[-1] for seed in range(games)]
+    turns = [len(end.turns) for end in ends]
+    print(f"following the coach wins {sum('Newcomer' in end.winners for end in ends)} of {games} first games")
+    print(f"median {statistics.median(turns):g} Turns, longest {max(turns)}")
+
+
+PARTS = {"match": match, "variants": every_variant, "planner": planner, "cities": cities, "coach": coached}
 
 
 def main(words: list[str]) -> None:

@@ -3,7 +3,7 @@
 Actions are chosen by the worth of the position that they lead to, so any that pays is played.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from random import Random
 from typing import NamedTuple
@@ -108,12 +108,14 @@ def _is_worth_asking(after: Game, id: str) -> bool:
 class Search:
     """One Turn's thinking for one Player."""
 
-    def __init__(self, game: Game, player: str, prospect: Prospect) -> None:
+    def __init__(self, game: Game, player: str, prospect: Prospect, only: Collection[str] | None = None) -> None:
         self.game, self.player, self.prospect = game, player, prospect
         self.side = side_of(game.state, player, prospect.allies)
         self.positions = 0
         rows = game.state.rules.actions
         later = [id for id, row in rows.items() if row.phase != "pre" and not row.lost and id not in _NEVER_TRIED]
+        if only is not None:
+            later = [id for id in later if id in only]
         self.earning = [id for id in later if rows[id].gain["Go"] or id in _ALWAYS_PLAYED]
         self.targeting = [id for id in later if rows[id].targets]
         self.extras = [id for id in later if id not in self.earning]

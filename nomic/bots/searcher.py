@@ -1,5 +1,6 @@
 """The `searcher` bot. It takes a win if there is one, and otherwise the Play that stands best after the replies."""
 
+from collections.abc import Collection
 from random import Random
 
 from nomic import Game
@@ -17,6 +18,11 @@ _GOLD = Tokens.of("Go").counts.index(1)
 
 def searched_play(game: Game, player: str, chance: Random) -> str | None:
     """A legal Play with a Note of its reason, or None if there is no legal Play."""
+    return limited_play(game, player, chance, None)
+
+
+def limited_play(game: Game, player: str, chance: Random, only: Collection[str] | None) -> str | None:
+    """The searcher's Play, if it may add `only` the Actions with these ids after a Move. None allows them all."""
     if own := game.best_play(player, chance):
         return own
     # After @allow anything stands, so nothing can be learned by trying Plays.
@@ -24,7 +30,7 @@ def searched_play(game: Game, player: str, chance: Random) -> str | None:
         return planned_play(game, player, chance)
     if player != DRONE and (win := game.winning_play(player)):
         return _noted(win.play, "This wins.")
-    if _is_race(game, player, prospects) and (plan := Search(game, player, prospects[0]).best(chance)):
+    if _is_race(game, player, prospects) and (plan := Search(game, player, prospects[0], only).best(chance)):
         return _noted(plan.play, _reason(game, player, plan))
     play = planned_play(game, player, chance)
     return _noted(play, "Keeping out of the way.") if play and player == DRONE else play

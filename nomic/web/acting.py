@@ -66,6 +66,7 @@ def say() -> Answer:
 
 @routes.post("/again")
 def again() -> Answer:
+    _sent()
     server = the_server()
     name = rematch_of(server, g.name)
     if g.home:

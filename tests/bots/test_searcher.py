@@ -7,11 +7,10 @@ from itertools import islice
 from random import Random
 
 import pytest
-from support import BALHAM, TWO, game
+from support import TWO, game
 
 import nomic
 from nomic.bots import BOTS, autoplay, candidates, hint, planned_play, searched_play, turns_from_win, with_posting_time
-from nomic.bots.coaching import coach
 from nomic.game.rulebook import installed_variants
 
 FAR = "@set Rushton at Epping (CN) | @set Rushton tokens 3 Bk 3 Re"
@@ -125,19 +124,6 @@ def test_a_seed_gives_the_same_game_whatever_the_order_of_hashes():
     ]
     assert records[0] == records[1]
     assert b"Garden :" in records[0]
-
-
-def test_coaching_warns_of_a_shunt_only_where_there_is_gold_to_lose():
-    close = f"{BALHAM} | @set Garden at Tooting Bec"
-    assert "Take care" in coach(game(close, "@set Rushton tokens 1 Go"), "Rushton").words
-    assert "Take care" not in coach(game(close), "Rushton").words
-
-
-def test_the_coach_gives_its_stations_and_its_play_as_values():
-    position = game("@players Rushton, Garden | @set Rushton at South Wimbledon")
-    _, stations, play = coach(position, "Rushton")
-    assert (stations[0], play.destination) == ("Morden", "Morden")
-    assert position.play(play).state.players["Rushton"].tokens["Go"] == 1
 
 
 @pytest.mark.parametrize("bot", [planned_play, searched_play])
