@@ -110,10 +110,10 @@ def proposals(game: Game, door: Door, seated: str | None) -> list[dict[str, Any]
     ]
 
 
-def _coaching(game: Game, player: str) -> dict[str, Any] | None:
-    words, stations, play = coach(game, player)
-    offered = {"text": play.play, "label": play.unsigned} if play else None
-    return {"words": words, "stations": stations, "play": offered} if words else None
+def _coaching(door: Door, seat: str, authors: dict[str, str]) -> dict[str, Any]:
+    player = next(iter(authors.values()), None)
+    said = coach(ready_for(door, seat, player) if player else door.position, player)
+    return said._asdict() | {"play": said.play and said.play._asdict()}
 
 
 def state(hosted: Hosted, door: Door, player: str | None, is_coached: bool) -> dict[str, Any]:
@@ -154,9 +154,9 @@ def state(hosted: Hosted, door: Door, player: str | None, is_coached: bool) -> d
         data |= {"active": not game.is_over, "authors": list(authors), "timeout": _may_time_out(door, seated)}
         data["inactive"] = data["nomic"] and not game.state.players[seated].active
         data["buzzable"] = buzzable_by(game, seated)
-        if is_coached and seated in authors.values():
+        if is_coached and not game.is_over:
             if ("coach", seated) not in hosted.shown:
-                hosted.shown["coach", seated] = _coaching(ready_for(door, seated, seated), seated)
+                hosted.shown["coach", seated] = _coaching(door, seated, authors)
             data["coach"] = hosted.shown["coach", seated]
     elif player and fault is not None and fault.number and data["nomic"] and fault.player != player:
         data["buzzable"] = [fault.number]
