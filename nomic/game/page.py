@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from attrs import evolve
 
@@ -13,12 +14,21 @@ from nomic.model import limits
 from nomic.model.names import fold_space, listed, name_key
 from nomic.model.scene import Scene
 from nomic.model.section import Section
-from nomic.model.verdict import Refusal, Step, Verdict
+from nomic.model.verdict import Event, Refusal, Step, Verdict
 from nomic.notation.annotations import notes_in, without_mark
+from nomic.notation.records import directive_entry
 from nomic.records.gsd import HEADING, TURNS
 from nomic.views.addresses import public_step
 from nomic.views.explain import cited_by
 from nomic.views.page import About, Shown, page_of
+
+# These directives cause no Event of their own.
+_COMINGS_AND_GOINGS = {
+    "join": "joins the game",
+    "resign": "resigns",
+    "inactive": "goes Inactive",
+    "active": "is Active again",
+}
 
 
 def replay_page(replay: Replay, title: str = "A game", summary: str = "") -> str:
@@ -51,13 +61,23 @@ def _steps(walk: list[Visit]) -> Iterator[Shown]:
     for path, private, before, after in walk:
         step = public_step(private)
         shown = Shown(path, step.kind, _annotated(step), rules=cited.in_game(after, cited_by(step.verdict)))
-        shown = shown._replace(aim=after.aim)
+        shown = shown._replace(aim=after.aim, told=_told(step))
         if not after.is_fragment:
             scene = _scene(after if step.verdict else before)
             if scene and not step.verdict:
                 scene = scene.at_rest(_culprit(before, step.verdict))
             shown = shown._replace(sections=sections_of(after), scene=scene, result=results.get(path, ""))
         yield shown
+
+
+def _told(step: Step) -> list[Event]:
+    """What a directive did: its first Event, and those that follow under the same rule."""
+    if step.kind != "directive" or not step.verdict:
+        return []
+    entry, events = directive_entry(step.verdict.text), step.verdict.events
+    if entry.name in _COMINGS_AND_GOINGS:
+        return [Event(f"{fold_space(entry.value)} {_COMINGS_AND_GOINGS[entry.name]}", rule="")]
+    return list(takewhile(lambda event: event.rule == events[0].rule, events))
 
 
 def _annotated(step: Step) -> Verdict:

@@ -3,15 +3,12 @@
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cache
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 from nomic.directives import KINDS
-from nomic.model.names import fold_space
 from nomic.model.scene import Scene
 from nomic.model.section import Section
 from nomic.model.verdict import Event, Verdict
-from nomic.notation.records import directive_entry
 from nomic.views.animation import animation_of
 from nomic.views.explain import explained
 from nomic.views.glyphs import glyph
@@ -37,13 +34,6 @@ _NOUNS = {
     "withdraw": "Withdrawal",
     "count": "Result",
 }
-# These cause no Event of their own.
-_COMINGS_AND_GOINGS = {
-    "join": "joins the game",
-    "resign": "resigns",
-    "inactive": "goes Inactive",
-    "active": "is Active again",
-}
 
 
 def step_name(kind: str, verdict: Verdict | None) -> str:
@@ -63,7 +53,7 @@ class Shown(NamedTuple):
 
     `path` is the step's place on its line, after the path of the step that the line replaces and the line's number.
     `rules` has the rules that it cites, as the rulebook gives them, and `result` is set if it ended the game.
-    `aim` is the game's, under the rules as this step left them.
+    `aim` is the game's, under the rules as this step left them. `told` is what a directive did, in words.
     """
 
     path: Path
@@ -74,20 +64,11 @@ class Shown(NamedTuple):
     rules: Mapping[str, Mapping[str, Any]] = {}
     result: str = ""
     aim: str = ""
+    told: Sequence[Event] = ()
 
     @property
     def name(self) -> str:
         return step_name(self.kind, self.verdict)
-
-    @property
-    def told(self) -> list[Event]:
-        """What a directive did, in words: its first Event, and those that follow under the same rule."""
-        if self.kind != "directive" or not self.verdict:
-            return []
-        entry, events = directive_entry(self.verdict.text), self.verdict.events
-        if entry.name in _COMINGS_AND_GOINGS:
-            return [Event(f"{fold_space(entry.value)} {_COMINGS_AND_GOINGS[entry.name]}", rule="")]
-        return list(takewhile(lambda event: event.rule == events[0].rule, events))
 
 
 class About(NamedTuple):

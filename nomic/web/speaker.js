@@ -91,7 +91,9 @@ function showAfresh(page) {
 async function keepUp() {
   try {
     if (document.hidden) return;
-    const response = await fetch(`${main.dataset.source}?since=${main.dataset.version}`, { signal: AbortSignal.timeout(30000) });
+    const response = await fetch(`${main.dataset.source}?since=${main.dataset.version}`, {
+      signal: AbortSignal.timeout(30000),
+    });
     if (response.status !== 200) return;
     const page = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
     if (page) showAfresh(page);

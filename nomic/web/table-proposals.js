@@ -73,7 +73,7 @@ function resultRow({ status, news, text, author, votes }) {
 
 // A result is announced once, whichever tab is open. Those from before the first visit are only listed.
 async function showResults() {
-  const answer = /** @type {{results?: Result[]} | null} */ (await askResults("results", undefined));
+  const answer = /** @type {{results?: Result[]} | null} */ (await askResults("results"));
   const results = answer?.results;
   if (!results || JSON.stringify(results) === shownResults) return;
   shownResults = JSON.stringify(results);
@@ -91,7 +91,11 @@ onChange(() => {
   const unvoted = proposals.filter((each) => each.may_vote && !Object.hasOwn(each.votes, you));
   byId("votes-tab").hidden = !nomic;
   say(byId("unvoted"), unvoted.length ? String(unvoted.length) : "");
-  const none = make("p", "quiet", "No proposal is open. Any Player may propose a change to the rules, and all vote on it.");
+  const none = make(
+    "p",
+    "quiet",
+    "No proposal is open. Any Player may propose a change to the rules, and all vote on it.",
+  );
   refill(byId("proposals"), proposals.length ? proposals.map(proposalCard) : [none]);
   if (nomic) showResults();
 });

@@ -1,6 +1,20 @@
 // @ts-check
 // The form in which a proposal is written or revised, and checked as it is typed.
-import { afterPause, button, byId, card, confirmed, enable, isEnabled, keep, kept, localTime, make, refill, say } from "./table-parts.js";
+import {
+  afterPause,
+  button,
+  byId,
+  card,
+  confirmed,
+  enable,
+  isEnabled,
+  keep,
+  kept,
+  localTime,
+  make,
+  refill,
+  say,
+} from "./table-parts.js";
 import { act, onChange, questioner, state } from "./table-server.js";
 
 /**
@@ -23,7 +37,14 @@ let edits = 0;
 
 /** @returns {Draft} */
 function written() {
-  return { title: title.value, change: change.value, comment: comment.value, emergency: emergency.checked, proposal: revising, isTyped };
+  return {
+    title: title.value,
+    change: change.value,
+    comment: comment.value,
+    emergency: emergency.checked,
+    proposal: revising,
+    isTyped,
+  };
 }
 
 /** @param {Draft} draft */
@@ -112,6 +133,7 @@ form.onsubmit = async (event) => {
 };
 byId("stop-revising").onclick = () => startFrom({});
 for (const example of byId("examples").querySelectorAll("button")) {
-  example.onclick = () => startFrom({ title: example.dataset.title, change: example.dataset.change, proposal: revising });
+  example.onclick = () =>
+    startFrom({ title: example.dataset.title, change: example.dataset.change, proposal: revising });
 }
 write(/** @type {Draft | null} */ (kept("proposal")) ?? {});

@@ -143,7 +143,6 @@ def test_a_proposal_outlasts_a_reload_and_its_result_is_announced(tmp_path, serv
     phone.reload()
     phone.click("#votes-tab")
     assert phone.inner_text("#result-list summary") == 'Proposal 1, "Dues", has passed.'
-    phone.screenshot(path="/tmp/v1.png")  # SHOT
 
 
 def test_the_speakers_page_keeps_up_and_keeps_what_is_typed(tmp_path, serve, phone):
@@ -153,7 +152,6 @@ def test_the_speakers_page_keeps_up_and_keeps_what_is_typed(tmp_path, serve, pho
     site.post("Garden", "propose", title="Cheaper", change="amend opening-mc.cost = 2 Go", confirm=True)
     phone.wait_for_selector("text=Proposal 1: Cheaper")
     assert "Garden is to play, by 7 Mar 2030, 08:00" in phone.inner_text("#standing")
-    phone.screenshot(path="/tmp/v2.png")  # SHOT
     phone.keyboard.type("yer")
     phone.click("text=Add it")
     phone.wait_for_selector(".done")
@@ -178,4 +176,3 @@ def test_the_replay_page_on_a_phone(phone):
     assert phone.evaluate("document.getElementById('panel').scrollTop") > 0
     phone.click(f"#index a[href='#turn-{turn - 1}']")
     assert phone.locator(".fork:visible").bounding_box()["y"] < 700
-    phone.screenshot(path="/tmp/v3.png")  # SHOT
