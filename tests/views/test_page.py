@@ -379,6 +379,8 @@ def test_on_a_small_screen_the_card_the_map_and_every_cell_stay_in_reach(visit, 
     expect(page.locator("#index a").last).to_be_in_viewport(ratio=0.9)
     assert not in_sight(page, card(page).locator("h2"))
     page.keyboard.press("ArrowRight")
+    assert not in_sight(page, card(page).locator("h2"))
+    page.click("#index [aria-current]")
     assert all(
         in_sight(page, page.locator(part)) for part in ("article:visible h2", "#next", "#follow", "#key summary")
     )

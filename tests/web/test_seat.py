@@ -35,7 +35,7 @@ BEGUN = (
     " | @posted 1999-09-13T11:00Z | Cryer : [Home: Upminster] Upminster"
 )
 OPEN = f"{BEGUN} | @posted 1999-09-13T11:30Z | {PROPOSAL}"
-GETS = ["", "state", "turn/1", "rules?q=shunt"]
+GETS = ["results", "", "state", "turn/1", "rules?q=shunt"]
 # What Rushton may send in the game OPEN.
 POSTS = {
     "reach": {"author": "Rushton", "before": "[LV+1]"},
@@ -52,6 +52,7 @@ POSTS = {
     "active": {"version": None},
     "propose": {"title": "Tithes", "change": "adopt tithe", "comment": "Why not?", "confirm": True},
     "vote": {"proposal": "1", "vote": "FOR"},
+    "withdraw": {"proposal": "1"},
     "buzz": {"turn": 3, "reason": "too far"},
 }
 
