@@ -10,7 +10,7 @@ from nomic.model.verdict import unreadable
 from nomic.views.addresses import public_refusal
 from nomic.web.record_folder import Hosted
 from nomic.web.rematch import rematch_of
-from nomic.web.seat import Answer, _check_seated, _hosted, _play, _text, _writer
+from nomic.web.seat import Answer, _check_seated, _hosted, _play, _sent, _text, _writer
 from nomic.web.server import the_server
 
 routes = Blueprint("acting", __name__)
