@@ -9,12 +9,13 @@ from nomic.web.offers import offers
 def test_a_shunt_for_gold_comes_first_at_its_own_price():
     first, *others = offers(nomic.load(EXAMPLES / "first-game.mn").at_turn(17), "Garden : [LV-2] Euston (NT)")
     best = first["fillings"][0]
-    assert (first["id"], best["cost"], best["gain"]) == ("shunting", "1 Re", "1 Go")
-    assert best["text"] == f"Garden : [LV-2] Euston (NT) {best['label']}"
+    assert (first["id"], best["cost"], best["gain"]) == ("shunting", {"Re": 1}, {"Go": 1})
+    assert best["text"] == f"Garden : [LV-2] Euston (NT) {best['added'][0]}"
+    assert (first["name"], best["station"] in best["added"][0]) == ("Shunt", True)
     assert (first["likely"], next(each["likely"] for each in others if each["id"] == "taking-a-bow")) == (True, False)
 
 
 def test_an_action_played_again_before_the_move_is_priced_once():
     found = offers(game(BALHAM, "@set Rushton tokens 3 Bk"), "Rushton : [Line Change]")
     (again,) = next(each["fillings"] for each in found if each["id"] == "line-change")
-    assert (again["label"], again["cost"]) == ("[Line Change]", "1 Bk")
+    assert (again["added"], again["cost"]) == (("[Line Change]",), {"Bk": 1})
