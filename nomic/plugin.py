@@ -21,6 +21,7 @@ from nomic.model.advice import Advice, Prospect
 from nomic.model.board import Map, Place, steps_along
 from nomic.model.clock import GameTime, hours_after, weekday_hours, write_moment
 from nomic.model.dated import time_of
+from nomic.model.diagram import Diagram
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import counted, did_you_mean, fold_space, listed, name_key, plain_marks, quoted, unaccented_key
 from nomic.model.phrase import Spell
@@ -44,6 +45,7 @@ __all__ = [
     "Barrier",
     "Blocked",
     "Cost",
+    "Diagram",
     "Directive",
     "Discount",
     "Envelope",

@@ -73,6 +73,8 @@ def _notes(verdict: Verdict, indent: str = "  ") -> Iterator[Styled]:
 
 
 def _citation(problem: Problem) -> str:
+    if problem.provenance == "house" and problem.evidence.startswith("enacted in "):
+        return f"rule {problem.rule}, {problem.title} (the Players' own, {problem.evidence})"
     evidence = f": {problem.evidence}" if problem.evidence else ""
     ours = " ruling, not the original's" if problem.provenance == "house" else ""
     return f"rule {problem.rule}, {problem.title} ({problem.provenance}{ours or evidence})"

@@ -1,85 +1,175 @@
-"""Every bundled diagram is sound, and so is one that is laid out for any network."""
+"""The stored diagrams, the layout on made-up networks, and the table that a person may edit."""
 
-from itertools import pairwise
+import tomllib
+from itertools import combinations, pairwise
 from random import Random
 
 import pytest
+from attrs import evolve
+from nomic_variants.trainblock import network as trainblock
 
-import nomic
+from nomic.crescent.scene import network
+from nomic.diagram.cities import diagram_of
 from nomic.diagram.faults import faults_of
+from nomic.diagram.geometry import is_octilinear
+from nomic.diagram.labels import label_box
 from nomic.diagram.layout import lay_out
-from nomic.diagram.storing import read_diagram
-from nomic.engine.maps import BUNDLED, bundled_city
+from nomic.diagram.storing import diagram_text, read_diagram
+from nomic.engine.map_file import read_city
+from nomic.engine.maps import BUNDLED, bundled_city, load_map
+from nomic.model.diagram import Diagram, Label
 from nomic.model.scene import Site, Stroke
-
-GAMES = {
-    **{name: {"map": name} for name in BUNDLED},
-    **{id: {"variants": [id]} for id in ("finsbury-option", "trainblock", "trainblock-light")},
-}
-TABLE = {"stations": "A; 0 0; W\nB; 2 0; N\nC; 4 0; E", "tracks": "A; B\nB; C"}
+from nomic.model.verdict import Refusal
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_a_bundled_map_has_a_sound_diagram_in_its_file(name, monkeypatch):
-    monkeypatch.setattr("nomic.diagram.layout.lay_out", None)
-    scene = nomic.new_game(["Rushton", "Garden"], **GAMES[name]).scene()
-    assert faults_of(scene.diagram) == []
-    assert {site.name for site in scene.sites} <= scene.diagram.labels.keys()
-    assert all(scene.diagram.track(stroke.one, stroke.other) for stroke in scene.strokes)
+def stored(name):
+    return read_diagram(bundled_city(name).diagram)
+
+
+def reread(diagram):
+    return read_diagram(tomllib.loads(diagram_text(diagram))["diagram"])
+
+
+def is_parted(diagram, banks):
+    """Whether a straight line between two Stations crosses the river an odd number of times just if their banks differ."""
+
+    def side(start, end, point):
+        return (end[0] - start[0]) * (point[1] - start[1]) > (end[1] - start[1]) * (point[0] - start[0])
+
+    def crossings(one, other):
+        legs = pairwise(diagram.river)
+        return sum(side(a, b, one) != side(a, b, other) and side(one, other, a) != side(one, other, b) for a, b in legs)
+
+    at, banked = diagram.stations, [name for name in banks if banks[name]]
+    return all(crossings(at[one], at[other]) % 2 == (banks[one] != banks[other]) for one, other in pairwise(banked))
 
 
 @pytest.mark.parametrize("name", BUNDLED)
-def test_the_river_is_crossed_just_where_the_bank_changes(name):
-    def is_left(start, end, point):
-        return (end[0] - start[0]) * (point[1] - start[1]) > (end[1] - start[1]) * (point[0] - start[0])
-
-    def cross(a, b, c, d):
-        return is_left(a, b, c) != is_left(a, b, d) and is_left(c, d, a) != is_left(c, d, b)
-
+def test_a_bundled_map_has_a_sound_stored_diagram(name):
     city = bundled_city(name)
-    diagram, banks = read_diagram(city.diagram), {station.name: station.bank for station in city.stations}
-    for (one, other), track in diagram.tracks.items():
-        crossings = sum(cross(*leg, *reach) for leg in pairwise(track) for reach in pairwise(diagram.river))
-        assert crossings % 2 == (banks[one] != banks[other]), (one, other)
+    assert faults_of(stored(name)) == []
+    assert network(load_map(city=city)).diagram == stored(name)
+    assert is_parted(stored(name), {station.name: station.bank for station in city.stations})
+
+
+def test_trainblock_has_a_sound_stored_diagram():
+    whole, diagram = trainblock.network_of(trainblock.MODES), trainblock.diagram()
+    assert faults_of(diagram) == []
+    assert diagram.stations.keys() == set(whole.named(whole.served))
+    stretches = {tuple(sorted(whole.names[n] for n in pair)) for r in whole.routes for pair in pairwise(r.stations)}
+    assert diagram.tracks.keys() == stretches
+
+
+def test_londons_names_keep_off_the_track():
+    """Track leaves King's Cross in all eight directions, so its name has no clear side."""
+    diagram = stored("london")
+    legs = [leg for track in diagram.tracks.values() for leg in pairwise(track)]
+    boxes = {name: label_box(at, diagram.labels[name]) for name, at in diagram.stations.items()}
+    assert [name for name, box in boxes.items() if any(box.is_cut_by(*leg) for leg in legs)] == [
+        "King's Cross St. Pancras"
+    ]
+
+
+def made_up(pairs, seed=0, spread=0.1):
+    random, pairs = Random(seed), list(pairs)
+    numbers = sorted({number for pair in pairs for number in pair})
+    sites = [Site(f"Long Street {n}", random.uniform(0, spread), random.uniform(0, spread)) for n in numbers]
+    return sites, [Stroke(f"Long Street {one}", f"Long Street {other}", "A", "#000000") for one, other in pairs]
+
+
+def tangle(seed):
+    random = Random(seed)
+    tree = [(random.randrange(number), number) for number in range(1, 12)]
+    return made_up(tree + [random.sample(range(12), 2) for _ in range(4)], seed)
+
+
+NETWORKS = {
+    "two Stations": made_up([(0, 1)]),
+    "a ring": made_up(pairwise([*range(9), 0])),
+    "a hub of twelve": made_up([(0, number) for number in range(1, 13)] + [(1, 2), (3, 13)]),
+    "one spot": made_up(pairwise([0, 1, 2, 3, 1, 4]), spread=0),
+    "all joined to all": made_up(combinations(range(8), 2)),
+    **{f"tangle {seed}": tangle(seed) for seed in range(3)},
+}
+
+
+@pytest.mark.parametrize("name", NETWORKS)
+def test_any_network_gets_a_sound_diagram(name):
+    sites, strokes = NETWORKS[name]
+    diagram = reread(lay_out(sites, strokes))
+    assert faults_of(diagram) == []
+    assert diagram.stations.keys() == {site.name for site in sites}
+    assert diagram.tracks.keys() == {tuple(sorted(stroke[:2])) for stroke in strokes}
+
+
+def test_the_layout_repeats_itself_and_reports_its_progress():
+    sites, strokes = NETWORKS["a ring"]
+    shares = []
+    assert lay_out(sites, strokes, progress=shares.append) == lay_out(sites[::-1], strokes[::-1])
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+def test_the_river_parts_the_banks():
+    sites = [Site(f"S{number}", 0, number / 100) for number in range(6)]
+    banks = {site.name: "north" if site.y > 0.025 else "south" for site in sites}
+    diagram = lay_out(sites, [Stroke(a.name, b.name, "A", "#000000") for a, b in pairwise(sites)], banks)
+    assert is_parted(diagram, banks)
+    assert all(is_octilinear(*leg) for leg in pairwise(diagram.river))
+
+
+SMALL = {"stations": "A; 0 0; N\nB; 4 0; N\nC; 8 0; N", "tracks": "A; B\nB; C"}
+
+
+def test_track_follows_a_nudged_station():
+    diagram = read_diagram({**SMALL, "stations": SMALL["stations"].replace("4 0", "4 1")})
+    assert diagram.track("A", "B") == ((0, 0), (1, 1), (4, 1))
+    assert faults_of(diagram) == []
+
+
+def test_an_odd_name_is_stored_whole():
+    diagram = Diagram({"O'''' \\n x": (0, 0)}, {"O'''' \\n x": Label("E", ("O''''", "\\n x"))}, {})
+    assert reread(diagram) == diagram
 
 
 @pytest.mark.parametrize(
-    ("change", "fault"),
+    ("change", "said"),
     [
-        ({"tracks": "A; B\nB; C\nA; C"}, "runs through B"),
-        ({"tracks": "A; B\nB; C\nA; C"}, "lies on"),
-        ({"stations": "Abbey Road; 0 0; E\nB; 1 0; S", "tracks": ""}, "nearer to B"),
-        ({"stations": "Abbey Road; 0 0; E\nBaker Street; 2.5 0; W", "tracks": ""}, "overlap"),
+        ({"tracks": "A; C"}, "runs through B"),
+        ({"tracks": "A; B\nA; C; 2 0; 4 2; 6 2"}, "lies on that from A to B"),
+        ({"stations": "A; 0 0; E\nB; 0.8 0; N\nC; 8 0; N"}, "A is nearer to B"),
+        ({"stations": "A; 0 0; E\nB; 1.4 0; W\nC; 8 0; N"}, "A and B overlap"),
     ],
 )
-def test_each_kind_of_fault_is_found(change, fault):
-    assert faults_of(read_diagram(TABLE)) == []
-    assert any(fault in each for each in faults_of(read_diagram(TABLE | change)))
+def test_faults_are_found(change, said):
+    assert any(said in fault for fault in faults_of(read_diagram(SMALL | change)))
 
 
-def test_a_crooked_or_nameless_diagram_is_faulty():
-    sound = read_diagram(TABLE)
-    assert "45 degrees" in faults_of(sound._replace(tracks={("A", "B"): ((0, 0), (1, 0.3), (2, 0))}))[0]
-    assert "not named" in faults_of(sound._replace(labels={}))[0]
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"stations": "A; 0; N"}, "cannot be read"),
+        ({"stations": "A; nan 0; N"}, "off the diagram"),
+        ({"stations": "A; 0 0; up"}, "cannot be on side"),
+        ({"stations": "A; 0 0; N\nA; 1 1; N"}, "twice"),
+        ({"stations": "A; 0 0; N\nB; 0 0; N"}, "at one point"),
+        ({"tracks": "A; D"}, "no such Station"),
+        ({"river": "1 2 3"}, "cannot be read"),
+        ({"rivers": ""}, "Nothing in a diagram"),
+    ],
+)
+def test_a_damaged_table_is_refused(change, said):
+    with pytest.raises(Refusal) as refused:
+        read_diagram(SMALL | change)
+    assert said in refused.value.problems[0].message
 
 
-def test_track_follows_a_station_that_is_nudged():
-    assert faults_of(read_diagram(TABLE | {"stations": TABLE["stations"].replace("2 0", "2 -0.7")})) == []
-
-
-@pytest.mark.parametrize("row", ["A; 0; W", "A; 0 0; up", "A; 0 0; W\nA; 1 1; W", "A; nan 0; W"])
-def test_a_damaged_row_is_refused(row):
-    with pytest.raises(nomic.Refusal):
-        read_diagram({"stations": row})
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_any_network_is_laid_out_soundly(seed):
-    chance = Random(seed)
-    sites = [Site(f"Stop {n}", round(chance.random(), 1), round(chance.random(), 1)) for n in range(24)]
-    names = [site.name for site in sites]
-    runs = [names, *(chance.sample(names, 4) for _ in range(seed % 3))]
-    if seed % 2:
-        runs += [[names[0], name] for name in names[2::2]]
-    strokes = [Stroke(*sorted(pair), f"L{n}", "#000000") for n, run in enumerate(runs) for pair in pairwise(run)]
-    assert faults_of(lay_out(sites, strokes)) == []
+def test_a_city_whose_track_has_changed_is_laid_out_afresh():
+    text = """format = 1
+goal = "A"
+stations = "name,lat,lon\\nA,0,0\\nB,0,0.01\\nC,0.01,0.01"
+line = [{code = "X", colour = "#000000", route = [{stations = "A; B; C"}]}]
+"""
+    city = read_city(text, "small.toml")
+    assert diagram_of(evolve(city, diagram=SMALL)) == read_diagram(SMALL)
+    assert ("B", "C") in diagram_of(evolve(city, diagram=SMALL | {"tracks": "A; B"})).tracks

@@ -5,11 +5,11 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from nomic.plugin import Mark, Scene, Section, Site, Stroke, Trail, Verdict, counted, read_diagram
+from nomic.plugin import Mark, Scene, Section, Site, Stroke, Trail, Verdict, counted
 
 from . import doubtful_marks
 from .board import Board
-from .network import MODES, Network, diagram_table, members
+from .network import MODES, Network, diagram, members
 from .position import SIDES, Position, other
 from .wording import hemmed_in
 
@@ -72,15 +72,14 @@ def describe(position: Position, board: Board) -> dict[str, Any]:
 
 
 @cache
-def _drawn(network: Network) -> Scene:
+def _drawn(network: Network) -> tuple[tuple[Site, ...], tuple[Stroke, ...]]:
     stations = [network.stations[number] for number in members(network.served)]
     strokes = (
         Stroke(network.names[min(pair)], network.names[max(pair)], route.line, route.colour, route.mode == "rail")
         for route in network.routes
         for pair in pairwise(route.stations)
     )
-    sites = tuple(Site(s.name, s.lon, s.lat, s.interchange) for s in stations)
-    return Scene(sites, tuple(dict.fromkeys(strokes)), diagram=read_diagram(diagram_table()))
+    return tuple(Site(s.name, s.lon, s.lat, s.interchange) for s in stations), tuple(dict.fromkeys(strokes))
 
 
 def scene(position: Position, network: Network, last: Verdict | None) -> Scene:
@@ -93,4 +92,4 @@ def scene(position: Position, network: Network, last: Verdict | None) -> Scene:
     marks += [Mark(station, "block", meaning="Used already") for station in sorted(left)]
     marks += [Mark(position.at[side], "piece", side, side, meaning="Side") for side in SIDES if side in position.at]
     trails = (Trail(last.route, "The last journey", last.player),) if last and len(last.route) > 1 else ()
-    return _drawn(network)._replace(marks=tuple(marks), trails=trails, players=SIDES)
+    return Scene(*_drawn(network), tuple(marks), trails, SIDES, diagram=diagram())
