@@ -6,6 +6,7 @@ is any of `Blocked`, `Barrier`, `Transfer` and `Halt`. `Spell` is a function tha
 and a `Subject` is a name, an `Action`, a `Place`, a tuple of Stations or None.
 """
 
+from nomic.diagram.storing import read_diagram
 from nomic.engine import hookspecs
 from nomic.engine.declarations import action, directive, slot
 from nomic.engine.hookspecs import hookimpl
@@ -20,6 +21,7 @@ from nomic.model.advice import Advice, Prospect
 from nomic.model.board import Map, Place, steps_along
 from nomic.model.clock import GameTime, hours_after, weekday_hours, write_moment
 from nomic.model.dated import time_of
+from nomic.model.diagram import Diagram
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import counted, did_you_mean, fold_space, listed, name_key, plain_marks, quoted
 from nomic.model.phrase import Spell
@@ -43,6 +45,7 @@ __all__ = [
     "Barrier",
     "Blocked",
     "Cost",
+    "Diagram",
     "Directive",
     "Discount",
     "Envelope",
@@ -96,6 +99,7 @@ __all__ = [
     "plain_marks",
     "quoted",
     "read_day_near",
+    "read_diagram",
     "read_moment",
     "slot",
     "steps_along",

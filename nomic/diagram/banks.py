@@ -6,7 +6,7 @@ from itertools import product
 
 from nomic.diagram.geometry import STEPS, Box, Cell
 
-_MARGIN, _MENDINGS = 3, 4
+_MARGIN, _MENDINGS = 4, 4
 # True for one bank and False for the other.
 Land = dict[Cell, bool]
 
@@ -59,7 +59,8 @@ def _causeway(island: set[Cell], mainland: set[Cell], land: Land, barred: set[Ce
     return []
 
 
-def _join_islands(land: Land, stations: Mapping[Cell, bool]) -> None:
+def _join_islands(land: Land, stations: Mapping[Cell, bool], track: Mapping[Cell, bool]) -> None:
+    """A causeway goes round the other bank's track, and well clear of it, if it can."""
     causeways: Land = {}
     for bank in (True, False) * _MENDINGS:
         mainland, *islands = _pieces(land, bank)
@@ -68,7 +69,9 @@ def _join_islands(land: Land, stations: Mapping[Cell, bool]) -> None:
                 land.update(dict.fromkeys(island, not bank))
             else:
                 barred = {cell for cell, side in {**causeways, **stations}.items() if side != bank}
-                causeway = dict.fromkeys(_causeway(island, mainland, land, barred), bank)
+                avoided = {(x + i, y + j) for (x, y), side in track.items() if side != bank for i, j in STEPS}
+                way = _causeway(island, mainland, land, barred | avoided) or _causeway(island, mainland, land, barred)
+                causeway = dict.fromkeys(way, bank)
                 causeways.update(causeway)
                 land.update(causeway)
 
@@ -76,7 +79,7 @@ def _join_islands(land: Land, stations: Mapping[Cell, bool]) -> None:
 def border(stations: Mapping[Cell, bool], track: Mapping[Cell, bool], bounds: Box) -> list[Cell]:
     """The longest border between the banks, as corners of cells: (x, y) is the top left corner of that cell."""
     land = _shared_out({**track, **stations}, bounds)
-    _join_islands(land, stations)
+    _join_islands(land, stations, track)
     onward: dict[Cell, list[Cell]] = {}
     for x, y in sorted(_pieces(land, True)[0]):
         corners = [(x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y), (x + 1, y)]

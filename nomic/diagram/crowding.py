@@ -5,11 +5,11 @@ from itertools import pairwise, product
 
 from nomic.diagram.geometry import Cell
 
-_CROSSING, _BESIDE, _JUNCTION = 5.0, 0.45, 8
+_CROSSING, _BESIDE, _JUNCTION = 5.0, 0.7, 8
 # A spot is one number, on a grid twice as fine, so that two diagonals meet at a spot where they cross.
 _ROW = 1 << 14
 _AROUND = (-2, 2, -2 * _ROW, 2 * _ROW)
-_TOO_NEAR = {1: 30.0, 2: 16.0, 4: 1.5, 5: 1.0, 8: 0.3}
+_TOO_NEAR = {1: 30.0, 2: 20.0, 4: 4.0, 5: 3.0, 8: 1.0}
 
 
 def _spot(cell: Cell) -> int:

@@ -8,14 +8,14 @@ from nomic.diagram.geometry import Box, Index, distance_to_segment, is_octilinea
 from nomic.diagram.labels import label_box
 from nomic.model.diagram import Diagram, Point
 
-# Track keeps this far from a Station that it does not serve. Stretches may share only the track under their own Station.
-_CLEARANCE, _UNDER_STATION = 0.25, 0.5
+# Track keeps this far from a Station that it does not serve. Stretches may share track only under their own Station.
+CLEARANCE, _UNDER_STATION = 0.25, 0.5
 Leg = tuple[tuple[str, str], Point, Point]
 
 
 def faults_of(diagram: Diagram) -> list[str]:
     """Each fault, as a sentence."""
-    return list(dict.fromkeys([*track_faults(diagram), *name_faults(diagram)]))
+    return list(dict.fromkeys([*_track_faults(diagram), *_name_faults(diagram)]))
 
 
 def _stations(diagram: Diagram) -> Index[str]:
@@ -32,17 +32,17 @@ def _shared_ends(one: Leg, other: Leg) -> list[Point]:
     return ends if ends and dist(min(ends), max(ends)) > 1e-6 else []
 
 
-def track_faults(diagram: Diagram) -> Iterator[str]:
+def _track_faults(diagram: Diagram) -> Iterator[str]:
     stations = _stations(diagram)
     legs: Index[Leg] = Index()
     for pair, track in diagram.tracks.items():
         said = f"The track from {pair[0]} to {pair[1]}"
         for start, end in pairwise(track):
-            leg, box = (pair, start, end), Box.around(start, end).grown(_CLEARANCE)
+            leg, box = (pair, start, end), Box.around(start, end).grown(CLEARANCE)
             if not is_octilinear(start, end):
                 yield f"{said} is not at a multiple of 45 degrees."
             for name in stations.near(box):
-                if name not in pair and distance_to_segment(diagram.stations[name], start, end) < _CLEARANCE:
+                if name not in pair and distance_to_segment(diagram.stations[name], start, end) < CLEARANCE:
                     yield f"{said} runs through {name}."
             for other in legs.near(box):
                 if other[0] != pair and (ends := _shared_ends(leg, other)):
@@ -52,7 +52,7 @@ def track_faults(diagram: Diagram) -> Iterator[str]:
             legs.add(box, leg)
 
 
-def name_faults(diagram: Diagram) -> Iterator[str]:
+def _name_faults(diagram: Diagram) -> Iterator[str]:
     stations = _stations(diagram)
     boxes: Index[tuple[str, Box]] = Index()
     for name, at in diagram.stations.items():

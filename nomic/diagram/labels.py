@@ -32,7 +32,7 @@ def text_width(text: str) -> float:
 def label_box(at: Point, label: Label) -> Box:
     """The left, top, right and bottom of the name of the Station at this point.
 
-    Its lines are `LINE_HEIGHT` apart. They are flush with the edge nearest the Station, or centred if due north or south.
+    Its lines are `LINE_HEIGHT` apart. They are flush with the edge nearest the Station, or centred on N and S.
     """
     across, down = SIDES[label.side]
     width, height = max(map(text_width, label.lines)), LINE_HEIGHT * len(label.lines)

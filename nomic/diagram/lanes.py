@@ -1,15 +1,18 @@
-"""Track for the stretches that a Station has no direction left for, since there are only eight.
+"""Track for the stretches that the grid has no room for, as when more than eight meet at a Station.
 
 Such a stretch leaves from the edge of the Station's ring, and runs in a lane of its own between the lines of the grid.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from math import copysign
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import pairwise, product
+from math import dist
 
-from nomic.diagram.geometry import Cell, corners_of
+from nomic.diagram.faults import CLEARANCE
+from nomic.diagram.geometry import Box, corners_of, distance_to_segment
 from nomic.diagram.network import PORTS, Chain, Network
-from nomic.model.diagram import Point
+from nomic.model.diagram import Diagram, Point
 
 
 def surplus(network: Network, chains: Sequence[Chain], is_clear: Mapping[Chain, bool]) -> list[Chain]:
@@ -23,14 +26,26 @@ def surplus(network: Network, chains: Sequence[Chain], is_clear: Mapping[Chain, 
     return chosen
 
 
-def lane(start: Cell, end: Cell, number: int, of: int) -> tuple[Point, ...]:
+def _lanes(start: Point, end: Point, offset: float) -> Iterator[tuple[Point, ...]]:
+    for across, down, last_across, last_down in product((offset, -offset), repeat=4):
+        first, last = (start[0] + across, start[1] + down), (end[0] + last_across, end[1] + last_down)
+        for corner in (last[0], first[1]), (first[0], last[1]):
+            yield corners_of([start, first, corner, last, end])
+
+
+def _badness(lane: Sequence[Point], others: Sequence[Point]) -> tuple[int, float]:
+    legs = list(pairwise(lane))
+    gaps = [min(distance_to_segment(at, *leg) for leg in legs) for at in others]
+    return sum(gap < CLEARANCE for gap in gaps), sum(dist(*leg) for leg in legs) + 5 * sum(gap < 0.6 for gap in gaps)
+
+
+def with_lanes(diagram: Diagram, chains: Sequence[Chain]) -> Diagram:
     """No two lanes are the same distance from the grid, so none lies on another."""
-    offset = round(0.35 - 0.08 * number / of, 6)
-    across, down = copysign(offset, end[0] - start[0]), copysign(offset, end[1] - start[1])
-    # Between two Stations in a row or a column, it keeps to one side.
-    last = (
-        end[0] + (across if end[0] == start[0] else -across),
-        end[1] + (down if end[1] == start[1] else -down),
-    )
-    first = (start[0] + across, start[1] + down)
-    return corners_of([start, first, (last[0], first[1]), last, end])
+    tracks = dict(diagram.tracks)
+    for number, (one, other) in enumerate(map(sorted, chains)):
+        start, end = diagram.stations[one], diagram.stations[other]
+        reach = Box.around(start, end).grown(1)
+        others = [at for at in diagram.stations.values() if at not in (start, end) and not reach.distance(at)]
+        lanes = _lanes(start, end, round(0.35 - 0.08 * number / len(chains), 6))
+        tracks[one, other] = min(lanes, key=partial(_badness, others=others))
+    return diagram._replace(tracks=dict(sorted(tracks.items())))

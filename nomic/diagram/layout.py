@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
 from nomic.diagram.arranging import Arrangement
-from nomic.diagram.faults import name_faults
-from nomic.diagram.lanes import lane, surplus
+from nomic.diagram.faults import faults_of
+from nomic.diagram.lanes import surplus, with_lanes
 from nomic.diagram.naming import labels_for
 from nomic.diagram.network import Chain, Network, chains_of, network_of
 from nomic.diagram.river import river_of
@@ -21,6 +21,7 @@ from nomic.model.frozen_map import FrozenMap
 from nomic.model.scene import Site, Stroke
 
 _HOT, _COLD = 2.5, 0.15
+_ROOMIEST = 2.0
 # The annealing has this many rounds, or fewer if they would shape more than this many chains in all.
 _ROUNDS, _WORK = 400, 60_000
 _NO_BANKS: Mapping[str, str] = FrozenMap()
@@ -48,16 +49,20 @@ def lay_out(
             arrangement.shake(_HOT * (_COLD / _HOT) ** (number / rounds))
             report(done + share * number / rounds)
         try:
-            diagram = _tracks(network, chains, arrangement)
+            diagram, lanes = _tracks(network, chains, arrangement)
         except NoRoomError:
             roominess, rounds, done = roominess * 1.4, rounds // 2, done + share
+            if roominess > _ROOMIEST:
+                # Chains with no stops cannot fail, since each can have a lane.
+                chains = [(one, other) for one in network for other in network[one] if one < other]
         else:
-            diagram = _finished(diagram, network, banks)
+            diagram = _finished(diagram, lanes, network, banks)
             report(1.0)
             return diagram
 
 
-def _tracks(network: Network, chains: Sequence[Chain], arrangement: Arrangement) -> Diagram:
+def _tracks(network: Network, chains: Sequence[Chain], arrangement: Arrangement) -> tuple[Diagram, list[Chain]]:
+    """All that fits on the grid, and the chains that need lanes."""
     cells = arrangement.cells
     grid, ways, is_clear = Grid(cells.values()), {}, {}
     for number, chain in enumerate(chains):
@@ -67,21 +72,26 @@ def _tracks(network: Network, chains: Sequence[Chain], arrangement: Arrangement)
         if is_clear[chain]:
             grid.take(ways[chain])
     lanes = surplus(network, chains, is_clear)
-    for chain in chains:
-        if not is_clear[chain] and chain not in lanes:
-            ways[chain] = grid.way_round(cells[chain[0]], cells[chain[-1]])
+    for chain in sorted(chains, key=len, reverse=True):
+        if is_clear[chain] or chain in lanes:
+            continue
+        ways[chain] = grid.way_round(cells[chain[0]], cells[chain[-1]])
+        if ways[chain]:
             grid.take(ways[chain])
+        elif len(chain) == 2:
+            lanes.append(chain)
+        else:
+            raise NoRoomError
     stations: dict[str, Point] = dict(cells)
     tracks = {}
     for chain in chains:
         if chain in lanes:
-            pieces = [lane(cells[chain[0]], cells[chain[1]], lanes.index(chain), len(lanes))]
-        else:
-            pieces = stretches_along(ways[chain], len(chain) - 1, grid)
+            continue
+        pieces = stretches_along(ways[chain], len(chain) - 1, grid)
         for (one, other), piece in zip(pairwise(chain), pieces, strict=True):
             stations[other] = piece[-1]
             tracks[min(one, other), max(one, other)] = piece if one < other else piece[::-1]
-    return Diagram(dict(sorted(stations.items())), {}, dict(sorted(tracks.items())))
+    return Diagram(dict(sorted(stations.items())), {}, tracks), lanes
 
 
 def _enlarged(diagram: Diagram, scale: float) -> Diagram:
@@ -93,14 +103,14 @@ def _enlarged(diagram: Diagram, scale: float) -> Diagram:
     return Diagram(stations, {}, tracks, tuple(map(moved, diagram.river)))
 
 
-def _finished(bare: Diagram, network: Network, banks: Mapping[str, str]) -> Diagram:
-    """With its river and its names. It is enlarged until they fit."""
+def _finished(bare: Diagram, lanes: Sequence[Chain], network: Network, banks: Mapping[str, str]) -> Diagram:
+    """With its river, its lanes and its names. It is enlarged until they fit."""
     bare = bare._replace(river=river_of(bare, banks))
-    widths = {(one, other): len(network[one][other]) for one, other in bare.tracks}
+    widths = {(one, other): len(lines) for one in network for other, lines in network[one].items()}
     scale = 1.0
     while True:
-        diagram = _enlarged(bare, scale)
+        diagram = with_lanes(_enlarged(bare, scale), lanes)
         diagram = diagram._replace(labels=labels_for(diagram, widths))
-        if not any(name_faults(diagram)):
+        if not faults_of(diagram):
             return diagram
         scale += 0.25 * int(scale)

@@ -58,7 +58,7 @@ def chains_of(network: Network) -> list[Chain]:
 
 
 def ways_through(network: Network, name: str) -> dict[tuple[str, str], bool]:
-    """The pairs of neighbours that a Line may join through this Station, and whether it surely does: it has no fork here."""
+    """The pairs of neighbours that a Line may join here, and whether it surely does, having no fork here."""
     neighbours = network[name]
     ways = {}
     for one, other in combinations(neighbours, 2):

@@ -9,7 +9,7 @@ from math import dist
 from nomic.diagram.geometry import STEPS, Box, Cell, heading, turn
 from nomic.diagram.shapes import BEND_COSTS
 
-_CROSSING, _BESIDE_JUNCTION, _DETOUR = 4.0, 1.5, 8
+_CROSSING, _BESIDE_JUNCTION, _DETOUR, _PATIENCE = 4.0, 4.0, 8, 6000
 
 
 class NoRoomError(Exception):
@@ -43,11 +43,11 @@ class Grid:
         return start[0] != end[0] and start[1] != end[1] and ((start[0], end[1]), (end[0], start[1])) in self._steps
 
     def way_round(self, start: Cell, end: Cell) -> list[Cell]:
-        """By A*, over cells and the headings on which they are reached."""
+        """By A*, over cells and the headings on which they are reached. It is empty if none is found."""
         bounds = Box.around(start, end).grown(_DETOUR + dist(start, end) / 2)
         waiting: list[tuple[float, float, int, tuple[Cell, ...]]] = [(0, 0, -1, (start,))]
-        seen = set()
-        while waiting:
+        seen: set[tuple[Cell, int]] = set()
+        while waiting and len(seen) < _PATIENCE:
             _, cost, facing, way = heappop(waiting)
             here = way[-1]
             if here == end:
@@ -64,7 +64,7 @@ class Grid:
                     continue
                 total = cost + dist(here, cell) + BEND_COSTS[bend] + self._toll(here, cell)
                 heappush(waiting, (total + 1.3 * dist(cell, end), total, onward, (*way, cell)))
-        raise NoRoomError
+        return []
 
     def _toll(self, here: Cell, cell: Cell) -> float:
         toll = _BESIDE_JUNCTION if cell in self._beside else 0

@@ -13,12 +13,14 @@ from nomic.model.scene import Site
 # A place in a sketch is x + yj.
 Sketch = dict[str, complex]
 _ROUNDS = 160
-_ROOM = 2.9
+_ROOM = 3.8
+# By the number of stretches that meet there.
+_JUNCTION_ROOM = (0.0, 0.0, 0.0, 0.5, 1.2, 1.5, 1.8)
 
 
 def stretch_length(network: Network, one: str, other: str) -> float:
     """In steps of the grid. Junctions need more room than stops."""
-    return 1.9 + sum(min(1.0, 0.45 * max(0, len(network[name]) - 2)) for name in (one, other))
+    return 2.1 + sum(_JUNCTION_ROOM[min(len(network[name]), 6)] for name in (one, other))
 
 
 def _magnified(sites: Sequence[Site], network: Network) -> Sketch:
@@ -49,7 +51,7 @@ def _push_apart(sketch: Sketch, network: Network) -> None:
         ]
         for one, other in [*combinations(names, 2), *((one, other) for one in names for other in beside)]:
             gap = sketch[other] - sketch[one]
-            room = 1.9 if other in network[one] else _ROOM
+            room = 2.1 if other in network[one] else _ROOM
             if abs(gap) < room:
                 push = rect((room - abs(gap)) * 0.4, phase(gap))
                 sketch[one] -= push

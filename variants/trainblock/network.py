@@ -8,7 +8,7 @@ from importlib.resources import files
 from itertools import groupby
 from typing import NamedTuple
 
-from nomic.plugin import name_key
+from nomic.plugin import Diagram, name_key, read_diagram
 
 MODES = ("tube", "dlr", "overground", "tram", "rail")
 
@@ -98,12 +98,12 @@ class Network:
 
 
 def _text(suffix: str) -> str:
-    return (files("nomic_rulesets.maps") / f"rail-2013.{suffix}").read_text(encoding="utf-8")
+    return (files("nomic_rulesets.maps") / f"rail-2013{suffix}").read_text(encoding="utf-8")
 
 
 @cache
 def _whole_map() -> tuple[list[Station], list[Route]]:
-    rows = list(csv.DictReader(_text("csv").splitlines()))
+    rows = list(csv.DictReader(_text(".csv").splitlines()))
     parts = {row["name"]: [row] for row in rows if not row["joins"]}
     for row in rows:
         if row["joins"]:
@@ -111,7 +111,7 @@ def _whole_map() -> tuple[list[Station], list[Route]]:
     stations = [_station(group) for group in parts.values()]
     numbers = {row["name"]: number for number, group in enumerate(parts.values()) for row in group}
     routes = []
-    for line in tomllib.loads(_text("toml"))["line"]:
+    for line in tomllib.loads(_text(".toml"))["line"]:
         for names in line["routes"].splitlines():
             calls = tuple(number for number, _ in groupby(numbers[name] for name in names.split(";")))
             routes.append(Route(line["name"], line["mode"], line["colour"], calls, set_of(calls)))
@@ -130,6 +130,12 @@ def _station(parts: list[dict[str, str]]) -> Station:
         float(first["lat"]),
         float(first["lon"]),
     )
+
+
+@cache
+def diagram() -> Diagram:
+    """It has every mode."""
+    return read_diagram(tomllib.loads(_text("-diagram.toml"))["diagram"])
 
 
 @cache

@@ -9,7 +9,7 @@ from nomic.plugin import Mark, Scene, Section, Site, Stroke, Trail, Verdict, cou
 
 from . import doubtful_marks
 from .board import Board
-from .network import MODES, Network, members
+from .network import MODES, Network, diagram, members
 from .position import SIDES, Position, other
 from .wording import hemmed_in
 
@@ -92,4 +92,4 @@ def scene(position: Position, network: Network, last: Verdict | None) -> Scene:
     marks += [Mark(station, "block", meaning="Used already") for station in sorted(left)]
     marks += [Mark(position.at[side], "piece", side, side, meaning="Side") for side in SIDES if side in position.at]
     trails = (Trail(last.route, "The last journey", last.player),) if last and len(last.route) > 1 else ()
-    return Scene(*_drawn(network), tuple(marks), trails, SIDES)
+    return Scene(*_drawn(network), tuple(marks), trails, SIDES, diagram=diagram())
