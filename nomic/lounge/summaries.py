@@ -40,7 +40,7 @@ class GameSummary(NamedTuple):
 
 
 def people_of(game: Game, players: Sequence[str]) -> tuple[str, ...]:
-    """In a game of two sides, such as Trainblock, the members are those who play for a side."""
+    """In a game of two sides, the members are those who play for a side."""
     if isinstance(game.state, State):
         return tuple(players)
     return tuple(name for side in players for name in game.so_far.referee.proxies(game.state, side) or [side])

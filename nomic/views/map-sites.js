@@ -1,3 +1,4 @@
+// @ts-check
 /** @typedef {{ name: string, x: number, y: number, box: MapBox | undefined }} MapSite `box` holds its name. */
 
 /**

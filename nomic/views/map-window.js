@@ -1,3 +1,4 @@
+// @ts-check
 /** @typedef {[number, number]} MapPoint */
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} MapBox */
 /** @typedef {{ clientX: number, clientY: number }} ScreenPoint */

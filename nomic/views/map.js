@@ -1,3 +1,4 @@
+// @ts-check
 /**
  * Bring the map to life. It needs map-window.js and map-sites.js.
  * Gives `show(frameIndex)`, which also carries `swap`, `light`, `hold`, `seek`, `names`, `track` and `onTap`.

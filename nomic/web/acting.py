@@ -10,7 +10,7 @@ from nomic.model.verdict import unreadable
 from nomic.views.addresses import public_refusal
 from nomic.web.record_folder import Hosted
 from nomic.web.rematch import rematch_of
-from nomic.web.seat import Answer, _check_seated, _hosted, _play, _sent, _text, _writer
+from nomic.web.seat import Answer, check_seated, hosted_game, seat_writer, sent_json, sent_play, sent_text
 from nomic.web.server import the_server
 
 routes = Blueprint("acting", __name__)
@@ -19,14 +19,14 @@ _CHANGED = "The game has changed since you last saw it. Look again, and confirm.
 
 
 def _check_unchanged(hosted: Hosted) -> None:
-    if _text("version").partition("-")[0] != hosted.version:
+    if sent_text("version").partition("-")[0] != hosted.version:
         abort(409, _CHANGED)
 
 
 def _mark() -> str:
     """What stands for this request's `id` in the record. It is empty if there is no `id`."""
-    sent = (request.path.rpartition("/")[2], g.player, _text("id"))
-    return sha256(ascii(sent).encode()).hexdigest()[:20] if _text("id") else ""
+    sent = (request.path.rpartition("/")[2], g.player, sent_text("id"))
+    return sha256(ascii(sent).encode()).hexdigest()[:20] if sent_text("id") else ""
 
 
 def _landed(hosted: Hosted, mark: str) -> re.Match[str] | None:
@@ -41,8 +41,8 @@ def post() -> Answer:
         if landed := _landed(hosted, mark):
             return {"posted": int(landed["turn"] or 0)}
         _check_unchanged(hosted)
-        _check_seated(hosted)
-        verdict = door.submit(_play(door), _writer()).verdict
+        check_seated(hosted)
+        verdict = door.submit(sent_play(door), seat_writer()).verdict
         if verdict and mark:
             door.mark(f"{mark}turn{verdict.number}")
     if not verdict:
@@ -55,14 +55,14 @@ def say() -> Answer:
     mark = _mark() or token_hex(10)
     with the_server().changing(g.name) as (hosted, door):
         if not _landed(hosted, mark):
-            _check_seated(hosted)
-            door.remark(_text("text"), g.player, mark)
+            check_seated(hosted)
+            door.remark(sent_text("text"), g.player, mark)
     return {}
 
 
 @routes.post("/again")
 def again() -> Answer:
-    _sent()
+    sent_json()
     server = the_server()
     name = rematch_of(server, g.name)
     if g.home:
@@ -81,8 +81,8 @@ def _submit(text: str, is_guarded: bool = False) -> Answer:
             return {}
         if is_guarded:
             _check_unchanged(hosted)
-        _check_seated(hosted)
-        verdict = door.submit(text, _writer()).verdict
+        check_seated(hosted)
+        verdict = door.submit(text, seat_writer()).verdict
         if verdict and mark:
             door.mark(mark)
         door.tend(server.links.bots(g.name))
@@ -93,7 +93,7 @@ def _submit(text: str, is_guarded: bool = False) -> Answer:
 
 @routes.post("/timeout")
 def timeout() -> Answer:
-    _check_unchanged(hosted := _hosted())
+    _check_unchanged(hosted := hosted_game())
     if (slow := hosted.sound().to_play) in (None, g.player):
         raise unreadable("There is nobody to time out.")
     return _submit(f"{slow} : Timeout", is_guarded=True)
@@ -108,13 +108,13 @@ def presence(directive: str) -> Answer:
 
 @routes.post("/buzz")
 def buzz() -> Answer:
-    if not re.fullmatch("[0-9]{1,9}", number := _text("turn")):
+    if not re.fullmatch("[0-9]{1,9}", number := sent_text("turn")):
         abort(400, "A Buzz names a Turn by its number.")
     with the_server().changing(g.name) as (hosted, door):
         # Only a refused Play can be Buzzed past. Any other fault may quote an address, and is for the Speaker to see.
         if hosted.fault is None or not hosted.fault.number:
-            _check_seated(hosted)
-        verdict = door.submit(f"@buzz {g.player} {number}: {_text('reason')}", _writer()).verdict
+            check_seated(hosted)
+        verdict = door.submit(f"@buzz {g.player} {number}: {sent_text('reason')}", seat_writer()).verdict
     if not verdict:
         raise (verdict if hosted.fault is None else public_refusal(verdict)).refusal()
     return {}

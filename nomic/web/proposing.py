@@ -15,7 +15,7 @@ from nomic.web.acting import _submit
 from nomic.web.forms import in_braces, worded
 from nomic.web.record_folder import Hosted
 from nomic.web.rendering import card
-from nomic.web.seat import Answer, _assembly, _sent, _text, _trial, _writer
+from nomic.web.seat import Answer, assembly_record, seat_writer, sent_json, sent_text, trial_door
 
 routes = Blueprint("proposing", __name__)
 
@@ -29,7 +29,7 @@ def _proposals(hosted: Hosted) -> dict[str, Proposal]:
 
 
 def _number() -> str:
-    if not re.fullmatch("E?[0-9]{1,9}", number := _text("proposal").upper()):
+    if not re.fullmatch("E?[0-9]{1,9}", number := sent_text("proposal").upper()):
         abort(400, "A proposal is named by its number.")
     return number
 
@@ -37,7 +37,7 @@ def _number() -> str:
 @routes.get("/results")
 def results() -> Answer:
     """Each proposal that is no longer open, with the latest first."""
-    hosted = _assembly()
+    hosted = assembly_record()
     if "results" not in hosted.shown:
         ended = [proposal for proposal in _proposals(hosted).values() if proposal.status != "open"]
         hosted.shown["results"] = [_result(proposal) for proposal in reversed(ended)]
@@ -58,10 +58,10 @@ def _result(proposal: Proposal) -> dict[str, Any]:
 @routes.post("/vote")
 def vote() -> Answer:
     """`revisions` is as the page showed it, so that nobody votes on words that they never saw."""
-    number, choice = _number(), _text("vote").upper()
+    number, choice = _number(), sent_text("vote").upper()
     if choice not in VOTES:
         abort(400, "A vote is FOR, AGAINST or PASS.")
-    proposal, seen = _proposals(_assembly()).get(number), _text("revisions")
+    proposal, seen = _proposals(assembly_record()).get(number), sent_text("revisions")
     if proposal and seen and seen != str(proposal.revisions):
         raise unreadable(f"{proposal} has just been revised. Read it, and vote again.")
     return _submit(f"@vote {number} {g.player} {choice}")
@@ -75,16 +75,16 @@ def withdraw() -> Answer:
 @routes.post("/propose")
 def propose() -> Answer:
     """With the number of a `proposal`, this revises it. Unless it is to `confirm`, it only checks."""
-    if _text("proposal"):
+    if sent_text("proposal"):
         start = f"@revise {g.player} {_number()}"
-    elif _sent().get("emergency") is True:
+    elif sent_json().get("emergency") is True:
         start = f"@emergency {g.player}"
     else:
         start = f"@propose {g.player}"
-    directive = f"{start} {worded(_text('title'), _text('change'), _text('comment'))}"
-    if _sent().get("confirm") is True:
+    directive = f"{start} {worded(sent_text('title'), sent_text('change'), sent_text('comment'))}"
+    if sent_json().get("confirm") is True:
         return _submit(directive)
-    verdict = _trial(hosted := _assembly()).submit(directive, _writer()).verdict
+    verdict = trial_door(hosted := assembly_record()).submit(directive, seat_writer()).verdict
     mended = _as_form(verdict.remedy) if verdict.remedy else None
     return {"legal": bool(verdict), "card": card(verdict, hosted.game), "mended": mended}
 

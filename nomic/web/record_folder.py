@@ -195,10 +195,10 @@ class RecordFolder:
             _log.warning("%r: %s", name, warning)
 
     def _after(self, was: Hosted, door: Door, text: str) -> Hosted:
-        """One more Play needs no replay, however long the game."""
+        """One more Play or remark needs no replay, however long the game."""
         has_only_grown = was.fault is None and text.startswith(was.text) and not mark_in(text[len(was.text) :])
-        if has_only_grown and all(each.kind == "play" for each in door.news):
-            steps = (*was.steps, *(Step("play", each.verdict) for each in door.news))
+        if has_only_grown and all(each.kind in ("play", "note") for each in door.news):
+            steps = (*was.steps, *(Step("play" if each.kind == "play" else "note", each.verdict) for each in door.news))
             return Hosted(was.name, text, door.game(), None, steps, was.house_rules)
         return Hosted.of(was.name, text, self.folder)
 

@@ -63,17 +63,17 @@ def _by_member_link(secret: str, name: str) -> LinkHolder:
     return LinkHolder(name, member if game and member in game.players else None)
 
 
-def _hosted() -> Hosted:
+def hosted_game() -> Hosted:
     return the_server().records.open(g.name)
 
 
-def _assembly() -> Hosted:
+def assembly_record() -> Hosted:
     """The record that holds this game's proposals."""
     records = the_server().records
     return records.open(FILE if records.is_in_lounge(g.name) else g.name)
 
 
-def _sent() -> dict[str, Any]:
+def sent_json() -> dict[str, Any]:
     try:
         sent = request.get_json(silent=True)
     except RecursionError:
@@ -83,8 +83,8 @@ def _sent() -> dict[str, Any]:
     return sent
 
 
-def _text(key: str) -> str:
-    text = _sent().get(key, "")
+def sent_text(key: str) -> str:
+    text = sent_json().get(key, "")
     if isinstance(text, int) and not isinstance(text, bool):
         return str(text)
     if not isinstance(text, str) or re.search("[\0\ud800-\udfff]", text):
@@ -92,23 +92,23 @@ def _text(key: str) -> str:
     return text.strip()
 
 
-def _writer() -> Writer:
+def seat_writer() -> Writer:
     return Writer((g.player,))
 
 
-def _check_seated(hosted: Hosted) -> None:
+def check_seated(hosted: Hosted) -> None:
     if g.player not in hosted.sound().players:
         raise unreadable(f"{g.player} is no longer in this game.")
 
 
-def _trial(hosted: Hosted) -> Door:
-    _check_seated(hosted)
+def trial_door(hosted: Hosted) -> Door:
+    check_seated(hosted)
     return the_server().door(hosted).trial()
 
 
 def _ready(author: str) -> tuple[Game, str, str]:
     """The game, ready for a Play by one of this seat's authors; that author; and their Player."""
-    door = _trial(_hosted())
+    door = trial_door(hosted_game())
     authors = authors_for(door, g.player)
     author = author or next(iter(authors), "")
     player = authors.get(author) or player_of(door.position, f"{author} :")
@@ -122,7 +122,7 @@ def _ready(author: str) -> tuple[Game, str, str]:
 
 @routes.get("/")
 def page() -> str:
-    game = _hosted().game
+    game = hosted_game().game
     about: Answer = {"title": g.name, "aim": "", "twists": [], "labels": {}, "drawing": None, "glossary": {}}
     if game:
         glossary = dict(game.so_far.referee.rules._glossary)
@@ -134,8 +134,8 @@ def page() -> str:
 
 @routes.get("/state")
 def state() -> Answer:
-    server, hosted = the_server(), _hosted()
-    lounge = _assembly() if server.records.is_in_lounge(g.name) else None
+    server, hosted = the_server(), hosted_game()
+    lounge = assembly_record() if server.records.is_in_lounge(g.name) else None
     version = showing.version(hosted, server.clock()) + (f"-{lounge.version}" if lounge else "")
     if request.args.get("since") == version:
         return {"version": version, "same": True}
@@ -147,7 +147,7 @@ def state() -> Answer:
 
 @routes.get("/turn/<int:number>")
 def turn(number: int) -> Answer:
-    if not (game := _hosted().game):
+    if not (game := hosted_game().game):
         raise unreadable("This record cannot be begun.")
     then = game.at_turn(number)
     return showing.position(then) | {"card": card(then.turns[-1], game) if then.turns else ""}
@@ -155,7 +155,7 @@ def turn(number: int) -> Answer:
 
 @routes.get("/rules")
 def rules() -> Answer:
-    book, words = rulebook(_hosted().game), request.args.get("q", "").strip()[:200]
+    book, words = rulebook(hosted_game().game), request.args.get("q", "").strip()[:200]
     try:
         found = narrowed(book, words)["rules"] if words else book["rules"]
     except Refusal:
@@ -168,15 +168,15 @@ def rules() -> Answer:
 
 def _start(game: Game, author: str) -> str:
     """The Play so far. A game with no Actions has nothing before its Move."""
-    before = _text("before")
+    before = sent_text("before")
     return (before if is_signed(before) else f"{author} : {before}") if game.action_ids() else ""
 
 
 @routes.post("/reach")
 def reach() -> Answer:
-    game, author, player = _ready(_text("author"))
+    game, author, player = _ready(sent_text("author"))
     moves = [move for move in game.every_move(_start(game, author)) if move.player == player]
-    if game.action_ids() and not _text("before") and (win := game.winning_play(player)):
+    if game.action_ids() and not sent_text("before") and (win := game.winning_play(player)):
         is_new = all(move.destination != win.destination for move in moves)
         moves = [win, *moves] if is_new and author_of(win.play) == author else moves
     plays = [move_offer(move) for move in sorted(moves, key=lambda move: bool(move.cost))]
@@ -185,8 +185,8 @@ def reach() -> Answer:
 
 @routes.post("/way")
 def way() -> Answer:
-    game, author, player = _ready(_text("author"))
-    start, station = _start(game, author), _text("station")
+    game, author, player = _ready(sent_text("author"))
+    start, station = _start(game, author), sent_text("station")
     listed = (
         [] if start else [move for move in game.legal_moves() if (move.player, move.destination) == (player, station)]
     )
@@ -195,37 +195,37 @@ def way() -> Answer:
 
 @routes.post("/actions")
 def actions() -> Answer:
-    text = _text("text")
-    game, author, _ = _ready(author_of(text) if is_signed(text) else _text("author"))
+    text = sent_text("text")
+    game, author, _ = _ready(author_of(text) if is_signed(text) else sent_text("author"))
     return {"actions": offers(game, text if is_signed(text) else f"{author} : {text}")}
 
 
 @routes.post("/hint")
 def hint() -> Answer:
-    game, _, player = _ready(_text("author"))
+    game, _, player = _ready(sent_text("author"))
     if not (play := bots_hint(game, player, Random(0))):
         raise unreadable("There is no Play to make.")
     why = game.check(play, explain=False).notes
     return {"text": re.sub(r"\s*\{[^{}]*\}", "", play), "why": fold_space(" ".join(why))}
 
 
-def _play(door: Door) -> str:
+def sent_play(door: Door) -> str:
     """What was sent as a whole Play, with its name and its Note."""
-    text = _text("text")
+    text = sent_text("text")
     is_form = door.position.so_far.referee.continues(text.partition("\n")[0])
     if is_form or not is_signed(text) or text.startswith("@"):
-        author = _text("author") or next(iter(authors_for(door, g.player)), g.player)
+        author = sent_text("author") or next(iter(authors_for(door, g.player)), g.player)
         text = f"{author.lstrip('@')} : {text}"
-    return "\n    ".join(filter(None, (text, in_braces(_text("note"), "Note: "))))
+    return "\n    ".join(filter(None, (text, in_braces(sent_text("note"), "Note: "))))
 
 
 @routes.post("/check")
 def check() -> Answer:
-    door = _trial(hosted := _hosted())
-    verdict = door.submit(play := _play(door), _writer()).verdict
+    door = trial_door(hosted := hosted_game())
+    verdict = door.submit(play := sent_play(door), seat_writer()).verdict
     drawn = showing.drawing(door.game()) if verdict else None
     remedy = verdict.remedy and (
-        re.sub(r"\s*\{\s*Note:[^{}]*\}\s*$", "", verdict.remedy) if _text("note") else verdict.remedy
+        re.sub(r"\s*\{\s*Note:[^{}]*\}\s*$", "", verdict.remedy) if sent_text("note") else verdict.remedy
     )
     return {
         "legal": bool(verdict),

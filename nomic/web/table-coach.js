@@ -24,7 +24,10 @@ function withPlaces(words, stations) {
 
 onChange(() => {
   const { aim, words, stations = [], play } = state.coach ?? {};
-  if (aim) say(byId("aim-words"), aim);
+  if (aim || state.aim) say(byId("aim-words"), aim || state.aim);
+  // A vote may have changed the aim since the Guide was written.
+  const guide = /** @type {HTMLTemplateElement} */ (byId("guide")).content.querySelector(".aim");
+  if (guide && state.aim) guide.textContent = state.aim;
   if (state.coach) document.body.classList.add("coached");
   const isWanted = document.body.classList.contains("coached") || state.turn - state.first <= OPENING;
   byId("aim").hidden = state.over || !isWanted || !byId("aim-words").textContent;

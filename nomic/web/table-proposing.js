@@ -122,7 +122,7 @@ form.oninput = () => {
   isTyped = true;
   edited();
 };
-form.onsubmit = async (event) => {
+form.onsubmit = async (/** @type {Event} */ event) => {
   event.preventDefault();
   if (!isEnabled(byId("propose"))) return;
   enable(byId("propose"), false);

@@ -21,6 +21,7 @@ import { byId, notify } from "./table-parts.js";
  * @property {Player[]} players
  * @property {string[]} authors
  * @property {string[]} awaited
+ * @property {string} aim
  * @property {string[]} winners
  * @property {string[]} remarks
  * @property {number[]} buzzable

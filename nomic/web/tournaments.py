@@ -28,7 +28,7 @@ def _organiser() -> Any:
 
 def _required() -> Any:
     if not (organiser := _organiser()):
-        raise unreadable("Tournament Play is not installed.", "Install mornington-nomic again.")
+        raise unreadable("No installed Variant runs a Tournament.", "Install mornington-nomic again.")
     return organiser
 
 

@@ -111,7 +111,8 @@ def test_a_clause_that_nothing_asks_about_is_declared_fixed():
     replacing = {figure.rule for rules in RULES for figure in rules.figures.values() if figure.replaces}
     wordings = {phrase.clause for plugin in referees.referee_for(()).plugins for phrase in plugin.phrases}
     in_the_language = {"4.1.b/house", "4.1.d"}
-    liftable = in_the_language | asked | WITH_ACTIONS | replacing | barring | wordings
+    by_a_parameter = {"0.4.b", "0.4.3"}
+    liftable = by_a_parameter | in_the_language | asked | WITH_ACTIONS | replacing | barring | wordings
     assert [ref for ref, clause in CLAUSES.items() if not clause.fixed and ref not in liftable] == []
 
 

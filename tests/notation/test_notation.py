@@ -178,11 +178,12 @@ def test_lark_parses_each_play_once(monkeypatch):
     assert seen == [text, text]
 
 
-def test_what_the_grammar_ignores_is_ignored(monkeypatch):
+def test_what_the_grammar_ignores_is_ignored(monkeypatch, tmp_path):
     text = "<a> Rushton : <b> [LV+1] <c> Oval (NT) via <d> Bank [Knip] <e>"
     with pytest.raises(parsing.Misshapen):
         read(text)
-    monkeypatch.setattr(parsing, "bundled", lambda *name: bundled(*name) + "%ignore /<[^>]*>/\n")
+    monkeypatch.setattr("nomic.notation.grammars._BYTECODE", tmp_path)
+    monkeypatch.setattr("nomic.notation.grammars.bundled", lambda *name: bundled(*name) + "%ignore /<[^>]*>/\n")
     monkeypatch.setattr(parsing, "_parser", parsing._parser.__wrapped__)
     assert read(text) == read("Rushton : [LV+1] Oval (NT) via Bank [Knip]")
 

@@ -25,7 +25,9 @@ def test_each_ruleset(variants):
 
 @pytest.mark.parametrize("variants", PAIRS, ids="+".join)
 def test_each_pair(variants):
-    assert check_random_play(variants, seed=PAIRS.index(variants), turns=10).turns
+    # A first Turn under enacted rules tries every Station, which is slow, so few are played.
+    turns = 2 if "capture-the-flag" in variants else 10
+    assert check_random_play(variants, seed=PAIRS.index(variants), turns=turns).turns
 
 
 RECOVERED = list(recovered_rules())
