@@ -25,7 +25,7 @@ function mapWindow(map, view, onMove) {
   function usual() {
     if (chosen) return chosen;
     if (whole() > (isGrid ? 0.45 : 0.7)) return whole();
-    return view.offsetWidth > 800 ? 1 : 0.9;
+    return view.offsetWidth > 800 ? 0.85 : 0.75;
   }
 
   /** @type {(point: ScreenPoint) => MapPoint} */

@@ -90,6 +90,9 @@ function showLights() {
 export async function goTo(station) {
   if (!mayPlay() || draft.posting) return;
   if (station === draft.station && moveIn(draft.text)) return;
+  // Going where the coach says is following the coach, so its Actions come too.
+  const advised = state.coach?.stations.includes(station) && !draft.text && state.coach.play;
+  if (advised) return replace({ ...BLANK, text: advised.text });
   stand(`Looking for a way to ${station}…`);
   const answer = await askWay("way", { author: draft.author, before: draft.before, station });
   if (!answer) return;

@@ -1,6 +1,7 @@
 """The table's page in a real browser, against the real server."""
 
 import json
+import re
 import subprocess
 import sys
 from datetime import timedelta
@@ -29,6 +30,7 @@ ENDGAME = (
 GAMES = {
     "endgame": record(ENDGAME),
     "coached": record(TWO),
+    "advised": record(TWO),
     "keys": record(BALHAM),
     "restart": record(BALHAM),
     "axe": record(ENDGAME, '@propose Rushton "<b>Bold</b>": amend opening-mc.cost = 2 Go { <img src=x> }'),
@@ -54,6 +56,7 @@ class Server:
         self.folder, self.port, links = folder, 0, Links(folder)
         for name, text in GAMES.items():
             (folder / f"{name}.mn").write_text(text, encoding="utf-8")
+        links.start("advised.mn", coach=True)
         links.start("coached.mn", coach=True)
         links.seat("coached.mn", "Garden", "planner")
         self.tables = {name: links.of_game(f"{name}.mn", self.game(name).players) for name in GAMES}
@@ -214,6 +217,12 @@ def test_a_game_with_no_actions_and_a_watcher(sit, server):
     watcher.locator("#back").tap()
     expect(watcher.locator("#then")).to_contain_text("At the start")
     assert "Chessington South" not in watcher.locator("#then-document").inner_text()
+
+
+def test_tapping_the_station_that_the_coach_names_drafts_all_its_play(sit):
+    page = sit("advised", "Rushton", PHONE)
+    page.locator("#coach .place").click()
+    expect(page.locator("#text")).to_have_value(re.compile("Token Running"))
 
 
 def test_the_coachs_play_is_drafted_in_one_tap_and_a_bot_replies(sit, server):
