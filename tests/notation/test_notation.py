@@ -182,7 +182,7 @@ def test_what_the_grammar_ignores_is_ignored(monkeypatch, tmp_path):
     text = "<a> Rushton : <b> [LV+1] <c> Oval (NT) via <d> Bank [Knip] <e>"
     with pytest.raises(parsing.Misshapen):
         read(text)
-    monkeypatch.setattr("nomic.notation.grammars._BYTECODE", tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr("nomic.notation.grammars.bundled", lambda *name: bundled(*name) + "%ignore /<[^>]*>/\n")
     monkeypatch.setattr(parsing, "_parser", parsing._parser.__wrapped__)
     assert read(text) == read("Rushton : [LV+1] Oval (NT) via Bank [Knip]")
