@@ -40,7 +40,7 @@ def new(folder: Path, members: tuple[str, ...], title: str, directives: tuple[st
         output.say(f"Wrote {folder / 'lounge.mn'}. Start a game: nomic lounge game {folder} first")
 
 
-@command.command(epilog="Example: nomic lounge game club first Rushton Garden --variant short-game")
+@command.command(epilog="Example: nomic lounge game club first Rushton Garden")
 @_folder
 @click.argument("name")
 @click.argument("players", nargs=-1)

@@ -18,7 +18,7 @@ _NAMES = {
     "giving-tokens": "Give Tokens",
     "declare-wild": "Make a Station Wild",
     "declare-home": "Choose your Home",
-    "opening-mc": "Open Mornington Crescent",
+    "opening-mc": "Open {goal}",
     "purchasing": "Shop",
     "eating": "Eat",
     "game-time": "Make this Turn longer",
@@ -27,14 +27,14 @@ _SLOT = re.compile(r"(?:\b(?:to|on|at|from|with|of|for) )?\S*<[^<>]*>\S*")
 _USES = {
     "money-belt": "Stops a Player who Shunts you from taking your Tokens.",
     "railcard": "Takes something off the dearer prices in this shop.",
-    "hard-hat": "Lets you use the Jubilee Line between Green Park and Stratford.",
+    "hard-hat": "Lets you use track that is under construction.",
 }
 
 
-def plain_name(action_id: str, phrase: str) -> str:
+def plain_name(action_id: str, phrase: str, goal: str) -> str:
     """An Action with no name of its own is called by its phrase, less the slots."""
     words = " ".join(_SLOT.sub("", phrase.strip("[]")).split()).rstrip(":,")
-    return _NAMES.get(action_id) or words or action_id.replace("-", " ").capitalize()
+    return _NAMES.get(action_id, "").format(goal=goal) or words or action_id.replace("-", " ").capitalize()
 
 
 def _use(rules: Ruleset, key: str) -> str:

@@ -51,7 +51,7 @@ def _offer(action: ListedAction, draft: Option, state: State) -> dict[str, Any]:
     options = sorted(action.fillings[:_MOST_FILLINGS], key=gains_gold, reverse=True)
     return {
         **{key: getattr(action, key) for key in ("id", "summary", "rule", "needs_move")},
-        "name": plain_name(action.id, action.phrase),
+        "name": plain_name(action.id, action.phrase, state.board.goal),
         "fillings": [_filling(option, action.id, draft, state) for option in options],
         "likely": state.rules.actions[action.id].targets or any(map(gains_gold, options)),
     }

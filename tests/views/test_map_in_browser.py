@@ -69,7 +69,7 @@ def test_a_live_table_swaps_lights_and_hears_taps(open_map):
     page.touchscreen.tap(*on_screen(page, SHUNT, "Holborn"))
     assert (page.evaluate("() => taps"), page.locator(".lit circle").count()) == (["Holborn", "Chancery Lane"], 2)
     page.check("#follow")
-    page.evaluate("() => { show.light(['Chancery Lane']); show.fitLit(); }")
+    page.evaluate("() => { show.light(['Chancery Lane']); show.hold(['Chancery Lane']); }")
     page.touchscreen.tap(*on_screen(page, SHUNT, "Holborn"))
     assert page.evaluate("() => taps")[2:] == ["Holborn"]
 
@@ -114,7 +114,7 @@ def test_follow_holds_every_move_on_a_phone(open_map):
 def test_a_tap_on_a_name_means_its_station_whatever_is_lit(open_map):
     page = open_map(drawing_of(SHUNT))
     for site in ("Holborn", "Morden", "Tottenham Court Road"):
-        page.evaluate("(site) => { show.light([site]); show.fitLit(); }", site)
+        page.evaluate("(site) => { show.light([site]); show.hold([site]); }", site)
         page.evaluate("(names) => show.light(names)", network_of(SHUNT).neighbours[site])
         page.touchscreen.tap(*on_screen(page, SHUNT, site, name=True))
         assert page.evaluate("() => taps.pop()") == site

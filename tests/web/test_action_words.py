@@ -16,7 +16,11 @@ from nomic.web.action_words import plain_name, uses
     ],
 )
 def test_a_name_has_no_slots(phrase, name):
-    assert plain_name("made-up", phrase) == name
+    assert plain_name("made-up", phrase, "Opera") == name
+
+
+def test_opening_names_the_maps_goal():
+    assert plain_name("opening-mc", "[Opening MC]", "Opera") == "Open Opera"
 
 
 def test_the_shop_says_what_things_are_for():
