@@ -32,8 +32,10 @@ def catch_up(door: Door, file: str, digest: Digest) -> list[str]:
     for count, notice in enumerate(digest.notices[had:], had + 1):
         if notice.member and notice.member not in people_of(door.position, door.position.players):
             continue
+        next_mark = Mark(mark.file, count, digest.of_first(count))
         try:
-            mark = _give(door, Mark(mark.file, count, digest.of_first(count)), notice, digest.notices[: count - 1])
+            _give(door, next_mark, notice, digest.notices[: count - 1])
+            mark = next_mark
         except Refusal as refusal:
             if notice.is_change:
                 said.append(f"{file} goes on without {quoted(notice.text)}. {refusal.problems[0].message}")
@@ -44,14 +46,13 @@ def catch_up(door: Door, file: str, digest: Digest) -> list[str]:
     return said
 
 
-def _give(door: Door, mark: Mark, notice: Notice, earlier: tuple[Notice, ...]) -> Mark:
+def _give(door: Door, mark: Mark, notice: Notice, earlier: tuple[Notice, ...]) -> None:
     _check_number_is_free(door, notice, earlier)
     # An absence or a pause runs from when it was given. A Turn that changes hands starts now.
     moment = notice.posted if directive_entry(notice.text).declared.is_timed else None
     if notice.member and not moment:
         moment = door.now
     _add(door, mark, notice.text, moment)
-    return mark
 
 
 def _add(door: Door, mark: Mark, directive: str, moment: datetime | None = None) -> None:

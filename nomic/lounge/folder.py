@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import nomic
 from nomic.game.record_file import LOUNGE_FILE
 from nomic.model.verdict import Refusal, unreadable
-from nomic.storage.files import read_bytes, read_file, replace_private_file
+from nomic.storage.files import file_stamp, read_bytes, read_file, replace_private_file
 
 T = TypeVar("T")
 FILE = LOUNGE_FILE
@@ -65,11 +65,8 @@ def open_lounge(path: Path) -> Path:
 
 
 def stamp_of(path: Path) -> list[int]:
-    """What tells one state of a file from another, without reading it."""
-    with suppress(OSError):
-        status = path.stat()
-        return [status.st_ino, status.st_mtime_ns, status.st_size]
-    return []
+    """A file's stamp as a cache holds it."""
+    return list(file_stamp(path) or ())
 
 
 def game_files(folder: Path) -> list[str]:

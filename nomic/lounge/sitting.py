@@ -4,7 +4,7 @@
 undone is done by the next Sitting, and nothing is done twice.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
@@ -70,12 +70,12 @@ class Sitting:
             self._digest = self.door.position, Digest.of(self.door.position)
         return self._digest[1]
 
-    def tend(self, bots: Collection[str] = ()) -> list[Receipt]:
+    def tend(self) -> list[Receipt]:
         due = self.digest().due
         if not due or due > self.now:
             return []
         earlier = len(self.door.news)
-        self.door.tend(bots)
+        self.door.tend()
         return self.door.news[earlier:]
 
     def save(self) -> None:

@@ -11,7 +11,7 @@ from nomic.game.loading import loads
 from nomic.game.record_file import read_record
 from nomic.lounge.digest import digest_of
 from nomic.lounge.folder import FILE, lounge_of
-from nomic.lounge.overview import overview
+from nomic.lounge.overview import Overview, overview
 from nomic.mail import notices
 from nomic.mail.ledger import Ledger, ledger_of
 from nomic.mail.notices import Notice
@@ -83,9 +83,10 @@ def _owed(ledger: Ledger, path: Path, now: datetime, mailbox: Mailbox) -> list[_
     text = read_record(folder / FILE if folder else path).text
     wishes = wishes_in(text)
     if folder:
-        addresses, due = digest_of(folder).addresses, _due_in_games(folder, ledger, now)
+        lounge = overview(folder)
+        addresses, due = digest_of(folder).addresses, _due_in_games(lounge, ledger, now)
         digest = hashlib.sha256(text.encode()).hexdigest()
-        game = None if digest == ledger.settled else overview(folder).game
+        game = None if digest == ledger.settled else lounge.game
     else:
         game, digest = _game_in(path), ""
         addresses, due = game.addresses, list(notices.of_game(game, now))
@@ -132,14 +133,14 @@ def _owed(ledger: Ledger, path: Path, now: datetime, mailbox: Mailbox) -> list[_
     return letters
 
 
-def _due_in_games(folder: Path, ledger: Ledger, now: datetime) -> list[Notice]:
+def _due_in_games(lounge: Overview, ledger: Ledger, now: datetime) -> list[Notice]:
     due = [notices.of_applicant(name, address) for address, name in ledger.applicants.items()]
-    for file, summary in overview(folder).games.items():
+    for file, summary in lounge.games.items():
         if summary.is_over and not summary.fault:
-            if notices.ended_lately(folder / file, now):
+            if notices.ended_lately(lounge.folder / file, now):
                 due += notices.of_ending(file, summary.played, summary.players)
             continue
-        if summary.mark and (game := notices.buzzed(folder / file)):
+        if summary.mark and (game := notices.buzzed(lounge.folder / file)):
             due += notices.of_game(game, now, file)
         elif not summary.fault:
             due += notices.of_turn(file, summary.played, summary.to_play, summary.deadline, now)

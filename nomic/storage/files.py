@@ -80,6 +80,17 @@ def failed(doing: str, path: Path | str, error: Exception) -> StorageFailure:
     return _failure(f"Cannot {doing} {path}: {getattr(error, 'strerror', None) or error}.")
 
 
+# What tells one state of a file from another, without reading it.
+Stamp = tuple[int, int, int]
+
+
+def file_stamp(path: Path) -> Stamp | None:
+    with suppress(OSError, ValueError):
+        if stat.S_ISREG((status := path.stat()).st_mode):
+            return status.st_ino, status.st_mtime_ns, status.st_size
+    return None
+
+
 def read_bytes(path: Path, most: int = limits.RECORD_BYTES) -> bytes:
     try:
         with path.open("rb") as file:

@@ -7,6 +7,7 @@ from typing import Any
 from nomic.model.names import listed
 from nomic.model.verdict import Verdict
 from nomic.views.markup import visible
+from nomic.views.verdicts import is_players_own
 
 # What the rulebook says has changed a figure that was amended.
 _AMENDED = "house-rules"
@@ -26,11 +27,6 @@ def cited_by(verdict: Verdict) -> list[str]:
     if verdict.buzzable is not None:
         numbers.append("1.16.2")
     return list(dict.fromkeys(filter(None, numbers)))
-
-
-def is_players_own(provenance: str, evidence: str) -> bool:
-    """Whether a rule was enacted in its game or Lounge, and so is no ruling of ours."""
-    return provenance == "house" and evidence.startswith("enacted in ")
 
 
 def _standing(part: Mapping[str, Any], rule: Mapping[str, Any]) -> str:

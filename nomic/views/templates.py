@@ -6,8 +6,8 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from nomic.model.bundled import bundled
 from nomic.model.verdict import Verdict
-from nomic.views.explain import is_players_own
 from nomic.views.markup import visible
+from nomic.views.verdicts import is_players_own
 
 
 def source(name: str) -> str:

@@ -72,8 +72,13 @@ def _notes(verdict: Verdict, indent: str = "  ") -> Iterator[Styled]:
             yield from _paragraph(paragraph, "note", 0, indent + " " * 6)
 
 
+def is_players_own(provenance: str | None, evidence: str) -> bool:
+    """Whether a rule was enacted in its game or Lounge, and so is no ruling of ours."""
+    return provenance == "house" and evidence.startswith("enacted in ")
+
+
 def _citation(problem: Problem) -> str:
-    if problem.provenance == "house" and problem.evidence.startswith("enacted in "):
+    if is_players_own(problem.provenance, problem.evidence):
         return f"rule {problem.rule}, {problem.title} (the Players' own, {problem.evidence})"
     evidence = f": {problem.evidence}" if problem.evidence else ""
     ours = " ruling, not the original's" if problem.provenance == "house" else ""

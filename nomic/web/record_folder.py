@@ -3,7 +3,6 @@
 import logging
 import os
 import re
-import stat
 import threading
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -27,22 +26,13 @@ from nomic.records.game_so_far import refused
 from nomic.records.house_rule_files import files_named
 from nomic.records.named_files import Named
 from nomic.speaker.door import Door
+from nomic.storage.files import Stamp, file_stamp
 from nomic.web.links import Links
 from nomic.web.openings import opening_of
 
 _SUFFIX = ".mn"
 _MOST_KEPT = 400
 _log = logging.getLogger(__name__)
-
-# What tells one state of a file from another, without reading it.
-Stamp = tuple[int, int, int]
-
-
-def _stamp(path: Path) -> Stamp | None:
-    with suppress(OSError, ValueError):
-        if stat.S_ISREG((status := path.stat()).st_mode):
-            return status.st_ino, status.st_mtime_ns, status.st_size
-    return None
 
 
 def _is_record_name(name: str) -> bool:
@@ -66,7 +56,7 @@ class Hosted:
     @staticmethod
     def of(name: str, text: str, folder: Path) -> "Hosted":
         paths = [folder / Named.of(entry.value).file.replace("\\", "/") for entry in files_named(text)]
-        house_rules = {path: _stamp(path) for path in paths}
+        house_rules = {path: file_stamp(path) for path in paths}
         replayed = replay(text, folder)
         game, verdict = replayed.game, replayed.main_verdict
         if game and game.is_fragment:
@@ -86,7 +76,7 @@ class Hosted:
 
     def has_its_rules(self) -> bool:
         """False once a house-rule file has changed."""
-        return all(_stamp(path) == stamp for path, stamp in self.house_rules.items())
+        return all(file_stamp(path) == stamp for path, stamp in self.house_rules.items())
 
     def sound(self) -> Game:
         """The game, if play can go on in it."""
@@ -132,7 +122,7 @@ class RecordFolder:
         with suppress(OSError, ValueError, RuntimeError):
             real = path.resolve() if _is_record_name(name) and path.is_symlink() else path
             if _is_record_name(name) and _is_record_name(real.name) and real.parent == self.folder:
-                return _stamp(real)
+                return file_stamp(real)
         return None
 
     def open(self, name: str) -> Hosted:
