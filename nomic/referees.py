@@ -42,9 +42,9 @@ def referee_for(
         written, is_lounge, city = state.rules._written.values(), Lounge in state.slices, state.board.city
     if city and city.name == LONDON:
         city = None
+    waives = bool(written) and any(rule.waivers for rule in written)
     with _building:
-        has_rules = bool(written) or any(installed.load(id).text.enactments for id in ids)
-        return built_referee(ids, edition, city, has_rules, any(rule.waivers for rule in written), is_lounge)
+        return built_referee(ids, edition, city, bool(written), waives, is_lounge)
 
 
 @lru_cache(maxsize=128)
@@ -52,7 +52,7 @@ def built_referee(
     ids: tuple[str, ...],
     edition: int,
     city: City | None,
-    runs_rules: bool,
+    has_rules: bool,
     waives: bool = False,
     is_lounge: bool = False,
 ) -> Referee[Any]:
@@ -62,6 +62,7 @@ def built_referee(
             if city:
                 raise only_in_london(plugin.text.heading.name, "has a board of its own", city)
             return other
+    runs_rules = has_rules or any(plugin.text.enactments for plugin in variants)
     runners = [import_module("nomic.rule_language.running").plugin(waives)] if runs_rules else []
     kind: type[Crescent] = import_module("nomic.crescent.lounge").LoungeReferee if is_lounge else Crescent
     try:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Generator, Iterable, Sequence
 from functools import wraps
-from inspect import isroutine
-from typing import Any, ParamSpec, TypeVar
+from inspect import isfunction, isroutine
+from typing import Any, TypeVar, TypeVarTuple
 
 import pluggy
 
@@ -13,7 +13,7 @@ from nomic.engine.faults import BrokenPlugin, blamed_on, broken
 from nomic.engine.variant import Plugin
 from nomic.model.verdict import Outcome, Problem, Refusal
 
-P = ParamSpec("P")
+Args = TypeVarTuple("Args")
 T = TypeVar("T")
 
 
@@ -38,8 +38,9 @@ class Hooks:
         self._calls: dict[object, Callable[..., Any]] = {}
         for name, caller in vars(self.manager.hook).items():
             if caller.spec and caller.get_hookimpls():
-                call = _through_wrappers(caller, wrapped_by[name]) if name in wrapped_by else caller
+                call = _through_wrappers(caller, wrapped_by[name]) if name in wrapped_by else caller.__call__
                 self._calls[caller.spec.function] = _by_position(call, caller.spec.argnames)
+        self.can_waive = self.has(hookspecs.waives)
 
     def _register(self, plugin: Plugin) -> set[str]:
         """Register a plugin's implementations, last first, and give the names of the hooks that it wraps."""
@@ -62,52 +63,46 @@ class Hooks:
         """Whether any plugin implements a hook."""
         return hook in self._calls
 
-    def run(self, hook: Callable[P, None], *args: P.args, **named: P.kwargs) -> None:
+    def run(self, hook: Callable[[*Args], None], *args: *Args) -> None:
         """Call a hook that gives no answer."""
-        if (call := self._calls.get(hook)) and (answers := call(*args, **named)) and _is_check(hook.__name__):
-            _raise_refusals(answers, args, named)
+        if hook in self._calls and (answers := self._calls[hook](*args)) and _is_check(hook.__name__):
+            _raise_refusals(answers, args)
 
-    def check(self, hook: Callable[P, None], *args: P.args, **named: P.kwargs) -> None:
+    def check(self, hook: Callable[[*Args], None], *args: *Args) -> None:
         """Hear every plugin, and refuse with all their Problems. An illegality outranks a doubt."""
-        if (call := self._calls.get(hook)) and (answers := call(*args, **named)):
-            _raise_refusals(answers, args, named)
+        if hook in self._calls and (answers := self._calls[hook](*args)):
+            _raise_refusals(answers, args)
 
-    def first(self, hook: Callable[P, T | None], *args: P.args, **named: P.kwargs) -> T | None:
+    def first(self, hook: Callable[[*Args], T | None], *args: *Args) -> T | None:
         """The first answer, if there is any."""
-        answers = self.each(hook, *args, **named) if hook in self._calls else None
+        answers = self.each(hook, *args) if hook in self._calls else None
         return answers[0] if answers else None
 
-    def each(self, hook: Callable[P, T | None], *args: P.args, **named: P.kwargs) -> list[T]:
+    def each(self, hook: Callable[[*Args], T | None], *args: *Args) -> list[T]:
         """Every answer. A hook of which only the first answer counts has one at most."""
-        if not (call := self._calls.get(hook)) or (answers := call(*args, **named)) is None:
+        if hook not in self._calls or (answers := self._calls[hook](*args)) is None:
             return []
         return [answers] if hook in _FIRST_COUNTS else answers
 
-    def gather(self, hook: Callable[P, Iterable[T]], *args: P.args, **named: P.kwargs) -> list[T]:
+    def gather(self, hook: Callable[[*Args], Iterable[T]], *args: *Args) -> list[T]:
         """All the items of every answer."""
         items: list[T] = []
-        if call := self._calls.get(hook):
-            for answer in call(*args, **named) or ():
+        if hook in self._calls:
+            for answer in self._calls[hook](*args) or ():
                 items += answer or ()
         return items
 
 
 def _by_position(call: Callable[..., Any], names: tuple[str, ...]) -> Callable[..., Any]:
-    """pluggy takes arguments by name alone. The hooks that are called most are given a Turn and an Action."""
-
-    def any_hook(*args: Any, **named: Any) -> Any:
-        named.update(zip(names, args, strict=False))
-        return call(**named)
-
-    def on_turn(turn: Any) -> Any:
-        return call(turn=turn)
-
-    def on_action(turn: Any, action: Any) -> Any:
-        return call(turn=turn, action=action)
-
-    if names == ("turn",):
-        return on_turn
-    return on_action if names == ("turn", "action") else any_hook
+    """pluggy takes arguments by name alone. The hooks that every Play calls have three at most."""
+    match names:
+        case ["turn"]:
+            return lambda turn: call(turn=turn)
+        case [first, second]:
+            return lambda one, two: call(**{first: one, second: two})
+        case [first, second, third]:
+            return lambda one, two, three: call(**{first: one, second: two, third: three})
+    return lambda *args: call(**dict(zip(names, args, strict=True)))
 
 
 _FIRST_COUNTS = {hook for hook in vars(hookspecs).values() if getattr(hook, "nomic_spec", {}).get("firstresult")}
@@ -135,23 +130,35 @@ def _is_check(name: str) -> bool:
 def _returning_refusal(function: Callable[..., object]) -> Callable[..., Refusal | None]:
     """To pluggy an exception ends the call, so a `check_` hook's refusal is handed back as its answer instead."""
 
-    @wraps(function)
-    def returning(*args: Any) -> Refusal | None:
+    def returning(*args: Any, **named: Any) -> Refusal | None:
         try:
-            function(*args)
-        except BrokenPlugin:
-            raise
+            function(*args, **named)
         except Refusal as refusal:
-            return refusal
+            return _unless_broken(refusal)
         return None
 
-    return returning
+    def returning_on_turn(turn: Any) -> Refusal | None:
+        try:
+            function(turn)
+        except Refusal as refusal:
+            return _unless_broken(refusal)
+        return None
+
+    # Python makes a call with no `*` far sooner, and every Play is put to some twenty checks of this shape.
+    takes_one = isfunction(function) and function.__code__.co_argcount == 1 and not function.__defaults__
+    return wraps(function)(returning_on_turn if takes_one else returning)
 
 
-def _raise_refusals(answers: Any, args: Sequence[Any], named: dict[str, Any]) -> None:
+def _unless_broken(refusal: Refusal) -> Refusal:
+    if isinstance(refusal, BrokenPlugin):
+        raise refusal
+    return refusal
+
+
+def _raise_refusals(answers: Any, args: Sequence[Any]) -> None:
     """Raise the refusals among a `check_` hook's answers, but for those whose clauses are lifted."""
     if answers:
-        table = args[0] if args else named.get("turn") or named["table"]
+        table = args[0]
         if standing := [each for each in answers if isinstance(each, Refusal) and not _is_lifted(each, table)]:
             raise joined(standing)
 
@@ -166,7 +173,7 @@ def _raising_for_wrappers(name: str) -> _Holder:
     """The innermost wrapper of a `check_` hook. A plugin's wrapper thus meets a refusal as an exception."""
 
     def on_turn(turn: Any) -> Generator[None, Any, list[Any]]:
-        _raise_refusals((yield), [turn], {})
+        _raise_refusals((yield), [turn])
         return []
 
     def on_table(table: Any) -> Generator[None, Any, list[Any]]:

@@ -36,7 +36,7 @@ def pay_for(turn: Turn, action: Action, row: ActionRow) -> Tokens:
     cost = _price(turn, action, row)
     offer = action.choice("paying")
     discounts: list[Discount] = []
-    if cost or offer:
+    if turn.hooks.has(hookspecs.discount) and (cost or offer):
         cost, discounts = discounted(turn, row, cost)
     if (instead := turn.hooks.first(hookspecs.reprice, turn, action, cost)) is not None:
         cost, discounts = instead, []

@@ -58,17 +58,41 @@ _Bound = tuple[Mapping[str, int] | None, int, set[str] | None]
 def find_routes(board: Map, course: Course) -> list[Route]:
     """The best route for each way of arriving, best first."""
     ways = open_steps(board, course.terrain, course.turning_meets_blocks)
-    search, routes = _Search(ways, course), []
-    for distance, layer in enumerate(search.layers()):
-        # A Move that halts at a rebound ends short of its distance. Any other ends exactly there.
-        if ways.halts == (distance < course.distance):
-            routes += search.arrivals(layer, at_start=distance == 0)
+    if course.changes or course.via or course.needs or ways.transfers or ways.halts:
+        routes = _Search(ways, course).routes()
+    else:
+        routes = _along_one_line(ways, course)
     if len(routes) < 2:
         return routes
     best: dict[Place, Route] = {}
     for route in sorted(routes, key=lambda route: (route[:4], route.end.came_from or "")):
         best.setdefault(route.end, route)
     return list(best.values())
+
+
+def _along_one_line(ways: OpenSteps, course: Course) -> list[Route]:
+    """Most Moves change no Line and need pass nothing, so there is only the best way to each position to keep."""
+    layer: dict[Node, _Way] = {node_for(course.start): (0, (), ())}
+    exits = ways.setting_off
+    for _ in range(course.distance):
+        following: dict[Node, _Way] = {}
+        for node, (rebounds, stations, lines) in layer.items():
+            for step, rebound, change in exits[node]:
+                if change:
+                    break
+                way = (rebounds + rebound, stations + node.stations, lines + node.lines)
+                if step not in following or way < following[step]:
+                    following[step] = way
+        layer, exits = following, ways.on_the_way
+    return _ending_at(course.to, layer, changes=0)
+
+
+def _ending_at(to: Spot | None, nodes: dict[Node, _Way], changes: int) -> list[Route]:
+    return [
+        Route(rebounds, changes, stations + node.stations, lines + node.lines, node.place)
+        for node, (rebounds, stations, lines) in nodes.items()
+        if not to or (node.station == to.station and to.line in (None, node.line))
+    ]
 
 
 def every_route(board: Map, course: Course) -> list[Route]:
@@ -120,6 +144,14 @@ class _Search:
         self.marked = {*course.via, *self.bits}
         self._bounds: dict[_Progress, _Bound] = {}
         self._by_transfer: dict[str, Mapping[str, int]] = {}
+
+    def routes(self) -> list[Route]:
+        routes = []
+        for distance, layer in enumerate(self.layers()):
+            # A Move that halts at a rebound ends short of its distance. Any other ends exactly there.
+            if self.ways.halts == (distance < self.course.distance):
+                routes += self.arrivals(layer, at_start=distance == 0)
+        return routes
 
     def layers(self) -> Iterator[_Layer]:
         """The positions after 0, 1, 2... steps."""
@@ -215,11 +247,10 @@ class _Search:
         if at_start and self.course.changes and ways.halts and ways.turns_into_a_block(self.course.start):
             turned = Place(*self.course.start[:2], towards=self.board.ways(self.course.start).back[0].station)
             layer = {**layer, (1, (0, 0, False)): {node_for(turned): (0, (), ())}}
-        return [
-            Route(rebounds, changes, stations + node.stations, lines + node.lines, node.place)
-            for (changes, progress), nodes in layer.items()
-            if progress[:2] == goal
-            for node, (rebounds, stations, lines) in nodes.items()
-            if not to or (node.station == to.station and to.line in (None, node.line))
-            if not ways.halts or ways.rebounds_at(node.place, at_start)
-        ]
+        routes = []
+        for (changes, progress), nodes in layer.items():
+            if progress[:2] == goal:
+                routes += _ending_at(to, nodes, changes)
+        if ways.halts:
+            return [route for route in routes if ways.rebounds_at(route.end, at_start)]
+        return routes

@@ -14,7 +14,7 @@ from nomic.model.clock import GameTime
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.play import Subject
 from nomic.model.rules import Ruleset
-from nomic.model.state import Piece, Player, Slice, State, changed, slice_in, with_slice
+from nomic.model.state import Piece, Player, Slice, State, blank, changed, with_slice
 from nomic.model.tokens import Tokens
 from nomic.model.verdict import Envelope, Event, Outcome, Refusal, Shift, Span
 
@@ -106,10 +106,10 @@ class Table:
         A `fixed` clause always applies.
         """
         rules = self.rules
-        ref = rules._clause_of(rule)
-        if rules._is_lifted(ref):
+        ref = rule if rule in rules.clauses else rules._clause_of(rule)
+        if ref in rules._lifted:
             return False
-        if not self.hooks.has(hookspecs.waives) or (ref in rules.clauses and rules.clauses[ref].fixed):
+        if not self.hooks.can_waive or (ref in rules.clauses and rules.clauses[ref].fixed):
             return True
         return not any(self.hooks.each(hookspecs.waives, self, ref, subject))
 
@@ -153,7 +153,8 @@ class Table:
 
     def get(self, kind: type[Slice]) -> Slice:
         """The game's slice of that class, or a blank one."""
-        return slice_in(self.slices, kind)
+        found: Slice = self.slices[kind] if kind in self.slices else blank(kind)  # type: ignore[arg-type]
+        return found
 
     def put(self, value: object) -> None:
         """Keep a value as the game's slice of its class."""

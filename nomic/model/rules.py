@@ -210,9 +210,10 @@ class Ruleset:
         """Each clause that does not apply, with the clause that says so."""
         return suspensions(self.clauses)
 
-    def _is_lifted(self, ref: str) -> bool:
-        """Whether a clause is suspended, or is not yet in this edition."""
-        return ref in self.suspended or ref in self._later
+    @cached_property
+    def _lifted(self) -> frozenset[str]:
+        """The clauses that are suspended, or are not yet in this edition."""
+        return self._later.union(self.suspended)
 
     def _clause_of(self, ref: str) -> str:
         """The clause that a ref cites: itself, or that of the figure with this key."""

@@ -122,7 +122,7 @@ class Cost:
         return Cost(tokens, **loose)
 
     def __bool__(self) -> bool:
-        return bool(self.plastic or self.any or self.tokens)
+        return bool(self.plastic or self.any) or any(self.tokens.counts)
 
     def __str__(self) -> str:
         parts = [

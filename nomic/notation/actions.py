@@ -71,9 +71,10 @@ def write_action(action: Action, vocabulary: Vocabulary, spell: Spell = str) -> 
         phrase = next(p for p in wordings if {gap.name for gap in p.gaps} == set(action.slots))
     else:
         phrase = wordings[action.wording]
-    text = phrase.template.format(
-        *[vocabulary.slots[slot].write(action.slots[name], spell) for name, slot in phrase.gaps]
-    )
+    fillings = []
+    for name, slot in phrase.gaps:
+        fillings.append(vocabulary.slots[slot].write(action.slots[name], spell))
+    text = phrase.template.format(*fillings)
     for choice in action.choices:
         text += f", {write_action(choice, vocabulary, spell)}"
     return text

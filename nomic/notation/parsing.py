@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 
@@ -13,9 +13,6 @@ from nomic.notation.grammars import parser_for
 
 _SHAPE = "A Play reads like this: Cryer : [LV+2] <station> (<line>) [Blocking <station>]"
 _LONGEST_PHRASE = 2000
-
-Kind = Literal["author", "action", "move", "pass", "timeout", "note", "comment"]
-_KINDS: dict[str, Kind] = {"AUTHOR": "author", "ACTION": "action", "NOTE": "note", "COMMENT": "comment"}
 
 
 class Misshapen(Refusal):
@@ -33,27 +30,29 @@ class Words(NamedTuple):
         return self.start + len(self.text)
 
 
-class Part(NamedTuple):
-    """One part of a Play. Only a Move to a Station has a `destination`, and perhaps the Stations of a `via`."""
+class Going(NamedTuple):
+    """A Play's Move, as it is written. A Pass or a Timeout has no `destination`; `via` is the Stations on the way."""
 
-    kind: Kind
     text: str
     span: Span
     destination: Words | None = None
     via: Words | None = None
+    timeout: bool = False
+
+
+# The author, an Action, a Note and a Comment are each one terminal, and stay as lark gives them.
+Part = Token | Going
+
+
+def span_of(part: Part) -> Span:
+    if isinstance(part, Going):
+        return part.span
+    start = part.start_pos or 0
+    return Span(start, start + len(part.rstrip()))
 
 
 def _words(token: Token) -> Words:
-    return Words(token.value, token.start_pos or 0)
-
-
-def _span(token: Token) -> Span:
-    return Span(token.start_pos or 0, token.end_pos or 0)
-
-
-def _whole(token: Token) -> Part:
-    """The author, an Action, a Note or a Comment: each is one terminal, and has its name."""
-    return Part(_KINDS[token.type], token.value, _span(token))
+    return Words(token.rstrip(), token.start_pos or 0)
 
 
 def _joined(first: Words, second: Words) -> Words:
@@ -64,43 +63,41 @@ def _joined(first: Words, second: Words) -> Words:
 class _Parts(Transformer[Token, list[Part]]):
     """A method for each rule of the grammar. It keeps nothing, so threads may share it."""
 
-    def play(self, children: list[Token | Part]) -> list[Part]:
-        return [child if isinstance(child, Part) else _whole(child) for child in children]
-
-    def destination(self, tokens: list[Token]) -> Words:
-        station = _words(tokens[0])
-        return _joined(station, _words(tokens[1])) if len(tokens) > 1 else station
+    def play(self, parts: list[Part]) -> list[Part]:
+        return parts
 
     def via(self, tokens: list[Token]) -> tuple[Words, Words]:
         keyword = _words(tokens[0])
         return keyword, _words(tokens[1]) if len(tokens) > 1 else Words("", keyword.end)
 
-    def move(self, children: list[Any]) -> Part:
-        return _to_station(*children)
+    def move(self, children: list[Any]) -> Going:
+        station, line, via = children
+        destination = _joined(_words(station), _words(line)) if line else _words(station)
+        return _to_station(destination, via)
 
-    def nowhere(self, children: list[tuple[Words, Words]]) -> Part:
+    def nowhere(self, children: list[tuple[Words, Words]]) -> Going:
         keyword, _ = via = children[0]
         return _to_station(Words("", keyword.start), via)
 
-    def passing(self, tokens: list[Token]) -> Part:
-        return _staying("pass", tokens[0])
+    def passing(self, tokens: list[Token]) -> Going:
+        return _staying(tokens[0], timeout=False)
 
-    def timeout(self, tokens: list[Token]) -> Part:
-        return _staying("timeout", tokens[0])
+    def timeout(self, tokens: list[Token]) -> Going:
+        return _staying(tokens[0], timeout=True)
 
 
-def _to_station(destination: Words, via: tuple[Words, Words] | None = None) -> Part:
+def _to_station(destination: Words, via: tuple[Words, Words] | None = None) -> Going:
     whole, stations = destination, None
     if via:
         keyword, stations = via
         whole = _joined(_joined(destination, keyword), stations)
-    return Part("move", whole.text, Span(whole.start, whole.end), destination, stations)
+    return Going(whole.text, Span(whole.start, whole.end), destination, stations)
 
 
-def _staying(kind: Literal["pass", "timeout"], word: Token) -> Part:
+def _staying(word: Token, timeout: bool) -> Going:
     """An accent makes another word of it, but a regular expression cannot tell a loose accent from punctuation."""
     if word.isascii() or name_key(word.value).isascii():
-        return Part(kind, word.value, _span(word))
+        return Going(word.value, span_of(word), timeout=timeout)
     return _to_station(_words(word))
 
 
@@ -123,11 +120,14 @@ def parse_play(text: str) -> list[Part]:
 
 
 def _check_limits(parts: list[Part]) -> None:
-    if (actions := sum(part.kind == "action" for part in parts)) > limits.ACTIONS:
-        raise _misshapen(f"A Play may hold {limits.ACTIONS} Actions; this has {actions}.", "", parts[-1].span)
+    actions = [part for part in parts if isinstance(part, Token) and part.type == "ACTION"]
+    if len(actions) > limits.ACTIONS:
+        raise _misshapen(f"A Play may hold {limits.ACTIONS} Actions; this has {len(actions)}.", "", span_of(parts[-1]))
     for part in parts:
-        if part.kind not in ("note", "comment") and len(fold_space(part.text)) > _LONGEST_PHRASE:
-            raise _misshapen(f"An Action or Move may be {_LONGEST_PHRASE:,} characters long.", "", part.span)
+        if isinstance(part, Token) and part.type in ("NOTE", "COMMENT"):
+            continue
+        if len(fold_space(part.text if isinstance(part, Going) else part)) > _LONGEST_PHRASE:
+            raise _misshapen(f"An Action or Move may be {_LONGEST_PHRASE:,} characters long.", "", span_of(part))
 
 
 def _misshapen(message: str, hint: str, span: Span, kind: str = "") -> Misshapen:

@@ -9,7 +9,7 @@ from nomic.model.phrase import Spell, Vocabulary
 from nomic.model.play import Action, Move, Play
 from nomic.model.verdict import Span, unreadable
 from nomic.notation.actions import read_action, read_slot, write_action
-from nomic.notation.parsing import Part, Words, parse_play
+from nomic.notation.parsing import Going, Words, parse_play, span_of
 
 
 def is_signed(text: str) -> bool:
@@ -17,7 +17,7 @@ def is_signed(text: str) -> bool:
     return bool(re.match(r"[^\[{]*:", text))
 
 
-def _with_via_in_name(part: Part, board: Map) -> tuple[Words, Words | None] | None:
+def _with_via_in_name(part: Going, board: Map) -> tuple[Words, Words | None] | None:
     """The destination and the Stations on the way, where "via" is a word of the destination's name: Gran Via."""
     if not part.via:
         return None
@@ -36,9 +36,9 @@ def _with_via_in_name(part: Part, board: Map) -> tuple[Words, Words | None] | No
     return None
 
 
-def _move(part: Part, vocabulary: Vocabulary, table: Any) -> Move:
+def _move(part: Going, vocabulary: Vocabulary, table: Any) -> Move:
     if not part.destination:
-        return Move(timeout=part.kind == "timeout", span=part.span)
+        return Move(timeout=part.timeout, span=part.span)
     destination, via = _with_via_in_name(part, table.board) or (part.destination, part.via)
     spot = read_slot(vocabulary, table, "spot", *destination)
     stations = read_slot(vocabulary, table, "stations", *via) if via else ()
@@ -48,25 +48,25 @@ def _move(part: Part, vocabulary: Vocabulary, table: Any) -> Move:
 def read_play(text: str, vocabulary: Vocabulary, table: Any, *, draft: bool = False, actions: bool = True) -> Play:
     """A `draft` may lack its Move. With `actions` false they are passed over unread."""
     signature, *parts = parse_play(text)
-    author = read_slot(vocabulary, table, "author", signature.text, signature.span.start)
+    signed_at = span_of(signature)
+    author = read_slot(vocabulary, table, "author", str(signature), signed_at.start)
     before: list[Action] = []
     after: list[Action] = []
     move, notes = None, []
     for part in parts:
-        match part.kind:
-            case "action" if actions:
-                (after if move else before).append(read_action(part.text[1:-1], part.span, vocabulary, table))
-            case "move" | "pass" | "timeout":
-                move = _move(part, vocabulary, table)
-            case "note":
-                # A Note alone is read as it was typed, so an invisible character beside "Note" makes it a Comment.
-                label, _, words = text[part.span.start + 1 : part.span.end - 1].partition(":")
-                if label.strip().isprintable():
-                    notes.append(fold_space(words))
+        if isinstance(part, Going):
+            move = _move(part, vocabulary, table)
+        elif part.type == "ACTION" and actions:
+            (after if move else before).append(read_action(part.rstrip()[1:-1], span_of(part), vocabulary, table))
+        elif part.type == "NOTE":
+            # A Note alone is read as it was typed, so an invisible character beside "Note" makes it a Comment.
+            label, _, words = text[part.start_pos : part.end_pos][1:-1].partition(":")
+            if label.strip().isprintable():
+                notes.append(fold_space(words))
     if not move and not draft:
         whole = Span(0, len(text.rstrip()))
         raise unreadable("This Play has no Move.", "Name a Station, or write Pass.", whole, "no-move")
-    return Play(author, tuple(before), move, tuple(after), tuple(notes), signature.span)
+    return Play(author, tuple(before), move, tuple(after), tuple(notes), signed_at)
 
 
 def write_move(move: Move, spell: Spell = str) -> str:
@@ -87,7 +87,9 @@ def write_parts(play: Play, vocabulary: Vocabulary, spell: Spell = str) -> list[
 
 def signed(play: Play, parts: list[str], notes: bool = True) -> str:
     text = " ".join([str(play.author), ":", *parts])
-    return text + "".join([f"\n    {{ Note: {note} }}" for note in play.notes if notes])
+    if notes:
+        text += "".join([f"\n    {{ Note: {note} }}" for note in play.notes])
+    return text
 
 
 def write_play(play: Play, vocabulary: Vocabulary, spell: Spell = str, *, notes: bool = True) -> str:

@@ -25,7 +25,6 @@ from nomic.referees import referee_for
 if TYPE_CHECKING:
     from random import Random
 
-_BLANK = Envelope()
 _UNEVENTFUL = Verdict()
 
 
@@ -130,8 +129,19 @@ class GameSoFar:
         return evolve(self.with_rolls(()), envelope=Envelope(self.envelope.posted))
 
     def moved_on(self, state: Any) -> "GameSoFar":
-        played, dice = self.played + 1, self.dice.after_play()
-        return evolve(self, state=state, played=played, envelope=_BLANK, begun=True, posted_is_old=False, dice=dice)
+        """The game after a Play, whose Envelope is used up."""
+        return GameSoFar(
+            self.variants,
+            self.edition,
+            state,
+            self.title,
+            self.played + 1,
+            folder=self.folder,
+            begun=True,
+            last_posted=self.last_posted,
+            addresses=self.addresses,
+            dice=self.dice.after_play(),
+        )
 
     def after_directive(self, entry: Entry) -> "GameSoFar":
         return self.judge_directive(entry)[0]

@@ -1,10 +1,11 @@
 """Rule 1.8.c: the Circle Line's state."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from nomic.plugin import Barrier, Place, Table, Turn, action, directive, hookimpl, name_key, quoted, slot, unreadable
+from nomic.plugin import Barrier, Map, Place, Table, Turn, action, directive, hookimpl, name_key, quoted, slot, unreadable
 
 _STATES = ("Normal", "Clockwise", "Anticlockwise")
 
@@ -36,14 +37,19 @@ def declare_circle(turn: Turn) -> None:
     turn.log(f"The Circle Line is {state}", "1.8.c")
 
 
+@lru_cache(maxsize=32)
+def _one_way(board: Map, line: str, state: str) -> Barrier:
+    clockwise = board.lines[line].tracks[0].stations
+    barred = pairwise(clockwise[::-1] if state == "Clockwise" else clockwise)
+    steps = frozenset(Place(station, line, before) for before, station in barred)
+    return Barrier(steps, "1.8.c/one-way", f"The Circle Line runs {state} only.", turns_round=True)
+
+
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Barrier]:
     line, state = turn.board.city.circle, circle_state(turn)
     if line and state != "Normal":
-        clockwise = turn.board.lines[line].tracks[0].stations
-        barred = pairwise(clockwise[::-1] if state == "Clockwise" else clockwise)
-        steps = frozenset(Place(station, line, before) for before, station in barred)
-        yield Barrier(steps, "1.8.c/one-way", f"The Circle Line runs {state} only.", turns_round=True)
+        yield _one_way(turn.board, line, state)
 
 
 @directive("set circle {state:circle-state}")

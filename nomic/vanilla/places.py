@@ -43,6 +43,8 @@ def _without_line(table: Table, text: str) -> tuple[str, str | None]:
     found = _LAST_BRACKET.fullmatch(text) if ")" in text else None
     if not found:
         return text, None
+    if found[1] in table.board.stations and found[2] in table.board.lines and text not in table.board.stations:
+        return found[1], found[2]
     whole = [name for name in table.board.stations_called(text) if unaccented_key(name) == unaccented_key(text)]
     if any(name.endswith(")") for name in whole):
         return text, None
@@ -58,11 +60,13 @@ def station_called(table: Table, name: str, line: str | None = None) -> str:
     """The Station with this name. `line` settles one that two Stations share."""
     board = table.board
     stations = board.stations_called(name)
+    if len(stations) == 1:
+        return stations[0]
     if not stations:
         spellings = {spelling: s.name for s in board.stations.values() for spelling in (s.name, *s.also)}
         hint = did_you_mean(name, board.stations) or did_you_mean(name, spellings)
         raise unreadable(f"No Station is called {quoted(name)}.", hint, kind="unknown-station")
-    if len(stations) > 1 and not line:
+    if not line:
         if len(set(map(name_key, stations))) > len(set(map(unaccented_key, stations))):
             raise unreadable(f"Two Stations are called {quoted(name)}.", f"Write {listed(stations, 'or')}.")
         choices = listed((f"{name} ({board.lines_at(station)[0]})" for station in stations), "or")
