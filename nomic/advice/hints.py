@@ -4,7 +4,7 @@ from attrs import evolve
 
 from nomic.engine import hookspecs
 from nomic.engine.form import barred_by
-from nomic.engine.phases import before_move, perform
+from nomic.engine.phases import before_move, begin, perform
 from nomic.engine.turn import Turn
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import counted, listed
@@ -92,8 +92,9 @@ def _exists(turn: Turn, action: Action) -> bool:
 def _is_allowed(turn: Turn, way: tuple[Action, ...]) -> bool:
     """Whether this Player may play such Actions at all."""
     trial = turn.afresh(Play(turn.play.author))
+    trial.judged = way
     try:
-        before_move(trial)
+        begin(trial)
         for action in way:
             trial.action = action
             trial.hooks.check(hookspecs.check_action, trial, action)

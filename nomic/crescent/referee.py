@@ -202,7 +202,7 @@ class Crescent(Referee[State]):
         return remedy(self.reader, state, text, curt, lambda play: self.judge(state, play, curt))
 
     def _verdict(self, turn: Turn, outcome: Outcome) -> Verdict:
-        reading = write_play(turn.play, self.language.actions(turn.rules), notes=False)
+        reading = write_play(turn.play, turn.vocabulary, notes=False)
         route = turn.route.stations if turn.route else ()
         remarks = turn.remarks + house_rules_remark(turn)
         notes, shifts = turn.play.notes, turn._shifts

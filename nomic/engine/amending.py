@@ -131,7 +131,7 @@ def _check_action_ids(rules: Ruleset, figure: Figure, ids: list[str]) -> None:
     """The ruleset's own list may name another Variant's Action, and so may its amendment."""
     known = [*rules.actions, *(figure.replaces or figure).value]
     for id in ids:
-        if id not in known and "1.7.1/lists" not in rules._lifted:
+        if id not in known and not rules._is_lifted("1.7.1/lists"):
             hint = f"{did_you_mean(id, known)} `nomic rules --keys` has each Action's id."
             raise unreadable(f"No Action has the id {quoted(id)}.", hint.strip())
 

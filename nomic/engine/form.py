@@ -14,9 +14,11 @@ def check_form(turn: Turn) -> None:
     """Nothing after a lost Action is judged, since that Action might have changed anything."""
     play, rows = turn.play, turn.rules.actions
     turn.judged, turn.minutes = play.actions, 0
-    for index, action in enumerate(play.actions):
+    for index, action in enumerate(turn.judged):
         turn.span, row = action.span, rows[action.id]
-        _check_exists(turn, row)
+        if rule := barred_by(turn, row):
+            hint = "`nomic rules --actions` lists those that may."
+            raise turn.illegal(rule, "This Action may not be played in this game.", hint)
         if row.lost:
             turn.judged = play.actions[:index]
             break
@@ -28,7 +30,8 @@ def check_form(turn: Turn) -> None:
         for index, action in enumerate(turn.judged):
             turn.span = action.span
             row = rows[action.id]
-            _check_phase(turn, row, after_move=index >= len(play.before))
+            if row.phase == ("pre" if index >= len(play.before) else "post"):
+                _forbid_phase(turn, row)
             if index:
                 _check_repeats(turn, action, row, turn.judged[:index])
             if action.slots or action.choices:
@@ -44,18 +47,12 @@ def check_form(turn: Turn) -> None:
         raise joined(refusals)
 
 
-def _check_exists(turn: Turn, row: ActionRow) -> None:
-    if rule := barred_by(turn, row):
-        raise turn.illegal(
-            rule, "This Action may not be played in this game.", "`nomic rules --actions` lists those that may."
-        )
-
-
 def barred_by(table: Table, row: ActionRow) -> str | None:
     """What takes an Action out of the game, if anything does. A rule that the Players enact outranks a Variant."""
-    for rule in () if row.rule in table.rules._written else table.hooks.each(hookspecs.bars_action, table, row):
-        if rule and table.applies(rule):
-            return rule
+    if row.rule not in table.rules._written:
+        for rule in table.hooks.each(hookspecs.bars_action, table, row):
+            if rule and table.applies(rule):
+                return rule
     return table.rules.suspended.get(row.rule) or (f"{row.id}.repealed" if row.repealed else None)
 
 
@@ -63,11 +60,10 @@ def _if_amended(turn: Turn, key: str) -> list[str]:
     return [key] if key in turn.rules.amendments else []
 
 
-def _check_phase(turn: Turn, row: ActionRow, after_move: bool) -> None:
-    if row.phase == ("pre" if after_move else "post"):
-        message = f"This is a {row.phase.title()}-Move Action."
-        hint = f"Write it {'before' if after_move else 'after'} the Move."
-        turn.forbid("1.3.a", message, hint, figures=_if_amended(turn, f"{row.id}.phase"))
+def _forbid_phase(turn: Turn, row: ActionRow) -> None:
+    message = f"This is a {row.phase.title()}-Move Action."
+    hint = f"Write it {'before' if row.phase == 'pre' else 'after'} the Move."
+    turn.forbid("1.3.a", message, hint, figures=_if_amended(turn, f"{row.id}.phase"))
 
 
 def _check_repeats(turn: Turn, action: Action, row: ActionRow, earlier: tuple[Action, ...]) -> None:

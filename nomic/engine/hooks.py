@@ -38,7 +38,7 @@ class Hooks:
         self._calls: dict[object, Callable[..., Any]] = {}
         for name, caller in vars(self.manager.hook).items():
             if caller.spec and caller.get_hookimpls():
-                call = _through_wrappers(caller, wrapped_by[name]) if name in wrapped_by else caller.__call__
+                call = _through_wrappers(caller, wrapped_by[name]) if name in wrapped_by else caller
                 self._calls[caller.spec.function] = _by_position(call, caller.spec.argnames)
         self.can_waive = self.has(hookspecs.waives)
 
@@ -93,15 +93,18 @@ class Hooks:
         return items
 
 
-def _by_position(call: Callable[..., Any], names: tuple[str, ...]) -> Callable[..., Any]:
-    """pluggy takes arguments by name alone. The hooks that every Play calls have three at most."""
+def _by_position(call: Any, names: tuple[str, ...]) -> Callable[..., Any]:
+    """pluggy takes arguments by name alone. The hooks that every Play calls have three at most.
+
+    Naming `__call__` spares Python the packing and unpacking of the arguments on the way to it.
+    """
     match names:
         case ["turn"]:
-            return lambda turn: call(turn=turn)
+            return lambda turn: call.__call__(turn=turn)
         case [first, second]:
-            return lambda one, two: call(**{first: one, second: two})
+            return lambda one, two: call.__call__(**{first: one, second: two})
         case [first, second, third]:
-            return lambda one, two, three: call(**{first: one, second: two, third: three})
+            return lambda one, two, three: call.__call__(**{first: one, second: two, third: three})
     return lambda *args: call(**dict(zip(names, args, strict=True)))
 
 

@@ -85,7 +85,8 @@ class _Exits(dict[Node, Exits]):
         self._ground, self._at_start = ground, at_start
 
     def __missing__(self, node: Node) -> Exits:
-        return self.setdefault(node, self._ground.exits(node, self._at_start))
+        exits = self[node] = self._ground.exits(node, self._at_start)
+        return exits
 
 
 # The terrain is the same for a Player Turn after Turn, until someone Blocks or declares something.

@@ -34,8 +34,8 @@ def _price(turn: Turn, action: Action, row: ActionRow) -> Cost:
 
 def pay_for(turn: Turn, action: Action, row: ActionRow) -> Tokens:
     cost = _price(turn, action, row)
-    offer = action.choice("paying")
     discounts: list[Discount] = []
+    offer = action.choice("paying") if action.choices else None
     if turn.hooks.has(hookspecs.discount) and (cost or offer):
         cost, discounts = discounted(turn, row, cost)
     if (instead := turn.hooks.first(hookspecs.reprice, turn, action, cost)) is not None:

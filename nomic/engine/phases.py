@@ -19,13 +19,18 @@ from nomic.model.verdict import Outcome, Refusal
 
 def before_move(turn: Turn) -> None:
     check_form(turn)
+    begin(turn)
+    for action in turn.play.before:
+        perform(turn, action)
+
+
+def begin(turn: Turn) -> None:
+    """Refuse the Play as a whole, or start its Turn."""
     if Buzz in turn.slices:
         raise turn.illegal("1.16.1", turn.get(Buzz).waiting(), "It is @ruling legal or @ruling illegal.")
     turn.hooks.check(hookspecs.check_play, turn)
     turn.hooks.run(hookspecs.start_turn, turn)
     turn.before = turn.before or turn.fork()
-    for action in turn.play.before:
-        perform(turn, action)
 
 
 def from_move(turn: Turn, move: Move, routes: Sequence[Route | None] = ()) -> Turn:

@@ -27,6 +27,13 @@ def _event(text: str, rule: str, holder: str, tokens: tuple[int, ...]) -> Event:
     return Event(text, rule.partition("/")[0], holder, tokens)
 
 
+@lru_cache(maxsize=1024)
+def _transfer(player: str, how: str, counts: tuple[int, ...], sign: int, rule: str) -> Event:
+    """The Event of a gain, or of a loss if the `sign` is -1."""
+    tokens = Tokens(counts)
+    return _event(f"{player} {how} {tokens}", rule, player, (tokens * sign).counts)
+
+
 @cache
 def _fields_of(kind: type) -> Callable[[object], tuple[Any, ...]]:
     return attrgetter(*fields_dict(kind))
@@ -98,7 +105,8 @@ class Table:
         `kind` types it, and is checked: `int`, `bool`, `str`, `Tokens`, `Cost`, or `tuple` for a list of names.
         """
         self.consulted[key] = None
-        return self.rules.value(key, kind)
+        value = self.rules.figures[key].value
+        return value if isinstance(value, kind) else self.rules.value(key, kind)
 
     def applies(self, rule: str, subject: Subject = None) -> bool:
         """False when a Variant suspends this clause or waives it for this subject, or the game's edition is older.
@@ -178,7 +186,7 @@ class Table:
         """Give a Player Tokens. `how` is the Event's verb."""
         if tokens:
             self.update(player, tokens=self.players[player].tokens + tokens)
-            self.log(f"{player} {how} {tokens}", rule, player, tokens)
+            self.events += (_transfer(player, how, tokens.counts, 1, rule),)
 
     def lose(self, player: str, tokens: Tokens, rule: str, how: str = "loses") -> None:
         """Take Tokens from a Player, or refuse under `rule` if they lack them."""
@@ -187,7 +195,7 @@ class Table:
             raise self.illegal(rule, f"That takes {tokens}; {player} has {held}.")
         if tokens:
             self.update(player, tokens=held - tokens)
-            self.log(f"{player} {how} {tokens}", rule, player, tokens * -1)
+            self.events += (_transfer(player, how, tokens.counts, -1, rule),)
 
     def set_lv(self, player: str, lv: int, rule: str) -> None:
         """Change LV, to a floor of 0. At 0 the Player may set off either way with each of their Pieces."""

@@ -215,6 +215,9 @@ class Ruleset:
         """The clauses that are suspended, or are not yet in this edition."""
         return self._later.union(self.suspended)
 
+    def _is_lifted(self, ref: str) -> bool:
+        return ref in self._lifted
+
     def _clause_of(self, ref: str) -> str:
         """The clause that a ref cites: itself, or that of the figure with this key."""
         if ref in self.clauses or not (ref in self.figures or ref.rpartition(".")[0] in self.actions):

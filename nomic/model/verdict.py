@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 from enum import StrEnum
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field, fields_dict, frozen
 
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import Guess, fold_space
@@ -159,9 +160,19 @@ class Verdict:
         """The nearest legal Play to one that was refused, if one was found."""
         return self.problems[0].remedy if self.problems else None
 
+    def _in_record(self, allowed: bool, number: int, line: int, text: str) -> "Verdict":
+        """A copy with what a record knows of the Play. A replay makes one for each, for which `evolve` is slow."""
+        fields: tuple[Any, ...] = (*_BEFORE_ALLOWED(self), allowed, self.buzzable, number, line, text)
+        return Verdict(*fields, *_AFTER_TEXT(self))
+
     def refusal(self) -> Refusal:
         """A false Verdict as something to raise."""
         return Refusal(self.outcome, *self.problems)
+
+
+_NAMES = list(fields_dict(Verdict))
+_BEFORE_ALLOWED = attrgetter(*_NAMES[: _NAMES.index("allowed")])
+_AFTER_TEXT = attrgetter(*_NAMES[_NAMES.index("text") + 1 :])
 
 
 @frozen

@@ -68,7 +68,7 @@ class Reader:
     def play(self, turn: Turn, text: str, draft: bool = False) -> Play:
         """Read a Play, and make it the Turn's."""
         try:
-            turn.play = read_play(text, self.language.actions(turn.rules), turn, draft=draft)
+            turn.play = read_play(text, turn.vocabulary, turn, draft=draft)
         except (BrokenPlugin, Misshapen):
             raise
         except Refusal as refusal:

@@ -379,4 +379,4 @@ class _Replayer:
 
 def numbered(verdict: Verdict, before: GameSoFar, entry: Entry) -> Verdict:
     """A Referee's Verdict, with what the record knows of the Play."""
-    return evolve(verdict, allowed=before.envelope.allowed, number=before.played + 1, line=entry.line, text=entry.text)
+    return verdict._in_record(before.envelope.allowed, before.played + 1, entry.line, entry.text)

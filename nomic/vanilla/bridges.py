@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from nomic.plugin import Action, Barrier, Table, Turn, action, directive, hookimpl, suggest
 
+_LOWER_THEM = suggest("Play {} first.", Action("bridges-down"))
+
 
 class Bridges(NamedTuple):
     up: bool = False
@@ -27,7 +29,7 @@ def work_bridges(turn: Turn) -> None:
 def terrain(turn: Turn) -> Iterator[Barrier]:
     if turn.get(Bridges).up:
         why = f"The Bridges are Up, so no normal Move may cross {turn.board.river}."
-        yield Barrier(turn.board.river_crossings, "1.8.b", why, suggest("Play {} first.", Action("bridges-down")))
+        yield Barrier(turn.board.river_crossings, "1.8.b", why, _LOWER_THEM)
 
 
 @directive("set bridges up")

@@ -5,7 +5,20 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from nomic.plugin import Barrier, Map, Place, Table, Turn, action, directive, hookimpl, name_key, quoted, slot, unreadable
+from nomic.plugin import (
+    Barrier,
+    Map,
+    Place,
+    Table,
+    Turn,
+    action,
+    directive,
+    hookimpl,
+    name_key,
+    quoted,
+    slot,
+    unreadable,
+)
 
 _STATES = ("Normal", "Clockwise", "Anticlockwise")
 

@@ -70,14 +70,16 @@ def is_played_for(table: Table, player: str) -> bool | None:
 
 
 @hookimpl
-def check_action(turn: Turn, action: Action) -> None:
+def start_turn(turn: Turn) -> None:
     if turn.mover != DRONE:
         return
-    if action.id in turn.figure("drone.may-not", tuple):
-        turn.forbid("drone.may-not", "The Drone may not play this Action.")
-    if action.id in ("rent", "giving-tokens") and action["player"] == stick_holder(turn.before):
-        rule = "1.15.1/terms" if action.id == "rent" else "1.4.b/drone"
-        turn.forbid(rule, f"The Drone may not pass Tokens to {action['player']}, who holds its Stick.")
+    for played in turn.judged:
+        if played.id in turn.figure("drone.may-not", tuple):
+            turn.forbid("drone.may-not", "The Drone may not play this Action.", span=played.span)
+        if played.id in ("rent", "giving-tokens") and played["player"] == stick_holder(turn):
+            rule = "1.15.1/terms" if played.id == "rent" else "1.4.b/drone"
+            message = f"The Drone may not pass Tokens to {played['player']}, who holds its Stick."
+            turn.forbid(rule, message, span=played.span)
 
 
 @hookimpl

@@ -41,7 +41,9 @@ def minutes_bought(turn: Turn) -> int:
 @hookimpl
 def check_form(turn: Turn) -> None:
     limit = turn.figure("turn.minutes", int)
-    for bought in [played for played in turn.play.actions if played.id == "game-time"]:
+    for bought in turn.play.actions:
+        if bought.id != "game-time":
+            continue
         hours, minutes = divmod(bought["hhmm"], 100)
         most = turn.figure("game-time.hours", int)
         if bought in turn.judged and (minutes or not 1 <= hours <= most):

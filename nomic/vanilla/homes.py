@@ -97,9 +97,9 @@ def _in_the_way(station: str, owner: str) -> Blocked:
 
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Blocked]:
-    paid = [rent["player"] for rent in turn.played("rent")]
+    own, paid = turn.player.home, [each["player"] for each in turn.done if each.id == "rent"]
     for owner, player in turn.players.items():
-        if player.home and player.home != turn.player.home and owner not in paid:
+        if player.home and player.home != own and owner not in paid:
             yield _in_the_way(player.home, owner)
 
 

@@ -11,11 +11,17 @@ _HARD_HAT = suggest("{} gets one.", Action("purchasing", FrozenMap({"possession"
 
 @hookimpl
 def check_form(turn: Turn) -> None:
-    """With a game, the Line Code is asked for only once the Move is known to be allowed."""
+    """With a game, a Line Code is asked for only once the Special Move or Strile is known to be allowed."""
+    if turn.players:
+        return
     move = turn.play.move
-    if not turn.players and move and move.to and any(turn.row(action).stops for action in turn.judged):
+    if move and move.to and any(turn.row(action).stops for action in turn.judged):
         turn.span = move.span
         turn.landing(move.to)
+    for played in turn.judged:
+        if played.id == "striling":
+            turn.span = played.span
+            turn.landing(played["spot"])
 
 
 @hookimpl
@@ -30,7 +36,6 @@ def line_change(turn: Turn) -> None:
     turn.changes += 1
 
 
-@lru_cache(maxsize=32)
 def _why_one_way(board: Map) -> str:
     """A Map's only one-way stretch is named, if it is a loop whose Stations all start with one word."""
     stretches = [stretch for line in board.lines.values() for stretch in line.one_way]
@@ -42,11 +47,18 @@ def _why_one_way(board: Map) -> str:
     return "That stretch runs one way only."
 
 
+@lru_cache(maxsize=32)
+def _barriers(board: Map) -> tuple[Barrier, Barrier]:
+    return (
+        Barrier(board.wrong_way, "1.5.c/one-way", _why_one_way(board)),
+        Barrier(board.construction, "1.5.c", "That stretch is being built, and needs a Hard Hat.", _HARD_HAT),
+    )
+
+
 @hookimpl
-def terrain(turn: Turn) -> Iterator[Barrier]:
-    yield Barrier(turn.board.wrong_way, "1.5.c/one-way", _why_one_way(turn.board))
-    if "Hard Hat" not in turn.player.possessions:
-        yield Barrier(turn.board.construction, "1.5.c", "That stretch is being built, and needs a Hard Hat.", _HARD_HAT)
+def terrain(turn: Turn) -> list[Barrier]:
+    one_way, being_built = _barriers(turn.board)
+    return [one_way] if "Hard Hat" in turn.player.possessions else [one_way, being_built]
 
 
 @hookimpl

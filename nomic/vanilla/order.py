@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from nomic.plugin import Table, Turn, directive, hookimpl
 from nomic.vanilla.drone import DRONE, people
 from nomic.vanilla.rounds import end_round
+from nomic.vanilla.winning import check_not_over
 
 
 def next_seat(table: Table, player: str) -> str:
@@ -15,8 +16,8 @@ def next_seat(table: Table, player: str) -> str:
 @hookimpl
 def check_play(turn: Turn) -> None:
     if turn.winners:
-        return
-    if not turn.player.active and turn.mover != DRONE:
+        check_not_over(turn)
+    elif not turn.player.active and turn.mover != DRONE:
         hint = f"@active {turn.mover} brings them back."
         turn.forbid("1.3.2/inactive", f"{turn.mover} is Inactive.", hint, subject=turn.mover)
     elif turn.to_play != turn.mover and turn.player.active:
@@ -27,12 +28,17 @@ def check_play(turn: Turn) -> None:
 def pass_turn(table: Table, player: str, before: Table) -> None:
     if table.applies("1.3.2"):
         table.to_play = next_seat(table, player)
+    end_round(table, player, before)
 
 
 @hookimpl
 def settle(table: Table) -> None:
     """Pass over Inactive Players, whose Rounds end as their Turns would have."""
-    if table.winners or not any(player.active for player in table.players.values()):
+    if table.winners:
+        table.to_play = None
+    elif table.to_play and table.to_play in table.players and table.players[table.to_play].active:
+        return
+    elif not any(player.active for player in table.players.values()):
         table.to_play = None
     elif table.applies("1.3.2"):
         seat = table.to_play or next(iter(table.players))

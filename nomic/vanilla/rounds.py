@@ -22,9 +22,13 @@ class Rounds(NamedTuple):
     authors: FrozenMap[Effect, str] = FrozenMap()
 
 
+_NO_EFFECTS = Rounds()
+
+
 def effects(table: Table | State) -> FrozenMap[Effect, str]:
     """Each effect in force, with its author."""
-    return table.get(Rounds).authors
+    rounds: Rounds = table.slices.get(Rounds, _NO_EFFECTS)
+    return rounds.authors
 
 
 def begin(table: Table, effect: Effect, author: str) -> None:
@@ -70,11 +74,6 @@ def bequeath(table: Table, leaver: str) -> None:
     for effect, author in effects(table).items():
         if author == leaver:
             begin(table, effect, seats[seats.index(leaver) - 1] if table.applies("1.3.b") else "")
-
-
-@hookimpl
-def pass_turn(table: Table, player: str, before: Table) -> None:
-    end_round(table, player, before)
 
 
 @hookimpl

@@ -28,6 +28,8 @@ from nomic.vanilla.stacks import restack, token_stacks
 
 @hookimpl
 def check_form(turn: Turn) -> None:
+    if not turn.play.after:
+        return
     targeting = [played for played in turn.judged[len(turn.play.before) :] if turn.row(played).targets]
     if targeting and len(targeting) > (most := turn.figure("turn.targets", int)):
         message = (

@@ -39,13 +39,6 @@ def striling(turn: Turn, spot: Spot) -> None:
 
 
 @hookimpl
-def check_form(turn: Turn) -> None:
-    for strile in [] if turn.players else [played for played in turn.judged if played.id == "striling"]:
-        turn.span = strile.span
-        turn.landing(strile["spot"])
-
-
-@hookimpl
 def pass_turn(table: Table, player: str, before: Table) -> None:
     if player == DRONE or DroneStacks in table.slices:
         table.put(DroneStacks(changed_this_turn(table) if player == DRONE else frozenset()))

@@ -40,9 +40,10 @@ def check_lv(lv: int) -> int:
 def check_form(turn: Turn) -> None:
     stopped = False
     for played in turn.judged:
-        if stopped and turn.row(played).group == "LV":
+        row = turn.rules.actions[played.id]
+        if stopped and row.group == "LV":
             turn.forbid("1.6.1/stopped", "LV may not be changed after an Action that set it to 0.", span=played.span)
-        stopped = stopped or turn.row(played).stops
+        stopped = stopped or row.stops
 
 
 @action("lv-up")

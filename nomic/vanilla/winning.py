@@ -66,11 +66,6 @@ def check_not_over(table: Table) -> None:
 
 
 @hookimpl
-def check_play(turn: Turn) -> None:
-    check_not_over(turn)
-
-
-@hookimpl
 def end_turn(turn: Turn) -> None:
     if turn.place and turn.place.station == turn.board.goal and turn.mover != DRONE and turn.applies("1.1.a"):
         win(turn, turn.mover)
