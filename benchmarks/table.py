@@ -29,7 +29,7 @@ CLIENTS, GAMES = 50, 200
 # At a person's pace a client polls so many times, so many seconds apart, and meanwhile takes one Turn.
 POLLS, PAUSE = 7, 2
 SHORT, LONG = 20, 2000
-MOST_MEGABYTES, MOST_TIMES = 300, 2
+MOST_MEGABYTES, MOST_TIMES, LEAST_GAIN = 300, 2, 2
 PLAYERS = ("Rushton", "Garden")
 HOMES = ("Morden", "Stanmore", "Upminster", "Cockfosters", "Edgware", "Watford", "Beckton", "Oval", "Angel")
 
@@ -153,15 +153,25 @@ def drive(title: str, clients: list[Client], manner: Callable[[Client], None]) -
     return len(every) / took
 
 
-def rate_of(python: str, names: list[str]) -> float:
-    """Another release's requests a second, with links in the first format, which every release reads."""
+def rate_of(title: str, python: str, names: list[str]) -> float:
+    """A release's requests a second, from a cold start. The links are in the first format, which every one reads."""
     with TemporaryDirectory() as where:
         links = lay_out(Path(where), {name: with_passes(SHORT, home) for name, home in zip(names, cycle(HOMES))})
         file = Path(where, ".nomic-links.json")
         file.write_text(json.dumps(json.loads(file.read_text(encoding="utf-8")) | {"format": 1}), encoding="utf-8")
         with serving(Path(where), python) as port:
             clients = [Client(port, links, names[number::CLIENTS]) for number in range(CLIENTS)]
-            return drive("The other release, flat out", clients, Client.flat_out)
+            rate = drive(f"{title}, flat out", clients, Client.flat_out)
+    if any(client.errors for client in clients):
+        sys.exit(f"{title} gave errors.")
+    return rate
+
+
+def compare_with(python: str, names: list[str]) -> float:
+    """The median of three rounds' own ratios, in which the two releases take turns."""
+    return statistics.median(
+        rate_of("This release", sys.executable, names) / rate_of("The other release", python, names) for _ in range(3)
+    )
 
 
 def main() -> int:
@@ -173,7 +183,7 @@ def main() -> int:
         with serving(Path(where)) as port:
             checking = checking_seconds(port, links)
             clients = [Client(port, links, names[number::CLIENTS]) for number in range(CLIENTS)]
-            rate = drive(f"{CLIENTS} clients in {GAMES} games, flat out", clients, Client.flat_out)
+            drive(f"{CLIENTS} clients in {GAMES} games, flat out", clients, Client.flat_out)
             drive("The same, at a person's pace", clients, Client.at_a_persons_pace)
         posted = {name: plays for client in clients for name, plays in client.posted.items()}
         kept = {name: [turn.text for turn in nomic.load(Path(where, name)).turns[SHORT:]] for name in names}
@@ -188,9 +198,12 @@ def main() -> int:
     print(f"Its peak: {megabytes:.0f} MB (bound {MOST_MEGABYTES})")
     print(f"Checking a Play after {SHORT} Turns: {1000 * checking['short.mn']:.1f} ms")
     print(f"After {LONG:,} Turns: {times:.2f} times that (bound {MOST_TIMES})")
+    is_slow = False
     if sys.argv[1:2] == ["--against"]:
-        print(f"Requests a second: {rate / rate_of(sys.argv[2], names):.2f} times the other release's (bound 2)")
-    return int(bool(errors or wrong or megabytes > MOST_MEGABYTES or times > MOST_TIMES))
+        gain = compare_with(sys.argv[2], names)
+        print(f"Requests a second: {gain:.2f} times the other release's (at least {LEAST_GAIN})")
+        is_slow = gain < LEAST_GAIN
+    return int(bool(errors or wrong or megabytes > MOST_MEGABYTES or times > MOST_TIMES or is_slow))
 
 
 if __name__ == "__main__":

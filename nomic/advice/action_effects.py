@@ -232,7 +232,7 @@ class ActionEffects:
         if not self.start.piece:
             return
         turn = self.start
-        for action in [each.action for each in self.keys[:1]] + self._unblocking():
+        for action in self._unblocking():
             turn = performed(turn, action) or turn
         here = turn.place or self.places[0]
         if here.station == self.goal.station:
@@ -247,10 +247,18 @@ class ActionEffects:
             yield from ((None, action) for action in self._carrying(supposed_at(turn, turn.place), suspects))
         if not suspects:
             return
-        turn, far = strict(turn), turn.board.distances(here.station)
+        far = turn.board.distances(here.station)
         for station in sorted((self.in_range | self.leaps_offered) - {self.goal.station}, key=lambda s: (far[s], s)):
-            moved = supposed_at(turn, Place(station, turn.board.lines_at(station)[0]))
-            yield from ((station, action) for action in self._carrying(moved, suspects))
+            place = Place(station, turn.board.lines_at(station)[0])
+            moved = supposed_at(turn, place)
+            if aimed := [id for id in suspects if any(self._aimed(moved, id))]:
+                opened = supposed_at(strict(self._with_key(turn)), place)
+                yield from ((station, action) for action in self._carrying(opened, aimed))
+
+    def _with_key(self, turn: Turn) -> Turn:
+        """With the goal opened, if it is shut. Finding what opens it is slow, so that is left until it matters."""
+        opened = performed(turn, self.keys[0].action) if self.keys else None
+        return opened or turn
 
     def _may_carry(self, moved: Turn, id: str) -> bool:
         """An Action that leaves the Piece where it is need not be tried elsewhere, nor one that nothing would allow."""

@@ -28,7 +28,12 @@ def moves_after(blank: Turn, draft: Play, known: Container[Move] = (), to: Spot 
 
     Raises if the Actions are not legal.
     """
-    turn = played(blank, draft)
+    yield from moves_from(blank, played(blank, draft), known, to)
+
+
+def moves_from(blank: Turn, turn: Turn, known: Container[Move] = (), to: Spot | None = None) -> Iterator[Turn]:
+    """Like `moves_after`, for a draft that has been played already."""
+    draft = turn.play
     yield from _moves(turn, known, to)
     if not (turn.place and turn.player.started) and not turn.granted and not to:
         for opening in turn.hooks.gather(hookspecs.openings, turn):
@@ -117,10 +122,14 @@ def _tried(blank: Turn, draft: Play, action: Action) -> Turn | None:
 
 def actions_after(blank: Turn, draft: Play, ids: Iterable[str]) -> Iterator[Turn]:
     """A Turn for each Action with one of these ids that may come next in the draft, filled in the ways worth trying."""
-    turn = played(blank, draft)
+    yield from actions_from(blank, played(blank, draft), ids)
+
+
+def actions_from(blank: Turn, turn: Turn, ids: Iterable[str]) -> Iterator[Turn]:
+    """Like `actions_after`, for a draft that has been played already."""
     for id in ids:
-        if _may_follow(turn, draft, id):
-            yield from filter(None, (_tried(blank, draft, action) for action in worth_trying(turn, id)))
+        if _may_follow(turn, turn.play, id):
+            yield from filter(None, (_tried(blank, turn.play, action) for action in worth_trying(turn, id)))
 
 
 def _key(action: Action) -> str:

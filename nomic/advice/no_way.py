@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from attrs import evolve
 
+from nomic.advice.next_steps import played
 from nomic.advice.play_cost import play_cost
 from nomic.advice.search import POSITIONS, WayFinder
 from nomic.advice.steering import speed_rows, speeds_and_changes
@@ -66,7 +67,7 @@ def _drafts(finder: WayFinder) -> Iterator[Play]:
         for opening in effects.real.hooks.gather(hookspecs.openings, effects.real):
             if opening[-1].slots.get("station") == effects.goal.station:
                 yield evolve(draft, before=opening)
-    drafts = list(speeds_and_changes(effects.blank, draft))
+    drafts = [each.play for each in speeds_and_changes(effects.blank, played(effects.blank, draft))]
     yield from [drafts[0], *drafts[: -_FASTEST_DRAFTS - 1 : -1]]
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from nomic.advice.fillings import from_domains, worth_trying
-from nomic.advice.next_steps import actions_after, every_action_after, moves_after, played, with_action
+from nomic.advice.next_steps import actions_after, every_action_after, moves_after, moves_from, played, with_action
 from nomic.advice.play_cost import lost_and_gained, token_changes
 from nomic.advice.steering import at_other_speeds, speeds_and_changes
 from nomic.advice.trials import performed
@@ -44,9 +44,9 @@ def every_move_after(blank: Turn, draft: Play, whole: bool = True) -> list[Turn]
     """
     found: dict[Move, Turn] = {}
     turn_end = TurnEnd(blank)
-    for each in speeds_and_changes(blank, draft):
+    for each in speeds_and_changes(blank, played(blank, draft)):
         with suppress(Refusal):
-            turns = moves_after(blank, each, found)
+            turns = moves_from(blank, each, found)
             found |= {turn.play.move or Move(): turn for turn in (turn_end.each(turns) if whole else turns)}
     return sorted(found.values(), key=lambda turn: (not turn.route, turn.route and turn.route.end[:2]))
 

@@ -108,9 +108,11 @@ class Planner:
             pass_turn(turn := blank, player, blank.fork(), 0)
         return turn.freeze()
 
-    def _drafts(self, effects: ActionEffects) -> Iterator[Play]:
-        yield from speeds_and_changes(effects.blank, effects.draft)
-        yield from (effects.draft_with(each.action) for each in effects.kinds.grants)
+    def _drafts(self, effects: ActionEffects) -> Iterator[Turn]:
+        yield from speeds_and_changes(effects.blank, effects.real)
+        for each in effects.kinds.grants:
+            with suppress(Refusal):
+                yield played(effects.blank, effects.draft_with(each.action))
 
     def _onward(self, step: _Step, finder: WayFinder) -> Iterator[_Reached]:
         """Where this Turn could go. While the goal is shut, the Piece takes what it can, and follows advice."""

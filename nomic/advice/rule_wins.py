@@ -40,20 +40,20 @@ class RuleWins:
 
     def _moves(self) -> Iterator[Turn]:
         """Those that change neither LV nor Line come first, since they are few."""
-        starts = [self.draft, *self._starts()]
+        starts = [self.effects.real, *self._starts()]
         for start in starts:
             yield from moves_after_each(self.blank, [start])
         for start in starts:
             yield from moves_after_each(self.blank, speeds_and_changes(self.blank, start))
 
-    def _starts(self) -> Iterator[Play]:
+    def _starts(self) -> Iterator[Turn]:
         """The draft with an Action that is enacted or grants a Special Move, and whatever pays for that."""
         granting = [action.id for action, _ in self.effects.kinds.grants]
         for id in dict.fromkeys([*(row.id for row in self.enacted), *granting]):
             turns = list(actions_after(self.effects.rich_blank, self.draft, [id]))
             turns = turns or list(actions_after(self.blank, self.draft, [id]))
             for turn in sorted(turns, key=lambda turn: not turn.winners)[:_MOST_FILLINGS]:
-                yield from (each.play for each in islice(self.missing.supplied(turn.play, 0), 1))
+                yield from islice(self.missing.supplied(turn.play, 0), 1)
 
     def _with_an_action(self, moved: Turn) -> Iterator[Turn]:
         """The Turn itself, and then with each Action that would win if it were paid for."""

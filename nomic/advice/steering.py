@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from nomic.advice.next_steps import actions_after, moves_after, played
+from nomic.advice.next_steps import actions_after, actions_from, moves_from
 from nomic.engine.routes import Course, SearchTooLarge, routes_by_distance
 from nomic.engine.turn import Turn
 from nomic.model.board import Map, Place
@@ -32,17 +32,18 @@ def at_other_speeds(blank: Turn, draft: Play) -> Iterator[Turn]:
     return actions_after(blank, draft, [row.id for row in speed_rows(blank.rules)])
 
 
-def speeds_and_changes(blank: Turn, draft: Play) -> Iterator[Play]:
-    """The draft with each change of LV and each number of Line Changes that it can take, cheapest first."""
-    turn = played(blank, draft)
+def speeds_and_changes(blank: Turn, turn: Turn) -> Iterator[Turn]:
+    """A played draft with each change of LV and each number of Line Changes that it can take, cheapest first."""
     if turn.granted or not (turn.place and turn.player.started):
-        yield draft
+        yield turn
         return
-    speeds = [draft, *(each.play for each in at_other_speeds(blank, draft) if each.player.lv)]
+    faster_or_slower = actions_from(blank, turn, [row.id for row in speed_rows(blank.rules)])
+    speeds = [turn, *(each for each in faster_or_slower if each.player.lv)]
     change = change_row(turn.rules)
-    for _ in range(min(change.repeats, MOST_CHANGES) + 1):
+    yield from speeds
+    for _ in range(min(change.repeats, MOST_CHANGES)):
+        speeds = [each for speed in speeds for each in actions_from(blank, speed, [change.id])]
         yield from speeds
-        speeds = [each.play for speed in speeds for each in actions_after(blank, speed, [change.id])]
 
 
 def reach(board: Map, course: Course) -> Iterator[tuple[int, Place, int]]:
@@ -55,12 +56,12 @@ def reach(board: Map, course: Course) -> Iterator[tuple[int, Place, int]]:
             yield from ((lv, place, changes) for place, changes in fewest.items())
 
 
-def moves_after_each(blank: Turn, drafts: Iterable[Play]) -> Iterator[Turn]:
-    """Each Move at each LV, after the first of these drafts that allows it."""
+def moves_after_each(blank: Turn, drafts: Iterable[Turn]) -> Iterator[Turn]:
+    """Each Move at each LV, after the first of these played drafts that allows it."""
     known: dict[int, set[Move]] = {}
     for draft in drafts:
         with suppress(Refusal):
-            moves = known.setdefault(played(blank, draft).player.lv, set())
-            for turn in moves_after(blank, draft, moves):
+            moves = known.setdefault(draft.player.lv, set())
+            for turn in moves_from(blank, draft, moves):
                 moves.add(turn.play.move or Move())
                 yield turn

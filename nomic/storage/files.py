@@ -25,6 +25,7 @@ _LOCK_SECONDS = 60
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 _DRAFT_SECONDS = 3600
 _DRAFT_NAME_LENGTH = 100
+_DRAFT_ENDING = re.compile(r"\.[0-9]+-[0-9a-f]{8}\.tmp")
 
 # On some file systems a lock belongs to the whole process, so its threads need one of their own.
 _thread_locks: "WeakValueDictionary[Path, threading.Lock]" = WeakValueDictionary()
@@ -177,12 +178,14 @@ def locked(path: Path) -> Iterator[Path]:
 def _tidy(path: Path, is_locked: bool = False) -> None:
     """Remove the drafts that killed writers have left. Without the lock, a recent one may still be in use."""
     all_stale = is_locked and len(path.name) < _DRAFT_NAME_LENGTH
-    drafts = re.compile(rf"\.{re.escape(path.name[:_DRAFT_NAME_LENGTH])}\.[0-9]+-[0-9a-f]{{8}}\.tmp")
+    start = f".{path.name[:_DRAFT_NAME_LENGTH]}"
     with suppress(OSError, ValueError):
-        for draft in (other for other in path.parent.iterdir() if drafts.fullmatch(other.name)):
-            with suppress(OSError):
-                if all_stale or time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
-                    draft.unlink()
+        for name in os.listdir(path.parent):  # noqa: PTH208 (a Path for each of many games is slow)
+            if name.startswith(start) and _DRAFT_ENDING.fullmatch(name, len(start)):
+                with suppress(OSError):
+                    draft = path.parent / name
+                    if all_stale or time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                        draft.unlink()
 
 
 @contextmanager

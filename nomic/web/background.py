@@ -71,9 +71,11 @@ class Background:
 
     def stop(self) -> None:
         self._stopping.set()
+        self.server.links.save_openings()
 
     def _go_round(self) -> None:
         while not self._stopping.wait(_ROUND_SECONDS):
+            self.server.links.save_openings()
             stamps = self.server.records.stamps()
             for name, stamp in stamps.items():
                 for duty in self._duties:

@@ -35,6 +35,7 @@ class Links:
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock = folder, threading.RLock()
         self._openings: dict[str, Opening] = {}
+        self._has_news = False
         if (folder / FILE).exists():
             self._hold(*read_links(folder))
             with suppress(OSError):
@@ -51,10 +52,12 @@ class Links:
                     holders[_digest(seat.secret)] = LinkHolder(name, player)
         self.speaker, self.games, self._holders = speaker, games, holders
         self.members, self._members = members, {_digest(secret): name for name, secret in members.items()}
+        self._secrets = frozenset(FolderLinks(speaker, games, members).secrets())
 
     def _save(self, speaker: str, games: dict[str, GameLinks], members: dict[str, str]) -> None:
         write_links(self._folder, FolderLinks(speaker, games, members))
         self._hold(speaker, games, members)
+        self._has_news = False
 
     def _put(self, name: str, game: GameLinks) -> GameLinks:
         if game != self.games.get(name):
@@ -73,8 +76,8 @@ class Links:
     def find_member(self, secret: str) -> str | None:
         return self._members.get(_digest(secret))
 
-    def secrets(self) -> set[str]:
-        return FolderLinks(self.speaker, self.games, self.members).secrets()
+    def secrets(self) -> frozenset[str]:
+        return self._secrets
 
     def of_game(self, name: str, players: Iterable[str] = ()) -> GameLinks:
         """A game's links. Any of these Players who has no seat is given one."""
@@ -90,13 +93,17 @@ class Links:
             game = self.games.get(name)
             if not game or game.opening == opening:
                 return
-            games = {**self.games, name: game._replace(opening=opening)}
+            self.games, self._has_news = {**self.games, name: game._replace(opening=opening)}, True
             if game.opening and not is_our_change and not is_same_game(game.opening, opening):
-                del games[name]
-            self._hold(self.speaker, games, self.members)
-            # If this is lost, the two openings are compared again when the server next starts.
-            with suppress(StorageFailure):
-                write_links(self._folder, FolderLinks(self.speaker, games, self.members))
+                others = {other: links for other, links in self.games.items() if other != name}
+                self._hold(self.speaker, others, self.members)
+                self.save_openings()
+
+    def save_openings(self) -> None:
+        """Save what `follow` has noted. If it is lost, the openings are compared again at the next start."""
+        with self._lock, suppress(StorageFailure):
+            if self._has_news:
+                self._save(self.speaker, self.games, self.members)
 
     def start(self, name: str, coach: bool = False) -> None:
         """Forget any earlier game of this name."""

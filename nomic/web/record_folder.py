@@ -118,10 +118,12 @@ class RecordFolder:
 
     def stamp(self, name: str) -> Stamp | None:
         """None unless the name is that of a record that really lies in the folder."""
+        if not _is_record_name(name):
+            return None
         path = self.folder / name
         with suppress(OSError, ValueError, RuntimeError):
-            real = path.resolve() if _is_record_name(name) and path.is_symlink() else path
-            if _is_record_name(name) and _is_record_name(real.name) and real.parent == self.folder:
+            real = path.resolve() if path.is_symlink() else path
+            if real.parent == self.folder and _is_record_name(real.name):
                 return file_stamp(real)
         return None
 

@@ -41,6 +41,5 @@ def render(name: str, /, **values: Any) -> str:
 def card(verdict: Verdict, game: Game | None = None) -> str:
     """A Verdict as markup. Each rule of the game that it cites is a button."""
     clauses = game.so_far.referee.rules_in(game.state).clauses if game else {}
-    return render(
-        "verdict.html.jinja", verdict=verdict, rules=[number for number in cited_by(verdict) if number in clauses]
-    )
+    macros: Any = _templates().get_template("card.html.jinja").module
+    return str(macros.ruling(verdict, [number for number in cited_by(verdict) if number in clauses]))
