@@ -84,10 +84,14 @@ for (const list of [byId("moves"), early, late]) {
     list.scrollIntoView({ block: "start" });
   });
 }
-byId("act").onclick = () => {
-  const list = late.hidden ? early : late;
+
+/** @param {HTMLElement} list */
+function openList(list) {
   showTab("play");
-  raise(true);
   list.setAttribute("open", "");
+  raise(true);
   list.querySelector("summary")?.focus();
-};
+}
+
+byId("list-moves").onclick = () => openList(byId("moves"));
+byId("act").onclick = () => openList(late.hidden ? early : late);

@@ -5,7 +5,7 @@ import { goTo } from "./table-moves.js";
 import { button, byId, refill, say } from "./table-parts.js";
 import { onChange, questioner, state } from "./table-server.js";
 
-// With no coach, the aim is shown for so many Turns, and is always in the Guide.
+// With no coach, the aim and the twists are shown for so many Turns, and are always in the Guide.
 const OPENING = 3;
 const askHint = questioner();
 
@@ -31,6 +31,7 @@ onChange(() => {
   if (state.coach) document.body.classList.add("coached");
   const isWanted = document.body.classList.contains("coached") || state.turn - state.first <= OPENING;
   byId("aim").hidden = state.over || !isWanted || !byId("aim-words").textContent;
+  for (const twist of document.querySelectorAll(".twist")) twist.toggleAttribute("hidden", state.over || !isWanted);
   byId("coach").hidden = !words;
   refill(byId("coach"), [
     ...withPlaces(words ?? "", stations),

@@ -63,10 +63,9 @@ function showLines() {
     made.ariaPressed = String(draft.text === move.text || draft.text.startsWith(`${move.text} [`));
     return made;
   });
-  refill(
-    byId("lines"),
-    ways.length > 1 ? [make("span", "quiet", byLine ? "Arrive on:" : "Ways there:"), ...choices] : [],
-  );
+  const heading = make("span", "quiet", byLine ? "Arrive on:" : "Ways there:");
+  const price = state.has_actions && ways[0] && make("span", "quiet", `${draft.station}: ${priceOf(ways[0])}`);
+  refill(byId("lines"), ways.length > 1 ? [heading, ...choices] : [price]);
 }
 
 function showAuthors() {

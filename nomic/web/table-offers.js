@@ -77,6 +77,7 @@ function chooseOnMap(action, choose) {
   raise(false);
   byId("picking").hidden = false;
   say(byId("picking-words"), `${action.name}: tap an orange ring.`);
+  say(byId("picking-about"), action.summary);
   byId("picking-list").onclick = () => chooseFromList(action, action.fillings, choose);
   byId("picking-list").focus();
   aimAt({ stations: action.fillings.flatMap((filling) => filling.station ?? []), onTap });

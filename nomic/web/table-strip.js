@@ -26,8 +26,9 @@ function sign(markup) {
 /** @param {number} turns */
 function nearness(turns) {
   const bar = Object.assign(make("progress"), { max: FAR, value: Math.max(1, FAR - turns), ariaHidden: "true" });
-  const words = turns > 1 ? `about ${turns} Turns to win` : "could win next Turn";
-  return make("p", "quiet", bar, turns ? words : "has won");
+  const words = turns > 1 ? `wins in ~${turns}` : "may win next";
+  const title = turns > 1 ? `About ${turns} Turns from a win` : "";
+  return [Object.assign(make("span", "nearness quiet", turns ? words : "has won"), { title }), bar];
 }
 
 /** @param {Player} player */
@@ -35,8 +36,8 @@ function seat({ name, label, sign: markup, lv, tokens, turns_to_win }) {
   const heading = make("p", "", markup && sign(markup), make("b", "", label));
   if (name === state.you) heading.append(make("span", "quiet", "you"));
   if (lv !== undefined) heading.append(make("span", "lv", `LV ${lv}`));
-  const made = make("li", "", heading, tokens && make("p", "", counters(tokens)));
-  if (typeof turns_to_win === "number") made.append(nearness(turns_to_win));
+  const near = typeof turns_to_win === "number" ? nearness(turns_to_win) : [];
+  const made = make("li", "", heading, tokens && make("p", "", counters(tokens), ...near));
   made.ariaCurrent = String(state.awaited.includes(name) || state.authors.includes(name));
   return made;
 }

@@ -45,4 +45,6 @@ for (const tab of tabs) {
   };
 }
 byId("raise").onclick = () => raise(byId("raise").ariaPressed !== "true");
+// The keyboard is never left in a part of the panel that is too low to see.
+byId("rest").addEventListener("focusin", () => byId("rest").querySelector(":focus-visible") && raise(true));
 showTab("play");

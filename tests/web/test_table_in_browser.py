@@ -19,6 +19,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=20_000)
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+TALL_PHONE = PHONE | {"viewport": {"width": 390, "height": 800}}
 WIDE = {"viewport": {"width": 1280, "height": 760}, "has_touch": True}
 # The page polls, and tries again, ten times as often as it would for a person.
 HURRY = "{ const wait = setTimeout; window.setTimeout = (then, ms) => wait(then, ms >= 1000 && ms <= 2000 ? ms / 10 : ms); }"
@@ -206,7 +207,7 @@ def test_two_players_tap_their_way_to_a_win(sit, server):
 def test_a_game_with_no_actions_and_a_watcher(sit, server):
     page, watcher = sit("block", "A", PHONE), sit("block", None)
     expect(watcher.locator("#status")).to_have_text("Waiting for Ann (A).")
-    tap(page, "Moves")
+    tap(page, "Moves", "#dock")
     page.locator("#move-filter").fill("chessington s")
     tap(page, "Chessington South", "#move-list")
     post(page)
@@ -219,10 +220,19 @@ def test_a_game_with_no_actions_and_a_watcher(sit, server):
     assert "Chessington South" not in watcher.locator("#then-document").inner_text()
 
 
+def share_of_board(page):
+    return page.locator("#window").bounding_box()["height"] / page.viewport_size["height"]
+
+
 def test_tapping_the_station_that_the_coach_names_drafts_all_its_play(sit):
-    page = sit("advised", "Rushton", PHONE)
+    page = sit("advised", "Rushton", TALL_PHONE)
+    your_turn(page)
+    for part in ("#strip", "#aim", "#coach"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert share_of_board(page) > 0.55
     page.locator("#coach .place").click()
-    expect(page.locator("#text")).to_have_value(re.compile("Token Running"))
+    drafted(page, re.compile("Token Running"))
+    assert share_of_board(page) > 0.55
 
 
 def test_the_coachs_play_is_drafted_in_one_tap_and_a_bot_replies(sit, server):
@@ -283,10 +293,13 @@ def test_by_keyboard_alone(sit, server):
 
 
 def test_a_draft_outlasts_a_reload_and_a_restart(sit, server, faults):
-    page = sit("restart", "Rushton", PHONE)
+    page = sit("restart", "Rushton", TALL_PHONE)
     your_turn(page)
+    assert share_of_board(page) > 2 / 3
     tap_station(page, "Clapham South")
     drafted(page, "Rushton : Clapham South (NT)")
+    expect(page.locator("#lines")).to_contain_text("Clapham South: free")
+    assert share_of_board(page) > 2 / 3
     tap_station(page, "Euston")
     tap(page, "Draft the first of these")
     expect(page.locator("#text")).not_to_have_value("Rushton : Clapham South (NT)")
@@ -431,14 +444,15 @@ def test_a_play_typed_for_the_drone_is_confirmed_again_if_the_position_changes(s
 def test_a_timeout_a_resignation_and_a_buzz_are_each_confirmed(sit, server):
     page = sit("late", "Cryer", PHONE)
     expect(page.locator("#recent .note")).to_have_text("<script>alert(1)</script>")
-    tap(page, "Resign")
-    tap(page, "Cancel")
+    for name in ("More", "Resign", "Cancel"):
+        tap(page, name)
     tap(page, "Time out Garden")
     tap(page, "Post the Timeout")
     your_turn(page)
     tap(page, "Hint")
     expect(page.locator("#post")).to_be_enabled()
-    tap(page, "Resign")
+    for name in ("More", "Resign"):
+        tap(page, name)
     tap(page, "Resign", "#asking")
     expect(page.locator("#resign")).to_be_hidden()
     assert server.game("late").record().count("@resign Cryer") == 1
