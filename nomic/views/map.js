@@ -1,7 +1,7 @@
 // @ts-check
 /**
  * Bring the map to life. It needs map-window.js and map-sites.js.
- * Gives `show(frameIndex)`, which also carries `swap`, `light`, `hold`, `seek`, `names`, `track` and `onTap`.
+ * Gives `show(frameIndex)`, which also carries `swap`, `light`, `hold`, `seek`, `changed`, `names`, `track` and `onTap`.
  * @param {[number[], MapPoint[]][]} frames For each, the parts to show or hide, and the points where things changed.
  */
 // biome-ignore lint/correctness/noUnusedVariables: another plain script calls it.
@@ -78,10 +78,13 @@ function startMap(frames = []) {
     return seen.width || seen.height ? [{ left, top, right, bottom }] : [];
   }
 
+  /** The Sites where things last changed, the chief one first. */
+  const changedSites = () => action.flatMap(([x, y]) => sites.all.filter((at) => Math.hypot(at.x - x, at.y - y) < 1));
+
   /** Hold all that changed, with its trails, names and labels. If nothing has, hold the whole map. */
   function seek(smoothly = false) {
     if (!follow.checked) return;
-    const changed = sites.all.filter((site) => action.some(([x, y]) => Math.hypot(site.x - x, site.y - y) < 1));
+    const changed = changedSites();
     if (!changed.length) return camera.zoom(0);
     const labels = changed.map((site) => `.labels [data-site="${sites.all.indexOf(site)}"]`);
     const extras = map.querySelectorAll([".under .trail", ".jump", ...labels].join());
@@ -92,8 +95,9 @@ function startMap(frames = []) {
    * Bring some Sites into view, and with them as many `others` as fit while they can still be told apart.
    * @param {string[]} names
    * @param {string[]} others
+   * @param {number} fewest So many of the nearest `others` are brought in whether they fit or not.
    */
-  function hold(names, others = []) {
+  function hold(names, others = [], fewest = 0) {
     const LEAST = 0.7;
     const held = sites.all.filter((site) => names.includes(site.name));
     const rest = sites.all.filter((site) => others.includes(site.name));
@@ -101,12 +105,15 @@ function startMap(frames = []) {
     if (!first || !follow.checked) return;
     /** @param {MapSite} site */
     const away = (site) => Math.hypot(site.x - first.x, site.y - first.y);
-    // Leave room round the first, and more below it, where the map's buttons may lie.
-    const room = [{ left: first.x - 60, top: first.y - 50, right: first.x + 60, bottom: first.y + 90 }];
-    for (const site of rest.sort((one, other) => away(one) - away(other))) {
-      if (!held.length || camera.fitting(bounds([...held, site], room)) > LEAST) held.push(site);
+    /** @param {MapSite[]} chosen There is room round the first, and below them all, where the map's buttons may lie. */
+    function roomFor(chosen) {
+      const box = bounds(chosen, [{ left: first.x - 90, top: first.y - 50, right: first.x + 90, bottom: first.y + 40 }]);
+      return { ...box, bottom: box.bottom + 50 };
     }
-    camera.hold(bounds(held, room), true);
+    for (const [place, site] of rest.sort((one, other) => away(one) - away(other)).entries()) {
+      if (!held.length || place < fewest || camera.fitting(roomFor([...held, site])) > LEAST) held.push(site);
+    }
+    camera.hold(roomFor(held), true);
   }
 
   part("in").onclick = () => camera.zoomByHand(camera.scale() * 1.4);
@@ -207,5 +214,6 @@ function startMap(frames = []) {
   const { width, height } = map.viewBox.baseVal;
   camera.centre(goal ? [(goal.left + goal.right) / 2, goal.bottom] : [width / 2, height / 2]);
   const names = sites.all.map((site) => site.name);
-  return Object.assign(show, { swap, light, hold, seek, names, track: sites.track, onTap });
+  const changed = () => changedSites().map((site) => site.name);
+  return Object.assign(show, { swap, light, hold, seek, changed, names, track: sites.track, onTap });
 }

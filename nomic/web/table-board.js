@@ -1,5 +1,6 @@
 // @ts-check
 // The map. It shows an earlier Turn if one is being looked at, or else the draft, or else the game as it stands.
+import { draft } from "./table-draft.js";
 import { glide } from "./table-glide.js";
 import { byId } from "./table-parts.js";
 import { onChange, state } from "./table-server.js";
@@ -21,6 +22,8 @@ let shown = null;
 let inReach = { bright: [], faint: [] };
 /** @type {Targets | null} */
 let targets = null;
+// The place that was last tapped for an Action.
+let picked = "";
 // While another Player's Play is being watched, this is the timer that ends it.
 let watching = 0;
 
@@ -37,15 +40,23 @@ function stopWatching() {
   watching = 0;
 }
 
-/** Look at whatever matters most to you now. */
-export function comeBack() {
-  if (layers.past || watching || !state) return;
+/** Look at whatever matters most to you now: the place that you chose, or else your Piece. */
+function comeBack() {
+  if (!map || layers.past || watching || !state) return;
   const sites = you()?.sites ?? [];
-  if (targets) map?.hold([], targets.stations);
-  else if (layers.draft) map?.seek(true);
-  else if (sites.length || (inReach.bright.length && inReach.bright.length <= MOST_HELD))
-    map?.hold(sites.slice(0, 1), [...sites, ...inReach.bright]);
-  else if (state.turn > state.first) map?.seek(true);
+  const drafted = layers.draft ? map.changed() : [];
+  const here = [...drafted, ...sites].slice(0, 1);
+  /** @param {string[]} places */
+  const mayHold = (places) => here.length || (places.length && places.length <= MOST_HELD);
+  if (targets) {
+    if (mayHold(targets.stations)) map.hold(here, targets.stations, 1);
+  } else if (layers.draft) {
+    map.hold(picked && draft.text.includes(picked) ? [picked] : here, [...here, ...drafted]);
+  } else if (mayHold(inReach.bright)) {
+    map.hold(here, [...sites, ...inReach.bright]);
+  } else if (!draft.text && map.changed().length) {
+    map.seek(true);
+  }
 }
 
 /**
@@ -85,7 +96,9 @@ export function aimAt(wanted) {
 /** @param {(name: string) => void} listener */
 export function onTap(listener) {
   map?.onTap((name) => {
-    if (!layers.past) (targets?.onTap ?? listener)(name);
+    if (layers.past) return;
+    picked = targets ? name : "";
+    (targets?.onTap ?? listener)(name);
   });
 }
 

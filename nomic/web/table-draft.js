@@ -88,9 +88,8 @@ export async function redraft(changes, remembered = true) {
   notify("");
   say(byId("why"), "");
   showTab("play");
-  raise(false);
   for (const id of ["moves", "early", "late"]) byId(id).removeAttribute("open");
-  byId("panel").scrollTop = 0;
+  raise(false);
   await refresh();
 }
 
@@ -162,6 +161,7 @@ note.oninput = () => typed({ note: note.value });
 field.oninput = () => {
   typed({ text: field.value, station: null, before: field.value.startsWith(draft.before) ? draft.before : "" });
   showTab("play");
+  byId("panel").scrollTop = 0;
   fitField();
 };
 byId("clear").onclick = () => redraft(BLANK);

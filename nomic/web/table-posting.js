@@ -3,6 +3,7 @@
 import { amend, draft, finish, onDraft, refresh, stand } from "./table-draft.js";
 import { byId, fieldById, notify } from "./table-parts.js";
 import { deliver, newId, poll } from "./table-server.js";
+import { raise } from "./table-tabs.js";
 import { checked } from "./table-verdict.js";
 
 const STALE = "The game has changed, so your Play was not posted. Look it over, and post it again if it still suits.";
@@ -13,7 +14,7 @@ function tidyUp() {
   finish();
   fieldById("move-filter").value = "";
   byId("noting").removeAttribute("open");
-  byId("panel").scrollTop = 0;
+  raise(false);
   if (byId("dock").contains(document.activeElement)) byId("play").focus({ preventScroll: true });
 }
 

@@ -28,6 +28,7 @@ export function showTab(name) {
 export function raise(raised) {
   document.body.classList.toggle("raised", raised);
   byId("raise").ariaPressed = String(raised);
+  if (!raised) byId("panel").scrollTop = 0;
 }
 
 /** @param {() => unknown} listener */

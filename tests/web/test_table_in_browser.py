@@ -43,6 +43,7 @@ GAMES = {
     "lost": record(BALHAM),
     "slow": record(BALHAM),
     "tabs": record(BALHAM),
+    "homes": record(BALHAM),
     "glide": record(BALHAM),
     "kept": record(ENDGAME),
     "wait": nomic.new_game(players=["Ann", "Bob"], variants=["free-for-all"]).record()
@@ -376,6 +377,39 @@ def test_a_draft_is_shared_between_tabs_and_you_are_told_of_a_change(sit, server
     tap(page, "Whole map")
     tap(page, "My Piece")
     expect(page.locator("#map .piece", has_text="Rushton")).to_be_in_viewport()
+
+
+def fingers(page, start, end):
+    """Put fingers down at some points, slide them to others, and lift them."""
+    touch = page.context.new_cdp_session(page)
+    for step in range(7):
+        points = [one + (other - one) * min(step, 5) / 5 for one, other in zip(start, end, strict=True)]
+        touches = [{"x": point.real, "y": point.imag, "id": number} for number, point in enumerate(points)]
+        touch.send("Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": touches})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_the_board_stays_with_your_draft_and_follows_your_fingers(sit):
+    page = sit("homes", "Rushton", TALL_PHONE)
+    your_turn(page)
+    board, piece = page.locator("#map"), page.locator("#map .piece", has_text="Rushton")
+    width = board.bounding_box()["width"]
+    for play in ("Pass", "Clapham South [Taking a Bow]"):
+        page.locator("#text").fill(play)
+        drafted(page, play)
+        expect(piece).to_be_in_viewport()
+        assert board.bounding_box()["width"] == pytest.approx(width, rel=0.1)
+
+    before = board.bounding_box()
+    fingers(page, [150 + 300j, 230 + 300j], [110 + 300j, 270 + 300j])
+    pinched = board.bounding_box()
+    assert pinched["width"] == pytest.approx(2 * before["width"], rel=0.01)
+    assert 190 - pinched["x"] == pytest.approx(2 * (190 - before["x"]), abs=5)
+    fingers(page, [100 + 200j], [250 + 400j])
+    dragged = board.bounding_box()
+    assert dragged["x"] > pinched["x"] + 100
+    assert dragged["y"] > pinched["y"] + 100
+    drafted(page, play)
 
 
 def test_a_chosen_action_stays_or_you_are_told(sit):
