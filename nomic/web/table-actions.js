@@ -5,7 +5,7 @@ import { startWith } from "./table-moves.js";
 import { actionsIn, moveIn, unbracketed, withEarly, without } from "./table-notation.js";
 import { actionOffer } from "./table-offers.js";
 import { button, byId, make, refill } from "./table-parts.js";
-import { questioner, state } from "./table-server.js";
+import { gameVersion, questioner, state } from "./table-server.js";
 import { raise, showTab } from "./table-tabs.js";
 import { onLegal } from "./table-verdict.js";
 
@@ -24,7 +24,7 @@ function addEarly(filling) {
 
 async function findEarly() {
   const text = draft.before || `${draft.author} :`;
-  const question = JSON.stringify([state.version, text]);
+  const question = JSON.stringify([gameVersion(state), text]);
   if (!mayPlay() || !early.hasAttribute("open") || question === earlyQuestion) return;
   earlyQuestion = question;
   refill(byId("early-list"), [make("p", "quiet", "Looking…")]);

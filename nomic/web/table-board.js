@@ -1,9 +1,9 @@
 // @ts-check
-// The map. It shows an earlier Turn if one is being looked at, or else the draft, or else the game as it stands.
+// The map. It shows a Turn that is being looked at or has just arrived, or else the draft, or else the game.
 import { draft } from "./table-draft.js";
 import { glide } from "./table-glide.js";
 import { byId } from "./table-parts.js";
-import { onChange, state } from "./table-server.js";
+import { onChange, pause, questioner, state } from "./table-server.js";
 import { you } from "./table-strip.js";
 
 /** @typedef {{ bright: string[], faint: string[] }} Lights */
@@ -11,11 +11,13 @@ import { you } from "./table-strip.js";
 
 // When a first Move may go anywhere, there is no one place to look.
 const MOST_HELD = 60;
-const WATCHING = 2400;
+const WATCHING = 2000;
+const MOST_WATCHED = 8;
+const askTurn = questioner();
 const map = document.getElementById("map") ? startMap() : null;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
-/** @type {Record<"past" | "draft" | "now", string | null>} */
-const layers = { past: null, draft: null, now: null };
+/** @type {Record<"past" | "watched" | "draft" | "now", string | null>} */
+const layers = { past: null, watched: null, draft: null, now: null };
 /** @type {string | null} */
 let shown = null;
 /** @type {Lights} */
@@ -24,8 +26,8 @@ let inReach = { bright: [], faint: [] };
 let targets = null;
 // The place that was last tapped for an Action.
 let picked = "";
-// While another Player's Play is being watched, this is the timer that ends it.
-let watching = 0;
+/** @type {number[] | null} The Turns that are being watched, one after another. */
+let watching = null;
 
 export const hasMap = Boolean(map);
 
@@ -36,8 +38,8 @@ function relight() {
 }
 
 function stopWatching() {
-  clearTimeout(watching);
-  watching = 0;
+  watching = null;
+  if (layers.watched) showLayer("watched", null);
 }
 
 /** Look at whatever matters most to you now: the place that you chose, or else your Piece. */
@@ -64,16 +66,16 @@ function comeBack() {
  * @param {string | null} layer
  */
 export function showLayer(name, layer) {
+  const isChosen = name === "past" || name === "draft";
+  if (isChosen && layer && layer !== layers[name]) stopWatching();
   layers[name] = layer;
-  const wanted = layers.past ?? layers.draft ?? layers.now;
+  const wanted = layers.past ?? layers.watched ?? layers.draft ?? layers.now;
   const isNew = wanted !== shown;
   if (wanted && isNew) map?.swap(wanted, Boolean(layers.past));
   shown = wanted;
   document.body.classList.toggle("past", Boolean(layers.past));
   relight();
-  if (!isNew || name === "now") return;
-  if (layer) stopWatching();
-  comeBack();
+  if (isNew && isChosen) comeBack();
 }
 
 /** @param {Lights} lights */
@@ -102,15 +104,38 @@ export function onTap(listener) {
   });
 }
 
-/** Go and see the Play that has just been made, and then come back. */
-function watchPlay() {
+/**
+ * Go and see each of these Turns in order, after any that are still to be seen, and then come back.
+ * @param {number[]} turns
+ */
+async function watch(turns) {
+  if (watching) return void watching.push(...turns);
+  if (!turns.length) return;
+  watching = turns;
+  // The board stays as it was until the first of them has been fetched.
+  layers.watched = shown;
+  for (const turn of turns) {
+    const layer = turn === state.turn ? state.layer : (await askTurn(`turn/${turn}`))?.layer;
+    if (watching !== turns) return;
+    if (!layer) continue;
+    showLayer("watched", layer);
+    map?.seek(true);
+    glide(byId("map"));
+    await pause(WATCHING);
+    if (watching !== turns) return;
+  }
   stopWatching();
-  map?.seek(true);
-  glide(byId("map"));
-  watching = setTimeout(() => {
-    stopWatching();
-    comeBack();
-  }, WATCHING);
+  comeBack();
+}
+
+/**
+ * The Turns that have come since an earlier state, but for your own Play, which you saw as you drafted it.
+ * @param {import("./table-server.js").State} earlier
+ */
+function unseen(earlier) {
+  const first = Math.max(earlier.turn + (draft.posting ? 2 : 1), state.turn - MOST_WATCHED + 1);
+  const last = state.last_player === state.you ? state.turn - 1 : state.turn;
+  return Array.from({ length: Math.max(0, last - first + 1) }, (_, step) => first + step);
 }
 
 onChange((earlier) => {
@@ -118,11 +143,11 @@ onChange((earlier) => {
   if (earlier && state.layer && !map) return location.reload();
   if (!map) return;
   byId("key").lastElementChild?.replaceChildren(document.createRange().createContextualFragment(state.key));
+  const isBusy = layers.past || targets || (layers.draft && !draft.posting);
+  if (earlier && state.turn < earlier.turn) stopWatching();
+  else if (earlier && !isBusy && !calm.matches && !document.hidden) watch(unseen(earlier));
   showLayer("now", state.layer);
-  if (earlier?.turn === state.turn) return;
-  const isAnothers = earlier && state.turn > earlier.turn && state.last_player !== state.you;
-  if (isAnothers && !calm.matches && shown === layers.now) watchPlay();
-  else comeBack();
+  if (earlier?.turn !== state.turn) comeBack();
 });
 
 if (map) {

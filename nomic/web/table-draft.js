@@ -2,7 +2,7 @@
 // The draft of your Play. It is kept across tabs and reloads, and you are told if anything else changes it.
 import { actionsIn, lateActions, unbracketed } from "./table-notation.js";
 import { afterPause, byId, fieldById, keep, kept, notify, say } from "./table-parts.js";
-import { onChange, state } from "./table-server.js";
+import { gameVersion, onChange, state } from "./table-server.js";
 import { raise, showTab } from "./table-tabs.js";
 
 /**
@@ -124,6 +124,7 @@ function news(earlier) {
 }
 
 onChange((earlier) => {
+  if (earlier && gameVersion(earlier) === gameVersion(state) && `${earlier.authors}` === `${state.authors}`) return;
   const words = draft.posting ? "" : news(earlier);
   if (words) {
     notify(words);

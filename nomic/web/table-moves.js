@@ -5,7 +5,7 @@ import { BLANK, draft, mayPlay, onDraft, onStale, redraft, replace, stand } from
 import { lateActions, moveIn, unbracketed, unsigned, withLate } from "./table-notation.js";
 import { filtered } from "./table-offers.js";
 import { button, byId, fieldById, make, notify, offer, refill, say } from "./table-parts.js";
-import { questioner, state } from "./table-server.js";
+import { gameVersion, questioner, state } from "./table-server.js";
 import { inWords, priceOf } from "./table-tokens.js";
 import { showVerdict } from "./table-verdict.js";
 
@@ -127,7 +127,7 @@ onStale(() => {
 });
 
 onDraft(async () => {
-  const question = mayPlay() ? JSON.stringify([state.version, draft.author, draft.before]) : "";
+  const question = mayPlay() ? JSON.stringify([gameVersion(state), draft.author, draft.before]) : "";
   showAuthors();
   if (question && question !== reach.question) {
     const answer = await askReach("reach", { author: draft.author, before: draft.before });

@@ -1,10 +1,11 @@
 // @ts-check
 // Offering an Action, and choosing among its forms: on the map if they name places, or else from a list.
 import { aimAt, hasMap } from "./table-board.js";
-import { onStale } from "./table-draft.js";
+import { draft, mayPlay, onStale } from "./table-draft.js";
 import { unbracketed } from "./table-notation.js";
-import { button, byId, make, matches, offer, refill, say } from "./table-parts.js";
+import { button, byId, make, matches, notify, offer, refill, say } from "./table-parts.js";
 import { explainer } from "./table-rules.js";
+import { onChange, state } from "./table-server.js";
 import { you } from "./table-strip.js";
 import { raise } from "./table-tabs.js";
 import { inWords, priceOf } from "./table-tokens.js";
@@ -15,6 +16,8 @@ import { inWords, priceOf } from "./table-tokens.js";
 /** @typedef {(filling: Filling) => unknown} Choose */
 
 const MOST_LISTED = 60;
+/** @type {{ name: string, text: string } | null} The Action whose place is being picked, and the draft that it is for. */
+let picking = null;
 
 /**
  * Offers for the items whose words are wanted, as far as a page can show them.
@@ -60,25 +63,32 @@ function chooseFromList(action, fillings, choose) {
 }
 
 function stopPicking() {
-  if (byId("picking").hidden) return;
+  if (!picking) return;
+  picking = null;
   byId("picking").hidden = true;
   aimAt(null);
 }
 
 /** @type {(action: Action, choose: Choose) => void} */
 function chooseOnMap(action, choose) {
+  /** @type {Choose} */
+  function pick(filling) {
+    stopPicking();
+    choose(filling);
+  }
   /** @param {string} station */
   function onTap(station) {
     const there = action.fillings.filter((filling) => filling.station === station);
-    if (there.length === 1) choose(there[0]);
-    else if (there.length) chooseFromList(action, there, choose);
+    if (there.length === 1) pick(there[0]);
+    else if (there.length) chooseFromList(action, there, pick);
     else say(byId("picking-words"), `${action.name}: not ${station}. Tap an orange ring.`);
   }
+  picking = { name: action.name, text: draft.text };
   raise(false);
   byId("picking").hidden = false;
   say(byId("picking-words"), `${action.name}: tap an orange ring.`);
   say(byId("picking-about"), action.summary);
-  byId("picking-list").onclick = () => chooseFromList(action, action.fillings, choose);
+  byId("picking-list").onclick = () => chooseFromList(action, action.fillings, pick);
   byId("picking-list").focus();
   aimAt({ stations: action.fillings.flatMap((filling) => filling.station ?? []), onTap });
 }
@@ -100,6 +110,14 @@ export function actionOffer(action, choose) {
   return offer(name, priceOf(only), about, () => choose(only));
 }
 
-onStale(stopPicking);
+onStale(() => {
+  if (draft.posting || draft.text !== picking?.text) stopPicking();
+});
+// A remark or a vote leaves you to go on picking. After a Play, the rings may be in the wrong places.
+onChange((earlier) => {
+  if (!picking || (mayPlay() && earlier?.layer === state.layer)) return;
+  notify(`The position has changed, so choose “${picking.name}” again.${draft.text ? " Your draft is kept." : ""}`);
+  stopPicking();
+});
 byId("picking-cancel").onclick = stopPicking;
 addEventListener("keydown", ({ key }) => key === "Escape" && stopPicking());

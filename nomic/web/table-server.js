@@ -40,6 +40,12 @@ const listeners = [];
 export let state;
 
 /**
+ * The version of the game itself, which a remark or the passing of time does not change.
+ * @param {State} of
+ */
+export const gameVersion = (of) => of.version.split("-")[0];
+
+/**
  * Never throws. The answer has the HTTP `code`, which is 0 if the server was not reached, and is `ok` or has a `message`.
  * @type {(route: string, body?: object) => Promise<Answer>}
  */
@@ -59,7 +65,7 @@ export async function ask(route, body) {
 /** @param {Answer} answer */
 export const isPassing = ({ code }) => code === 0 || code === 429 || code > 500;
 /** @param {number} time */
-const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
+export const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 
 /**
  * One line of questions that change nothing. Each is repeated until the server can answer, and gives null once a later

@@ -44,7 +44,10 @@ GAMES = {
     "slow": record(BALHAM),
     "tabs": record(BALHAM),
     "homes": record(BALHAM),
-    "glide": record(BALHAM),
+    "glide": record(
+        BALHAM.replace(TWO, f"{TWO}, Cryer"),
+        "@set Cryer lv 1 | @set Cryer at Stockwell (VC) towards Vauxhall | @set turn Garden",
+    ),
     "kept": record(ENDGAME),
     "wait": nomic.new_game(players=["Ann", "Bob"], variants=["free-for-all"]).record()
     + "@posted 2099-01-05T09:00Z\nAnn : [Home: Brixton] Brixton\n",
@@ -412,12 +415,16 @@ def test_the_board_stays_with_your_draft_and_follows_your_fingers(sit):
     drafted(page, play)
 
 
-def test_a_chosen_action_stays_or_you_are_told(sit):
+def test_a_chosen_action_stays_or_you_are_told(sit, server):
     page, shunt = sit("kept", "Garden"), "[Shunting Rushton to Warren Street (NT), taking Gold]"
     your_turn(page)
     expect(page.locator("#strip li", has_text="Rushton").get_by_role("img")).to_have_accessible_name("3 Gold, 2 Black")
     tap_station(page, "Euston")
     tap(page, "Shunt", "#likely")
+    server.append("kept", "{ Note: Rushton says: Do your worst. }")
+    expect(page.locator("#unread")).to_have_text("1")
+    server.append("kept", '@propose Rushton "Cheap": amend opening-mc.cost = 2 Go')
+    expect(page.locator("#unvoted")).to_have_text("1")
     tap_station(page, "Warren Street")
     tap(page, "taking Gold", "#popup")
     tap(page, "Actions before")
@@ -428,19 +435,37 @@ def test_a_chosen_action_stays_or_you_are_told(sit):
     expect(page.locator("#notice")).to_contain_text("leaves out Shunting Rushton")
     tap(page, "Undo")
     drafted(page, f"Garden : [Taking a Bow] Euston (NT) {shunt}")
+    for name in ("Actions after", "Stack a Token"):
+        tap(page, name)
+    server.append("kept", "@set Rushton at Angel (NT)")
+    expect(page.locator("#notice")).to_contain_text("choose “Stack a Token” again")
+    expect(page.locator("#picking")).to_be_hidden()
 
 
-def test_anothers_piece_runs_along_its_track(sit, server):
+def test_the_plays_that_arrive_with_your_own_run_along_the_track_in_order(sit, server):
     page = sit("glide", "Garden")
     page.emulate_media(reduced_motion="no-preference")
-    page.evaluate(
-        "() => { Element.prototype.animate = function (frames) { window.ran = [this.textContent, frames]; }; }"
-    )
-    server.append("glide", "Rushton : Clapham South (NT)")
+    page.evaluate("""() => {
+        window.ran = [];
+        Element.prototype.animate = function (frames) { ran.push([this.textContent, frames]); };
+    }""")
+
+    def answer_at_once(route):
+        response = route.fetch()
+        server.append("glide", "Cryer : Vauxhall (VC)\nRushton : Clapham South (NT)")
+        page.unroute("**/state?*")
+        route.fulfill(response=response)
+
+    page.locator("#text").fill("[LV+1] Canons Park")
+    drafted(page, "[LV+1] Canons Park")
+    page.route("**/state?*", lambda route: route.fulfill(json={"same": True}))
+    page.route("**/post", answer_at_once)
+    post(page)
+    page.wait_for_function("() => ran.length === 2")
     expect(page).to_have_title("Your Turn · glide")
-    piece, frames = page.evaluate("window.ran")
-    assert "Rushton" in piece
-    assert frames[0] != frames[-1] == {"translate": "0px 0px"}
+    for (piece, frames), name in zip(page.evaluate("ran"), ("Cryer", "Rushton"), strict=True):
+        assert name in piece
+        assert frames[0] != frames[-1] == {"translate": "0px 0px"}
 
 
 def test_players_talk_and_times_are_in_the_readers_zone(sit, server):
