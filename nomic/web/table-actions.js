@@ -4,7 +4,7 @@ import { draft, mayPlay, onDraft, onStale, redraft, stand } from "./table-draft.
 import { startWith } from "./table-moves.js";
 import { actionsIn, moveIn, unbracketed, withEarly, without } from "./table-notation.js";
 import { actionOffer } from "./table-offers.js";
-import { button, byId, make, refill } from "./table-parts.js";
+import { button, byId, make, notify, refill } from "./table-parts.js";
 import { gameVersion, questioner, state } from "./table-server.js";
 import { raise, showTab } from "./table-tabs.js";
 import { onLegal } from "./table-verdict.js";
@@ -16,10 +16,16 @@ const [early, late] = [byId("early"), byId("late")];
 let earlyQuestion = "";
 
 /** @type {import("./table-offers.js").Choose} */
-function addEarly(filling) {
+async function addEarly(filling) {
   const wasWritten = moveIn(draft.text) && !draft.station;
-  if (wasWritten) return redraft({ text: withEarly(draft.text, filling.added), before: "" });
-  return startWith(filling.text, filling.station);
+  if (!wasWritten) return startWith(filling.text, filling.station);
+  const withAction = { text: withEarly(draft.text, filling.added), before: "" };
+  if (!filling.station) return redraft(withAction);
+  // An Action that names a place may settle where the Move goes, as a Walk does.
+  await startWith(filling.text, filling.station);
+  if (draft.before !== filling.text) return;
+  if (draft.station) notify("That takes the place of the Play that you had. Undo brings it back.");
+  else redraft(withAction, false);
 }
 
 async function findEarly() {

@@ -2,7 +2,7 @@
 // Choosing a Move, on the map or from a list.
 import { light, onTap } from "./table-board.js";
 import { BLANK, draft, mayPlay, onDraft, onStale, redraft, replace, stand } from "./table-draft.js";
-import { lateActions, moveIn, unbracketed, unsigned, withLate } from "./table-notation.js";
+import { actionsIn, lateActions, moveIn, unbracketed, unsigned, withLate } from "./table-notation.js";
 import { filtered } from "./table-offers.js";
 import { button, byId, fieldById, make, notify, offer, refill, say } from "./table-parts.js";
 import { gameVersion, questioner, state } from "./table-server.js";
@@ -64,7 +64,8 @@ function showLines() {
     return made;
   });
   const heading = make("span", "quiet", byLine ? "Arrive on:" : "Ways there:");
-  const price = state.has_actions && ways[0] && make("span", "quiet", `${draft.station}: ${priceOf(ways[0])}`);
+  const isWholePlay = state.has_actions && ways[0]?.text === draft.text;
+  const price = isWholePlay && make("span", "quiet", `${draft.station}: ${priceOf(ways[0])}`);
   refill(byId("lines"), ways.length > 1 ? [heading, ...choices] : [price]);
 }
 
@@ -116,6 +117,8 @@ export async function startWith(before, named = null) {
   const again = ways.find((move) => moveIn(move.text) === moveIn(text)) ?? ways[0];
   const isKept = again && again.station === station;
   if (again) redraft({ text: withLate(again.text, isKept ? lateActions(text) : []), station: again.station }, false);
+  const needed = isKept ? actionsIn(again.text).filter(([action]) => !`${before}${text}`.includes(action)) : [];
+  if (needed.length) notify(`The way to ${station} now needs ${unbracketed(needed.join(" "))}.`);
   if (!station || isKept) return;
   const lost = [`the Move to ${station}`, ...lateActions(text).map(unbracketed)].join(" and ");
   notify(`That rules out ${lost}. Undo brings it back.`);

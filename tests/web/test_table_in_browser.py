@@ -43,6 +43,7 @@ GAMES = {
     "lost": record(BALHAM),
     "slow": record(BALHAM),
     "tabs": record(BALHAM),
+    "walk": record(BALHAM),
     "homes": record(BALHAM),
     "glide": record(
         BALHAM.replace(TWO, f"{TWO}, Cryer"),
@@ -440,6 +441,32 @@ def test_a_chosen_action_stays_or_you_are_told(sit, server):
     server.append("kept", "@set Rushton at Angel (NT)")
     expect(page.locator("#notice")).to_contain_text("choose “Stack a Token” again")
     expect(page.locator("#picking")).to_be_hidden()
+
+
+def test_a_walk_and_a_block_are_placed_on_the_map(sit, server):
+    page, walk = sit("walk", "Rushton", PHONE), "Rushton : [Walking to Tooting Bec] Tooting Bec (NT)"
+    page.locator("#text").fill("[LV+1] Clapham Common")
+    drafted(page, "[LV+1] Clapham Common")
+    for name in ("More", "Actions before", "Walk"):
+        tap(page, name)
+    expect(page.locator(".lit circle")).to_have_count(2)
+    tap_station(page, "Morden")
+    expect(page.locator("#picking")).to_contain_text("not Morden")
+    tap_station(page, "Tooting Bec")
+    drafted(page, walk)
+    expect(page.locator("#notice")).to_contain_text("Undo brings it back")
+    tap(page, "Walking to", "#taken")
+    expect(page.locator("#notice")).to_contain_text("The way to Tooting Bec now needs")
+    tap(page, "Undo")
+    drafted(page, walk)
+
+    for name in ("More", "Actions after", "Block a Station"):
+        tap(page, name)
+    tap_station(page, "Balham")
+    drafted(page, f"{walk} [Blocking Balham]")
+    expect(page.locator("#map .block")).to_be_in_viewport()
+    post(page)
+    assert server.game("walk").turns[0].reading == f"{walk} [Blocking Balham]"
 
 
 def test_the_plays_that_arrive_with_your_own_run_along_the_track_in_order(sit, server):
