@@ -18,7 +18,8 @@ REQUEST_BYTES = 96 * 1024
 # A link, or else an address, may make so many requests a second, and so many at once after a pause.
 RATE, BURST = 30, 150
 # So many of a seat's requests may be under way together, which leaves threads for the others.
-AT_ONCE = 6
+# A tab has up to four: two questions, a poll and a post.
+AT_ONCE = 8
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 # Among the hosts, this lets in any address in figures. Only a name can be made to point here by a stranger.
 ANY_ADDRESS = "*"

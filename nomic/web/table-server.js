@@ -33,6 +33,7 @@ import { byId, notify } from "./table-parts.js";
 const EVERY = 2000;
 const WHEN_HIDDEN = 15000;
 const LONGEST = 30000;
+const MOST_QUESTIONS = 2;
 const HEADERS = { "Content-Type": "application/json", Prefer: "refusal=200" };
 /** @type {((earlier: State | null) => unknown)[]} */
 const listeners = [];
@@ -67,6 +68,30 @@ export const isPassing = ({ code }) => code === 0 || code === 429 || code > 500;
 /** @param {number} time */
 export const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 
+let underWay = 0;
+/** @type {(() => void)[]} */
+const waiting = [];
+
+function letQuestionsOn() {
+  for (const goOn of waiting.splice(0)) goOn();
+}
+
+/**
+ * The server limits what one seat may have under way. So questions take turns, and a tab that is out of sight asks none.
+ * @type {(route: string, body: object | undefined, isWanted: () => boolean) => Promise<Answer | null>}
+ */
+async function askInTurn(route, body, isWanted) {
+  while (isWanted() && (underWay >= MOST_QUESTIONS || document.hidden)) {
+    await new Promise((resolve) => waiting.push(() => resolve(null)));
+  }
+  if (!isWanted()) return null;
+  underWay++;
+  const answer = await ask(route, body);
+  underWay--;
+  letQuestionsOn();
+  return answer;
+}
+
 /**
  * One line of questions that change nothing. Each is repeated until the server can answer, and gives null once a later
  * one has been asked. Asking nothing drops the question in hand.
@@ -77,9 +102,9 @@ export function questioner() {
   return async (route, body) => {
     const mine = ++asked;
     for (let wait = 1000; route && mine === asked; wait = Math.min(wait * 2, 8000)) {
-      const answer = await ask(route, body);
-      if (!isPassing(answer)) return mine === asked ? answer : null;
-      await pause(wait);
+      const answer = await askInTurn(route, body, () => mine === asked);
+      if (answer && !isPassing(answer)) return mine === asked ? answer : null;
+      if (answer) await pause(wait);
     }
     return null;
   };
@@ -139,4 +164,8 @@ export async function poll() {
   for (const listener of listeners) listener(earlier);
 }
 
-document.addEventListener("visibilitychange", () => document.hidden || poll());
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  poll();
+  letQuestionsOn();
+});

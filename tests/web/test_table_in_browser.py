@@ -383,6 +383,18 @@ def test_a_draft_is_shared_between_tabs_and_you_are_told_of_a_change(sit, server
     expect(page.locator("#map .piece", has_text="Rushton")).to_be_in_viewport()
 
 
+def test_typing_on_a_slow_link_does_not_pile_up_questions(sit):
+    page, held = sit("homes", "Rushton"), []
+    your_turn(page)
+    page.route("**/check", lambda route: held.append(route))
+    for text in ("P", "Pa", "Pas", "Pass"):
+        page.locator("#text").fill(text)
+        page.wait_for_timeout(350)
+    assert 1 <= len(held) <= 2
+    page.unroute("**/check")
+    drafted(page, "Pass")
+
+
 def fingers(page, start, end):
     """Put fingers down at some points, slide them to others, and lift them."""
     touch = page.context.new_cdp_session(page)
