@@ -3,7 +3,7 @@
 import re
 
 from nomic.game.game import Game
-from nomic.model.names import name_key
+from nomic.model.names import listed, name_key
 from nomic.model.verdict import Refusal
 
 
@@ -34,6 +34,12 @@ def player_of(game: Game, play: str) -> str:
 
 def proxies(game: Game, player: str) -> tuple[str, ...]:
     return tuple(game.so_far.referee.proxies(game.state, player))
+
+
+def label_of(game: Game, player: str) -> str:
+    """What to call a Player. A side is called after those who play for it, as in `Ann and Cat (A)`."""
+    people = [name for name in proxies(game, player) if name not in game.players]
+    return f"{listed(people)} ({player})" if people else player
 
 
 def is_same_author(game: Game, play: str, other: str, may_be_misspelt: bool) -> bool:

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from attrs import evolve
 
+from nomic.game.authors import label_of
 from nomic.game.game import Game
 from nomic.game.loading import Replay
 from nomic.game.rulebook import CitedRules
@@ -100,7 +101,7 @@ def _culprit(game: Game, verdict: Verdict) -> str:
 
 
 def _result(game: Game, played: bool = True) -> str:
-    if names := listed(game.winners, most=len(game.winners) or 1):
+    if names := listed([label_of(game, name) for name in game.winners], most=len(game.winners) or 1):
         return f"Won by {names}" if played else f"{names} would win"
     if not game.is_over:
         return ""

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from nomic.game.authors import label_of
 from nomic.game.game import Game
 from nomic.model.clock import write_moment
 from nomic.model.names import listed
@@ -28,9 +29,11 @@ def what_next(game: Game, with_deadline: bool = True) -> str:
     if buzz := game.so_far.buzz:
         return buzz.waiting()
     if game.is_over:
-        return f"Won by {listed(game.winners)}." if game.winners else "The game is over."
+        winners = listed(label_of(game, player) for player in game.winners)
+        return f"Won by {winners}." if winners else "The game is over."
     if not game.to_play:
         return ""
+    player = label_of(game, game.to_play)
     if with_deadline and game.deadline:
-        return f"{game.to_play} is to play, by {write_moment(game.deadline)}."
-    return f"{game.to_play} is to play."
+        return f"{player} is to play, by {write_moment(game.deadline)}."
+    return f"{player} is to play."
