@@ -6,6 +6,7 @@ from secrets import token_hex
 
 from flask import Blueprint, abort, g, request, url_for
 
+from nomic.game.authors import label_of
 from nomic.model.verdict import unreadable
 from nomic.views.addresses import public_refusal
 from nomic.web.record_folder import Hosted
@@ -56,7 +57,7 @@ def say() -> Answer:
     with the_server().changing(g.name) as (hosted, door):
         if not _landed(hosted, mark):
             check_seated(hosted)
-            door.remark(sent_text("text"), g.player, mark)
+            door.remark(sent_text("text"), label_of(door.position, g.player), mark)
     return {}
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from nomic import Game, Refusal
 from nomic.bots.estimate import turns_to_win
+from nomic.game.authors import label_of
 from nomic.game.page import sections_of
-from nomic.model.names import listed
 from nomic.model.scene import Scene
 from nomic.model.state import State
 from nomic.vanilla import DRONE
@@ -34,9 +34,7 @@ def awaited(game: Game) -> list[str]:
 
 
 def labels(game: Game) -> dict[str, str]:
-    """What to call each Player. A side is called by the names of those who play for it."""
-    teams = {} if isinstance(game.state, State) else game.describe().get("teams", {})
-    return {name: visible(f"{listed(teams[name])} ({name})" if teams.get(name) else name) for name in game.players}
+    return {name: visible(label_of(game, name)) for name in game.players}
 
 
 def _sites(scene: Scene, name: str) -> list[str]:

@@ -3,6 +3,7 @@
 import { actionsIn, lateActions, unbracketed } from "./table-notation.js";
 import { afterPause, byId, fieldById, keep, kept, notify, say } from "./table-parts.js";
 import { gameVersion, onChange, state } from "./table-server.js";
+import { labelOf } from "./table-strip.js";
 import { raise, showTab } from "./table-tabs.js";
 
 /**
@@ -118,7 +119,9 @@ function news(earlier) {
   const advice = draft.text ? " Your draft is kept: look it over before you post it." : "";
   if (state.turn < (since ?? 0)) return `The game has been taken back to Turn ${state.turn + 1}.${advice}`;
   if (!draft.text || state.over) return "";
-  if (state.turn > (since ?? state.turn)) return `${state.last_player} has played since you drafted this.${advice}`;
+  if (state.turn > (since ?? state.turn)) {
+    return `${labelOf(state.last_player)} has played since you drafted this.${advice}`;
+  }
   const isChanged = earlier && JSON.stringify(earlier.sections) !== JSON.stringify(state.sections);
   return isChanged ? `The position has changed.${advice}` : "";
 }

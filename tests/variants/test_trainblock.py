@@ -17,6 +17,7 @@ from nomic_variants.trainblock.network import MODES, members, network_of
 from support import EXAMPLES, ROOT, game, record, verdict
 
 import nomic
+from nomic.speaker.news import what_next
 from nomic.testing import check_random_play
 
 PLAIN = runpy.run_path(str(ROOT / "benchmarks" / "trainblock.py"))
@@ -268,7 +269,7 @@ def test_the_commands(run):
     assert run("undo", "g.mn").status == 0
     assert run("state", "g.mn", "--json").json["state"]["pieces"]["B"] == {"station": None}
     assert "Blocking" in run("rules", "--game", "g.mn").out
-    assert "Blocked by A" in run("state", "g.mn", "--format", "svg").out
+    assert "Blocked by Rushton" in run("state", "g.mn", "--format", "svg").out
     assert run("play", "g.mn", "--bot", "A=random", "--seed", "1", stdin=b"Morden\nquit\n").status == 0
     assert len(nomic.load("g.mn").turns) == 3
     assert run("replay", "g.mn", "--html", "g.html").status == 0
@@ -291,7 +292,7 @@ def test_importing_it_loads_no_map():
 def test_a_side_that_resigns_has_lost(start, who, winner):
     over = game(start.replace(GAME, f"{GAME} | @players Rushton, Garden"), f"@resign {who}")
     assert (over.winners, over.legal_moves(), over.best_play("A", Random(0))) == ((winner,), [], None)
-    assert f"Won by {winner}." in over.gsd()
+    assert f"Won by {'Rushton' if winner == 'A' else 'Garden'}." in over.gsd()
     assert nomic.loads(over.gsd()).state == over.state
 
 
@@ -305,3 +306,15 @@ def test_only_a_side_or_its_player_resigns_and_only_from_a_game_in_play():
     won = nomic.load(EXAMPLES / "variants" / "trainblock.mn")
     with pytest.raises(nomic.Refusal, match="is over"):
         won.direct(f"@resign {won.winners[0]}")
+
+
+def test_a_side_is_called_after_its_people_and_written_as_its_letter():
+    played = game(GAME, "@players Rushton (A), Garden (B), Cryer (B) | A: Chesham | B: Abbey Wood")
+    assert [turn.reading for turn in played.turns] == ["A: Chesham", "B: Abbey Wood"]
+    assert played.turns[0].events[-1].text.startswith("Rushton now blocks")
+    assert played.check("B: Bank").problems[0].message == "It is Rushton's turn."
+    assert "Rushton's station" in played.check("A: Baker Street").problems[0].message
+    for words in ("Rushton is to play", "| Rushton (A) ", "Blocked by Cryer's team"):
+        assert words in played.gsd()
+    assert {mark.label for mark in played.scene().marks if mark.kind == "piece"} == {"Rushton", "Cryer's team"}
+    assert what_next(played) == "Rushton (A) is to play."

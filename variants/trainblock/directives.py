@@ -31,7 +31,8 @@ Part = tuple[str, Span]
 
 def check_not_resigned(rules: Ruleset, position: Position) -> None:
     if side := position.resigned:
-        raise rules.illegal("TB10/resign", f"The game is over: {side} has resigned, and {other(side)} has won.")
+        loser, winner = position.called(side), position.called(other(side))
+        raise rules.illegal("TB10/resign", f"The game is over: {loser} has resigned, and {winner} has won.")
 
 
 def direct(rules: Ruleset, position: Position, directive: Directive) -> Position:
@@ -100,7 +101,9 @@ def _stations(position: Position, part: Part) -> set[str]:
 def _place(rules: Ruleset, position: Position, side: str, part: Part) -> Position:
     station = read_station(position, *part)
     if position.at.get(other(side)) == station:
-        raise rules.illegal("TB1/set", f"{other(side)} is at {station}.", "Choose another station.", part[1])
+        raise rules.illegal(
+            "TB1/set", f"{position.called(other(side))} is at {station}.", "Choose another station.", part[1]
+        )
     return position.placed(side, station)
 
 

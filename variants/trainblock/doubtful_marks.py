@@ -42,5 +42,6 @@ def about_move(position: Position, board: Board, station: int) -> list[str]:
 
 
 def about_ending(position: Position, board: Board) -> list[str]:
-    won, going = f"{other(position.turn)} would have won", f"{position.turn} would have a move"
+    won = f"{position.called(other(position.turn))} would have won"
+    going = f"{position.called(position.turn)} would have a move"
     return _doubts(position, board, lambda board: won if board.is_lost() else going)

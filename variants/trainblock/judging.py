@@ -20,7 +20,8 @@ def judge(rules: Ruleset, position: Position, board: Board, move: Move, allowed:
     if problems and (not allowed or board.is_lost()):
         raise Refusal(Outcome.ILLEGAL, *problems)
     if position.at.get(other(move.side)) == move.station:
-        message = f"{other(move.side)} is at {move.station}, so not even @allow can put {move.side} there."
+        mover, rival = position.called(move.side), position.called(other(move.side))
+        message = f"{rival} is at {move.station}, so not even @allow can put {mover} there."
         raise rules.illegal("TB1/allow", message, span=move.station_span)
     after = position.after(move.side, move.station, move.player)
     following = Board.of(after, board.most_connections)
@@ -43,7 +44,7 @@ def judge(rules: Ruleset, position: Position, board: Board, move: Move, allowed:
 
 
 def _events(after: Position, board: Board, journey: Journey) -> Iterator[Event]:
-    mover = other(after.turn)
+    mover = after.called(other(after.turn))
     for connection in journey:
         yield Event(by_line(board.network, connection), "TB4")
     yield Event(f"{mover} now blocks {counted(board.blocked.bit_count(), 'station')}", "TB9")

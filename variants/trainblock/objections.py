@@ -38,15 +38,24 @@ class Objections:
     def target(self) -> int:
         return self.board.network.numbers[self.move.station]
 
+    @property
+    def mover(self) -> str:
+        return self.position.called(self.move.side)
+
+    @property
+    def rival(self) -> str:
+        return self.position.called(other(self.move.side))
+
     def problems(self) -> list[Problem]:
         """Empty if the move is legal."""
         rules, position, board, move = self.rules, self.position, self.board, self.move
         if board.is_lost():
-            message = f"The game is over, and {other(position.turn)} has won. {hemmed_in(position, board)}"
+            winner = position.called(other(position.turn))
+            message = f"The game is over, and {winner} has won. {hemmed_in(position, board)}"
             return [rules.problem("TB10", message, " ".join(doubtful_marks.about_ending(position, board)))]
         if move.side != position.turn:
-            hint = f"{move.side} moves again once {position.turn} has."
-            return [rules.problem("TB8", f"It is {position.turn}'s turn.", hint, move.side_span)]
+            hint = f"{self.mover} moves again once {self.rival} has."
+            return [rules.problem("TB8", f"It is {self.rival}'s turn.", hint, move.side_span)]
         found = list(team_problems(rules, position, move))
         if not board.allows(self.target):
             first, *rest = self._to_opening() if board.own is None else self._to_move(board.own)
@@ -62,7 +71,7 @@ class Objections:
         moves.sort(key=lambda n: abs(complex(stations[n].lat - wanted.lat, 0.62 * (stations[n].lon - wanted.lon))))
         nearest = listed((stations[number].name for number in moves[:3]), "or")
         if len(moves) <= 3:
-            return f"{self.move.side} can go only to {nearest}."
+            return f"{self.mover} can go only to {nearest}."
         return f"Of {len(moves)} legal moves, the nearest go to {nearest}."
 
     def _link(self, start: int) -> str:
@@ -73,13 +82,13 @@ class Objections:
         rules, board, side, name = self.rules, self.board, self.move.side, self.move.station
         if board.interchanges >> self.target & 1:
             yield rules.problem(
-                "TB6" if side == "A" else "TB7", f"{name} is an interchange, and {side} must open at a stop."
+                "TB6" if side == "A" else "TB7", f"{name} is an interchange, and {self.mover} must open at a stop."
             )
         if board.opponent == self.target:
-            yield rules.problem("TB7/either" if side == "A" else "TB7/same", f"{other(side)} is at {name}.")
+            yield rules.problem("TB7/either" if side == "A" else "TB7/same", f"{self.rival} is at {name}.")
             return
         if board.opponent is not None and board.blocked >> self.target & 1:
-            message = f"{name} has a connection to {other(side)}'s station: {self._link(board.opponent)}."
+            message = f"{name} has a connection to {self.rival}'s station: {self._link(board.opponent)}."
             yield rules.problem("TB7/either" if side == "A" else "TB7", message)
         yield from self._to_return()
 
@@ -91,17 +100,17 @@ class Objections:
             yield self.rules.problem("TB8a/openings", f"A side has started from {name}, which counts as a move to it.")
 
     def _to_move(self, own: int) -> Iterator[Problem]:
-        rules, board, side, name = self.rules, self.board, self.move.side, self.move.station
+        rules, board, name = self.rules, self.board, self.move.station
         yield from self._to_return()
         if self.target == own:
             return
         connected = board.network.connected[own] >> self.target & 1
         if connected:
-            yield rules.problem("TB8b", f"{name} has a connection to {side}'s station: {self._link(own)}.")
+            yield rules.problem("TB8b", f"{name} has a connection to {self.mover}'s station: {self._link(own)}.")
         if board.opponent == self.target:
-            yield rules.problem("TB8c/end", f"{name} is blocked: {other(side)} is there.")
+            yield rules.problem("TB8c/end", f"{name} is blocked: {self.rival} is there.")
         elif board.opponent is not None and board.blocked >> self.target & 1:
-            message = f"{name} is blocked, by its connection to {other(side)}'s station: {self._link(board.opponent)}."
+            message = f"{name} is blocked, by its connection to {self.rival}'s station: {self._link(board.opponent)}."
             yield rules.problem("TB8c/end", message)
         elif not connected and name not in self.position.used:
             yield self._to_journey(own)
@@ -120,5 +129,5 @@ class Objections:
             return rules.problem("TB8c", f"The lines in this game give no journey {between}, blocked or not.", hint)
         cut = network.named(min(fence(board, own), fence(board, target), key=int.bit_count))
         opponent = other(self.move.side)
-        message = f"Every journey {between} runs into {listed(cut, 'or')}, which {opponent} blocks"
+        message = f"Every journey {between} runs into {listed(cut, 'or')}, which {self.rival} blocks"
         return rules.problem("TB8c", f"{message} from {self.position.at[opponent]}.", hint)

@@ -45,6 +45,16 @@ class Position:
     def team(self, side: str) -> list[str]:
         return sorted(player for player, team in self.teams.items() if team == side)
 
+    def called(self, side: str) -> str:
+        """A side as a sentence names it: after its people, if any are known."""
+        match self.team(side):
+            case []:
+                return side
+            case [only]:
+                return only
+            case team:
+                return f"{team[0]}'s team"
+
     def placed(self, side: str, station: str) -> "Position":
         opened = self.opened if station in self.visited else self.opened | {station}
         return evolve(self, at=self.at.set(side, station), opened=opened)

@@ -63,7 +63,7 @@ class Trainblock(Referee[Position]):
 
     def direct(self, state: Position, directive: Directive, envelope: Envelope) -> Position:
         if directive.name == "resign" and self._board(state).is_lost():
-            raise self.rules.illegal("TB10", f"The game is over, and {other(state.turn)} has won.")
+            raise self.rules.illegal("TB10", f"The game is over, and {state.called(other(state.turn))} has won.")
         return directives.direct(self.rules, state, directive)
 
     def check_form(self, state: Position, text: str) -> Verdict:
@@ -109,7 +109,7 @@ class Trainblock(Referee[Position]):
         board = self._board(state)
         if player != state.turn or board.is_lost() or self._barred(state, envelope):
             return None
-        station, reason = bot.choose(board, other(player), chance)
+        station, reason = bot.choose(board, state.called(other(player)), chance)
         return f"{player}: {board.network.names[station]}\n    {{ Note: {reason} }}"
 
     def sections(self, state: Position) -> Iterable[Section]:

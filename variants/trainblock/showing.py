@@ -19,12 +19,13 @@ def _blocked_by(position: Position, network: Network, side: str) -> list[str]:
 
 
 def _standing(position: Position, board: Board) -> Iterator[str]:
+    called = position.called
     if position.resigned:
-        yield f"Won by {other(position.resigned)}. {position.resigned} has resigned."
+        yield f"Won by {called(other(position.resigned))}. {called(position.resigned)} has resigned."
     elif board.is_lost():
-        yield f"Won by {other(position.turn)}. {hemmed_in(position, board)}"
+        yield f"Won by {called(other(position.turn))}. {hemmed_in(position, board)}"
     else:
-        yield f"{position.turn} is to play, with {counted(board.moves().bit_count(), 'legal move')}."
+        yield f"{called(position.turn)} is to play, with {counted(board.moves().bit_count(), 'legal move')}."
     if not position.resigned:
         yield from doubtful_marks.about_ending(position, board)
     if position.modes != MODES:
@@ -47,15 +48,17 @@ def sections(position: Position, board: Board) -> Iterator[Section]:
     blocked = {side: _blocked_by(position, network, side) for side in SIDES}
 
     def row(side: str) -> tuple[str, ...]:
+        name = f"{position.called(side)} ({side})" if position.team(side) else side
         if side not in position.at:
-            return side, "(yet to open)", "", "0"
+            return name, "(yet to open)", "", "0"
         lines = dict.fromkeys(route.line for route in network.routes_at[network.numbers[position.at[side]]])
-        return side, position.at[side], ", ".join(lines), str(len(blocked[side]))
+        return name, position.at[side], ", ".join(lines), str(len(blocked[side]))
 
     yield Section("Play", [(line,) for line in _standing(position, board)])
     yield Section("Sides", [row(side) for side in SIDES], ("Side", "Station", "Lines", "Blocks"))
     yield Section("Teams", [(line,) for line in _teams(position)])
-    lists = {f"Blocked by {side}": blocked[side] for side in SIDES} | {"Used stations": sorted(position.used)}
+    lists = {f"Blocked by {position.called(side)}": blocked[side] for side in SIDES}
+    lists["Used stations"] = sorted(position.used)
     yield from (Section(title, [("; ".join(names),)]) for title, names in lists.items() if names)
 
 
@@ -84,12 +87,16 @@ def _drawn(network: Network) -> tuple[tuple[Site, ...], tuple[Stroke, ...]]:
 
 def scene(position: Position, network: Network, last: Verdict | None) -> Scene:
     marks = [
-        Mark(station, "shade", owner=side, meaning=f"Blocked by {side}")
+        Mark(station, "shade", owner=side, meaning=f"Blocked by {position.called(side)}")
         for side in SIDES
         for station in _blocked_by(position, network, side)
     ]
     left = position.used - set(position.at.values())
     marks += [Mark(station, "block", meaning="Used already") for station in sorted(left)]
-    marks += [Mark(position.at[side], "piece", side, side, meaning="Side") for side in SIDES if side in position.at]
+    marks += [
+        Mark(position.at[side], "piece", position.called(side), side, meaning="Side")
+        for side in SIDES
+        if side in position.at
+    ]
     trails = (Trail(last.route, "The last journey", last.player),) if last and len(last.route) > 1 else ()
     return Scene(*_drawn(network), tuple(marks), trails, SIDES, diagram=diagram())

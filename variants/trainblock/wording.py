@@ -19,9 +19,9 @@ def ways(network: Network, journey: Journey) -> str:
 
 def hemmed_in(position: Position, board: Board) -> str:
     """Why the side to move has lost."""
-    side = position.turn
+    side, rival = position.called(position.turn), position.called(other(position.turn))
     if board.own is None:
         return f"{side} has no stop to open at."
     cut = board.network.named(fence(board, board.own))
-    reason = f": {other(side)} blocks the way at {listed(cut)}" if cut else ""
-    return f"{side} has no legal move from {position.at[side]}{reason}."
+    reason = f": {rival} blocks the way at {listed(cut)}" if cut else ""
+    return f"{side} has no legal move from {position.at[position.turn]}{reason}."
