@@ -1,14 +1,16 @@
 """The Actions that may follow a draft, as the page offers them: the likeliest first, each choice at its own price."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from nomic import Game, Option
 from nomic.advice.play_cost import lost_and_gained
+from nomic.crescent.referee import Crescent
 from nomic.model.listing import ListedAction
 from nomic.model.play import Spot
 from nomic.model.state import State
+from nomic.model.verdict import Envelope
 from nomic.web.action_words import plain_name, uses
 
 _MOST_FILLINGS = 400
@@ -65,6 +67,14 @@ def offers(game: Game, draft: str) -> list[dict[str, Any]]:
     priced = _priced(game, draft)
     found = [_offer(action, priced, game.state) for action in listed if action.fillings]
     return sorted(found, key=lambda offer: not offer["likely"])
+
+
+def spellings(game: Game, stations: Iterable[str]) -> dict[str, str]:
+    """What a Play must call each of these Stations, if that is not its own name."""
+    if not isinstance(referee := game.so_far.referee, Crescent):
+        return {}
+    turn = referee.turn(game.state, Envelope())
+    return {station: spelt for station in stations if (spelt := turn.spell(station)) != station}
 
 
 def move_offer(move: Option) -> dict[str, Any]:

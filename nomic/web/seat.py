@@ -23,7 +23,7 @@ from nomic.views.explain import explained
 from nomic.web import showing, strip
 from nomic.web.forms import in_braces
 from nomic.web.links import LinkHolder
-from nomic.web.offers import move_offer, offers
+from nomic.web.offers import move_offer, offers, spellings
 from nomic.web.record_folder import Hosted
 from nomic.web.rendering import card, render
 from nomic.web.server import the_server
@@ -180,7 +180,8 @@ def reach() -> Answer:
         is_new = all(move.destination != win.destination for move in moves)
         moves = [win, *moves] if is_new and author_of(win.play) == author else moves
     plays = [move_offer(move) for move in sorted(moves, key=lambda move: bool(move.cost))]
-    return {"stations": list(dict.fromkeys(move.destination for move in moves if move.destination)), "plays": plays}
+    stations = list(dict.fromkeys(move.destination for move in moves if move.destination))
+    return {"stations": stations, "plays": plays, "spellings": spellings(game, stations)}
 
 
 @routes.post("/way")
