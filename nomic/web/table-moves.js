@@ -16,7 +16,8 @@ import { showVerdict } from "./table-verdict.js";
 const MOST_BOLD = 60;
 const [askReach, askWay] = [questioner(), questioner()];
 const filter = fieldById("move-filter");
-/** @type {{ question: string, moves: Move[] }} */
+const MOST_SPELT = 12;
+/** @type {{ question: string, moves: Move[], spellings?: Record<string, string> }} */
 let reach = { question: "", moves: [] };
 
 /** @param {Move[]} moves */
@@ -33,7 +34,8 @@ function choose({ text, station }) {
 
 /** @param {Move} move */
 function moveOffer(move) {
-  const name = move.station ? move.station + (move.line ? ` (${move.line})` : "") : unbracketed(unsigned(move.text));
+  const station = move.station && (reach.spellings?.[move.station] ?? move.station);
+  const name = station ? station + (move.line ? ` (${move.line})` : "") : unbracketed(unsigned(move.text));
   const words = unbracketed(unsigned(move.text).replace(/\] (?!\[)/, "], then "));
   return offer(name, state.has_actions ? priceOf(move) : move.price, name === words ? "" : words, () => choose(move));
 }
@@ -67,6 +69,13 @@ function showLines() {
   const isWholePlay = state.has_actions && ways[0]?.text === draft.text;
   const price = isWholePlay && make("span", "quiet", `${draft.station}: ${priceOf(ways[0])}`);
   refill(byId("lines"), ways.length > 1 ? [heading, ...choices] : [price]);
+}
+
+/** Where a Play must call a Station something else, such as a pun, the map alone does not say what you would play. */
+function showSpellings() {
+  const spelt = moveIn(draft.text) ? [] : Object.entries(reach.spellings ?? {}).slice(0, MOST_SPELT);
+  const choices = spelt.map(([station, spelling]) => button(spelling, () => goTo(station)));
+  refill(byId("spellings"), choices);
 }
 
 function showAuthors() {
@@ -135,13 +144,14 @@ onDraft(async () => {
   if (question && question !== reach.question) {
     const answer = await askReach("reach", { author: draft.author, before: draft.before });
     if (!answer) return;
-    reach = { question, moves: answer.plays ?? [] };
+    reach = { question, moves: answer.plays ?? [], spellings: answer.spellings };
     if (!answer.ok && !draft.posting) showVerdict(answer);
   } else askReach();
   if (!question) reach = { question, moves: [] };
   showLights();
   showMoves();
   showLines();
+  showSpellings();
 });
 
 onTap(goTo);

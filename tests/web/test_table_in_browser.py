@@ -44,6 +44,7 @@ GAMES = {
     "slow": record(BALHAM),
     "tabs": record(BALHAM),
     "walk": record(BALHAM),
+    "puns": record("@variants mornington-croissant", BALHAM),
     "homes": record(BALHAM),
     "glide": record(
         BALHAM.replace(TWO, f"{TWO}, Cryer"),
@@ -479,6 +480,15 @@ def test_a_walk_and_a_block_are_placed_on_the_map(sit, server):
     expect(page.locator("#map .block")).to_be_in_viewport()
     post(page)
     assert server.game("walk").turns[0].reading == f"{walk} [Blocking Balham]"
+
+
+def test_the_puns_are_in_sight_as_you_choose_a_move(sit):
+    page = sit("puns", "Rushton", PHONE)
+    pun = page.locator("#spellings button").first
+    expect(pun).to_be_in_viewport(ratio=0.99)
+    expect(pun).to_have_text("Clapham Common Muffin")
+    pun.tap()
+    drafted(page, "Rushton : [LV+1] Clapham Common Muffin (NT)")
 
 
 def test_the_plays_that_arrive_with_your_own_run_along_the_track_in_order(sit, server):
