@@ -115,6 +115,7 @@ def _clause(rules: Ruleset, clause: Clause) -> dict[str, Any]:
         "evidence": clause.evidence,
         "text": clause.text,
         "fixed": clause.fixed,
+        "changed_by": HOUSE if f"rule.{clause.ref}.text" in rules.amendments else None,
         "suspended_by": rules.clauses[suspender].number if suspender else None,
     }
 

@@ -14,6 +14,7 @@ from nomic.model.verdict import Outcome, Problem, Refusal, Span
 T = TypeVar("T")
 
 PROVENANCES = ("attested", "proposed", "house", "lost")
+AMENDED = "amended for this game"
 
 
 class Clause(NamedTuple):
@@ -224,13 +225,27 @@ class Ruleset:
         """A Problem that cites a clause, or the figure with this key, with its own provenance."""
         source = self.clauses.get(ref) or self.figure(ref)
         clause = self.clauses[source.rule] if isinstance(source, Figure) else source
-        return Problem(message, hint, clause.number, source.provenance, clause.title, source.evidence, clause.ref, span)
+        evidence = self._evidence_for(source)
+        return Problem(message, hint, clause.number, source.provenance, clause.title, evidence, clause.ref, span)
+
+    def _evidence_for(self, source: Clause | Figure) -> str:
+        """What the Players have amended or enacted is `house` too, but is no ruling of ours."""
+        if source.evidence or source.provenance != "house":
+            return source.evidence
+        if isinstance(source, Clause):
+            return AMENDED if f"rule.{source.ref}.text" in self.amendments else ""
+        if source.key in self.amendments:
+            return AMENDED
+        of_rule = self.clauses[source.rule].evidence
+        return of_rule if of_rule.startswith("enacted in ") else ""
 
     def with_weakest_provenance(self, problem: Problem, keys: Iterable[str]) -> Problem:
         """A Problem that turns on figures is only as sure as the least sure of them."""
         for figure in map(self.figure, keys):
-            if PROVENANCES.index(figure.provenance) > PROVENANCES.index(problem.provenance or "lost"):
-                problem = evolve(problem, provenance=figure.provenance, evidence=figure.evidence)
+            evidence = self._evidence_for(figure)
+            is_weaker = PROVENANCES.index(figure.provenance) > PROVENANCES.index(problem.provenance or "lost")
+            if is_weaker or (evidence == AMENDED and problem.provenance == "house" and not problem.evidence):
+                problem = evolve(problem, provenance=figure.provenance, evidence=evidence)
         return problem
 
     def illegal(self, ref: str, message: str, hint: str = "", span: Span | None = None) -> Refusal:

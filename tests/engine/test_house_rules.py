@@ -92,7 +92,7 @@ def test_a_finder_of_section_1_can_correct_a_figure_and_its_provenance(tmp_path)
     assert [(p.provenance, p.evidence) for p in result.verdict.problems] == [("attested", "Section 1")]
     assert result.game.state.rules.clauses["1.9.1/again"].provenance == "attested"
     again = result.game.direct("@amend knip.cost = 8 Bu").check("Rushton : Pass [Knip]").problems[0]
-    assert (again.provenance, again.evidence) == ("house", "")
+    assert (again.provenance, again.evidence) == ("house", "amended for this game")
 
 
 @pytest.mark.parametrize(("toml", "said"), [("cost = 5 Go", "not valid TOML"), ("[knip]\ncots = 1", "knip.cost")])
