@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from nomic.model.names import listed
+from nomic.model.rules import AMENDED
 from nomic.model.verdict import Outcome, Problem, Step, Verdict
 from nomic.views.text import Styled, shown, width, wrapped
 
@@ -73,8 +74,8 @@ def _notes(verdict: Verdict, indent: str = "  ") -> Iterator[Styled]:
 
 
 def is_players_own(provenance: str | None, evidence: str) -> bool:
-    """Whether a rule was enacted in its game or Lounge, and so is no ruling of ours."""
-    return provenance == "house" and evidence.startswith("enacted in ")
+    """Whether a rule was enacted or amended in its game or Lounge, and so is no ruling of ours."""
+    return provenance == "house" and (evidence == AMENDED or evidence.startswith("enacted in "))
 
 
 def _citation(problem: Problem) -> str:

@@ -122,6 +122,23 @@ def test_the_replay_page_tells_directives_in_words_and_whose_a_rule_is():
     assert "ours, not the original\\u0027s (enacted" not in page
 
 
+@pytest.mark.parametrize(
+    ("change", "play", "how"),
+    [
+        ("amend taking-a-bow.cost = 9 Go", "Pass [Taking a Bow]", "amended for"),
+        ("amend rule.1.5.0.text = Go only as far as your LV.", "Epping", "amended for"),
+        ('enact "Tea": [Tea] is a Post-Move Action, costing 9 Gold', "Pass [Tea]", "enacted in"),
+    ],
+)
+def test_what_was_voted_in_is_never_called_a_house_ruling(tmp_path, run, change, play, how):
+    site = Site(tmp_path, BALHAM, f'@propose Garden "Ours": {change}', PASSED)
+    card = unescape(site.post("Rushton", "check", text=play).json["card"])
+    page = unescape(replay_page(nomic.replay(record(site.file.read_text(encoding="utf-8"), f"Rushton : {play}"))))
+    for shown in (card, page):
+        assert f"(the Players' own rule, {how} this game)" in shown
+    assert f"(the Players' own, {how} this game)" in run("check", f"Rushton : {play}", "--game", str(site.file)).out
+
+
 def test_a_proposal_outlasts_a_reload_and_its_result_is_announced(tmp_path, serve, phone):
     site = Site(tmp_path, BALHAM)
     phone.goto(serve(site) + site.seats["Garden"])
