@@ -4,6 +4,7 @@ import re
 
 from nomic.model.rules import Ruleset
 from nomic.model.tokens import Tokens
+from nomic.views.verdicts import is_players_own
 
 _NAMES = {
     "shunting": "Shunt",
@@ -24,11 +25,6 @@ _NAMES = {
     "game-time": "Make this Turn longer",
 }
 _SLOT = re.compile(r"(?:\b(?:to|on|at|from|with|of|for) )?\S*<[^<>]*>\S*")
-_USES = {
-    "money-belt": "Stops a Player who Shunts you from taking your Tokens.",
-    "railcard": "Takes something off the dearer prices in this shop.",
-    "hard-hat": "Lets you use track that is under construction.",
-}
 
 
 def plain_name(action_id: str, phrase: str, goal: str) -> str:
@@ -37,16 +33,39 @@ def plain_name(action_id: str, phrase: str, goal: str) -> str:
     return _NAMES.get(action_id, "").format(goal=goal) or words or action_id.replace("-", " ").capitalize()
 
 
+def _is_open(rules: Ruleset, action: str) -> bool:
+    return action in rules.actions and not rules.actions[action].repealed
+
+
+def _built_in_use(rules: Ruleset, key: str) -> tuple[str, str]:
+    """What the referee itself does for a Possession, with today's figures, and the clause that says so."""
+    kind = key.rpartition(".")[2]
+    if kind == "money-belt" and _is_open(rules, "shunting"):
+        return "Stops a Player who Shunts you from taking your Tokens.", "1.10.1/taking"
+    if kind == "hard-hat":
+        return "Lets you use track that is under construction.", "1.5.c"
+    if kind == "railcard" and (off := rules.value("railcard.off", Tokens)):
+        least = rules.value("railcard.from", Tokens)
+        return f"Takes {off} off each price{f' of {least} or more' if least else ''}.", "1.4.18/railcard"
+    if re.fullmatch(r"zone-\d+-pass", kind) and (more := rules.value("collect.pass", Tokens)):
+        return f"Collects {more} more when you stop in its Zone.", "1.4.1/pass"
+    return "", ""
+
+
 def _use(rules: Ruleset, key: str) -> str:
-    name = rules.value(f"{key}.name", str)
-    if "Edible" in rules.value(f"{key}.qualities", tuple) and f"{key}.price" in rules.figures:
-        return f"Eat it to raise your LV by {rules.value(f'{key}.price', Tokens).total} for one Turn."
-    if re.fullmatch(r"possession\.zone-\d+-pass", key):
-        return "Collects one more Token when you stop in its Zone."
-    if use := _USES.get(key.rpartition(".")[2]):
-        return use
-    naming = [number for number, clause in rules.clauses.items() if name in clause.text]
-    return f"See rule {naming[0].partition('/')[0]}." if naming else "A keepsake: no rule gives it a use."
+    in_force = {ref: clause for ref, clause in rules.clauses.items() if ref not in rules.suspended}
+    name, (use, ref) = rules.value(f"{key}.name", str), _built_in_use(rules, key)
+    said = [use] if ref in in_force else []
+    is_edible = "Edible" in rules.value(f"{key}.qualities", tuple)
+    if is_edible and _is_open(rules, "eating") and f"{key}.price" in rules.figures:
+        said.append(f"Eat it to raise your LV by {rules.value(f'{key}.price', Tokens).total} for one Turn.")
+    naming = [clause for clause in in_force.values() if name in clause.text]
+    if said or ref:
+        # Its usual rules have been put into words, or do not apply. The Players may have made others.
+        naming = [clause for clause in naming if is_players_own(clause.provenance, clause.evidence)]
+    if naming:
+        said.append(f"See rule {naming[0].number}.")
+    return " ".join(said) or "A keepsake: no rule gives it a use."
 
 
 def uses(rules: Ruleset) -> dict[str, str]:
