@@ -5,14 +5,11 @@ from typing import Any
 from nomic import Game, Refusal
 from nomic.bots.estimate import turns_to_win
 from nomic.game.authors import label_of
-from nomic.game.page import sections_of
 from nomic.model.scene import Scene
 from nomic.model.state import State
 from nomic.vanilla import DRONE
 from nomic.views.glyphs import glyph, owners_in
 from nomic.views.markup import visible
-
-_MAY_PLAY_FROM = "May play from"
 
 
 def _scene(game: Game) -> Scene:
@@ -43,12 +40,11 @@ def _sites(scene: Scene, name: str) -> list[str]:
     return [mark.site for mark in own if mark.kind == "piece"] or [mark.site for mark in own if mark.kind == "home"]
 
 
-def _waits(game: Game) -> dict[str, str]:
-    """When each Player may next play, in a game whose tables say so."""
-    for section in sections_of(game):
-        if _MAY_PLAY_FROM in section.columns:
-            return {row[0]: row[section.columns.index(_MAY_PLAY_FROM)] for row in section.rows}
-    return {}
+def _waits(game: Game) -> dict[str, str | None]:
+    """When each Player may next play, in a game with no order of play."""
+    if game.to_play or not isinstance(game.state, State):
+        return {}
+    return {name: player.get("may_play_from") for name, player in game.describe()["players"].items()}
 
 
 def _holdings(state: State, name: str) -> dict[str, Any]:

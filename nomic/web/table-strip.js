@@ -47,8 +47,8 @@ function status() {
   if (state.authors.length) return "Your Turn";
   if (state.buzzed) return inLocalTime(state.status);
   if (state.awaited.length) return `Waiting for ${list.format(state.awaited.map(labelOf))}.`;
-  const from = you()?.may_play_from ?? "";
-  return Date.parse(from) ? `You may play from ${localTime(from)}.` : inLocalTime(state.status);
+  const from = you()?.may_play_from;
+  return from ? `You may play from ${localTime(from)}.` : inLocalTime(state.status);
 }
 
 /** A game with no order of play has no time limit on a Turn. */

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nomic.plugin import Player, Section, Table, Turn, directive, hookimpl, hours_after, weekday_hours, write_moment
 
@@ -42,6 +42,13 @@ def set_played(table: Table, player: str, moment: datetime | None = None) -> Non
     table.put_on_player(player, LastTurn(True, moment))
 
 
+def _may_play_from(table: Table, player: Player) -> str | None:
+    last = player.get(LastTurn).posted
+    if not last or not table.applies("2.12.1", player.name):
+        return None
+    return write_moment(hours_after(last, table.figure("free-for-all.wait", int)))
+
+
 def _row(table: Table, player: Player) -> tuple[str, str, str]:
     played, last = player.get(LastTurn)
     if not played:
@@ -49,15 +56,19 @@ def _row(table: Table, player: Player) -> tuple[str, str, str]:
     when = write_moment(last) if last else "undated"
     if not table.applies("2.12.1", player.name):
         return player.name, when, "now"
-    if not last:
-        return player.name, when, "ask the Referee"
-    return player.name, when, write_moment(hours_after(last, table.figure("free-for-all.wait", int)))
+    return player.name, when, _may_play_from(table, player) or "ask the Referee"
 
 
 @hookimpl
 def sections(table: Table) -> Iterator[Section]:
     rows = [_row(table, player) for player in table.players.values() if player.active and not table.winners]
     yield Section("Who May Play", rows, ("Player", "Last Turn", "May play from"))
+
+
+@hookimpl
+def describe(table: Table, data: dict[str, Any]) -> None:
+    for name, player in data["players"].items():
+        player["may_play_from"] = _may_play_from(table, table.players[name])
 
 
 @hookimpl
