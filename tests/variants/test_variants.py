@@ -209,6 +209,19 @@ def test_a_late_joiners_seat(edition, players, seats):
     assert_reads_back(joined)
 
 
+def test_a_late_join_may_carry_its_own_consent():
+    teams = "@variants team-play | @players A (Red), B (Green), C (Red), D (Green)"
+    assert game(teams, "@join Z (Red, agreed)").state == game(teams, "@agreed | @join Z (Red)").state
+    refused = verdict(teams, "@join Z (Red, agreed) | @join Y (Green)")
+    assert refused.problems[0].hint == "If they have all agreed, write @join Y (Green, agreed)."
+
+
+def test_free_for_all_says_when_each_may_play():
+    played = game("@variants free-for-all | @players A, B | @posted 2030-03-05T09:00Z | A : [Home: Oval] Oval")
+    players = played.describe()["players"]
+    assert (players["A"]["may_play_from"], players["B"]["may_play_from"]) == ("2030-03-06T21:00Z", None)
+
+
 FORCER_GONE = f"{FREE} | @join Cryer | @posted 1999-09-13 | Rushton : Pass | @posted 1999-09-16 | @force Rushton | @resign Rushton"
 
 

@@ -47,6 +47,10 @@ def set_team(table: Table, player: str, text: str) -> None:
 
 @hookimpl
 def enrol(table: Table, player: str, label: str) -> bool:
+    colour, comma, remark = label.rpartition(",")
+    if comma and name_key(remark) == "agreed":
+        table.put(Consent(given=True))
+        label = colour.strip()
     if label:
         set_team.perform(table, player, label)
     return True
@@ -92,7 +96,8 @@ def _check_join(table: Table, joiner: str) -> None:
     if smaller := [other for other, size in sizes.items() if size < sizes[colour]]:
         table.forbid("2.6.1", f"{joiner} may not join {colour} while {listed(smaller)} has fewer Players.")
     if not table.get(Consent).given:
-        table.forbid("2.6.1", "Joining midway needs everyone's consent.", "Record it with @agreed above @join.")
+        hint = f"If they have all agreed, write @join {joiner} ({colour}, agreed)."
+        table.forbid("2.6.1", "Joining midway needs everyone's consent.", hint)
 
 
 def _seat_apart(table: Table, joiner: str) -> None:
