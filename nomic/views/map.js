@@ -16,6 +16,8 @@ function startMap(frames = []) {
   const layers = /** @type {Element} */ (network.parentElement);
   const [columns, rows] = [map.querySelector(".columns"), map.querySelector(".rows")];
   const [lights, pointer] = ["lit", "pointed"].map((name) => draw(map, "g", { class: name }));
+  // The rings go under the Sites' names, so as to hide no letter.
+  network.querySelector(".names")?.before(lights);
   const sites = mapSites(map);
   const camera = mapWindow(map, view, keepInView);
   /** @type {((name: string) => void)[]} */

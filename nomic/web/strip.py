@@ -35,9 +35,9 @@ def labels(game: Game) -> dict[str, str]:
 
 
 def _sites(scene: Scene, name: str) -> list[str]:
-    """Where a Player's Pieces stand, or else their Home."""
-    own = [mark for mark in scene.marks if mark.owner == name]
-    return [mark.site for mark in own if mark.kind == "piece"] or [mark.site for mark in own if mark.kind == "home"]
+    """Where a Player's Pieces stand, or else their Home. A Piece with no owner is everyone's."""
+    pieces = [mark.site for mark in scene.marks if mark.kind == "piece" and mark.owner in (name, "")]
+    return pieces or [mark.site for mark in scene.marks if mark.kind == "home" and mark.owner == name]
 
 
 def _waits(game: Game) -> dict[str, str | None]:
@@ -50,6 +50,9 @@ def _waits(game: Game) -> dict[str, str | None]:
 def _holdings(state: State, name: str) -> dict[str, Any]:
     player, turns = state.players[name], turns_to_win(state, name)
     return {
+        "pieces": {
+            each.name: each.place.station for each in state.pieces.values() if each.owner == name and each.place
+        },
         "lv": player.lv,
         "tokens": dict(player.tokens.held()),
         "turns_to_win": None if turns is None else round(turns),

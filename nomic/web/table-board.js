@@ -1,6 +1,6 @@
 // @ts-check
 // The map. It shows a Turn that is being looked at or has just arrived, or else the draft, or else the game.
-import { draft } from "./table-draft.js";
+import { draft, mayPlay } from "./table-draft.js";
 import { glide } from "./table-glide.js";
 import { byId } from "./table-parts.js";
 import { onChange, pause, questioner, state } from "./table-server.js";
@@ -42,11 +42,17 @@ function stopWatching() {
   if (layers.watched) showLayer("watched", null);
 }
 
+/** Where the Piece is that you are to play, which may be the Drone or one of several. */
+function yourSites() {
+  if (!mayPlay() || draft.author === state.you) return you()?.sites ?? [];
+  return state.players.flatMap((player) => player.pieces?.[draft.author ?? ""] ?? []);
+}
+
 /** Look at whatever matters most to you now: the place that you chose, or else your Piece. */
 function comeBack() {
   if (!map || layers.past || watching || !state) return;
-  const sites = you()?.sites ?? [];
-  const drafted = layers.draft ? map.changed() : [];
+  const sites = yourSites();
+  const drafted = layers.draft ? [draft.station ?? [], map.changed()].flat() : [];
   const here = [...drafted, ...sites].slice(0, 1);
   /** @param {string[]} places */
   const mayHold = (places) => here.length || (places.length && places.length <= MOST_HELD);

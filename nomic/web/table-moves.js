@@ -152,6 +152,7 @@ onDraft(async () => {
   showMoves();
   showLines();
   showSpellings();
+  if (question && !draft.text && !stationsOf(reach.moves).length) stand("No Move is in reach. Try Hint, or an Action.");
 });
 
 onTap(goTo);

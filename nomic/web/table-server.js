@@ -12,6 +12,7 @@ import { byId, notify } from "./table-parts.js";
  * @property {string} sign
  * @property {string[]} sites
  * @property {string | null} may_play_from
+ * @property {Record<string, string>} [pieces] The Station of each, by its name.
  * @property {number} [lv]
  * @property {Record<string, number>} [tokens]
  * @property {number | null} [turns_to_win]

@@ -45,6 +45,10 @@ GAMES = {
     "tabs": record(BALHAM),
     "walk": record(BALHAM),
     "puns": record("@variants mornington-croissant", BALHAM),
+    "shared": record(
+        f"@variants solipsism | {TWO} | @set Rushton home Morden | @set Rushton at Epping (CN) | @set Rushton lv 1"
+    ),
+    "stick": record(BALHAM, "@set Rushton carrying Drone Stick | @set Drone at Epping (CN) | @set turn Drone"),
     "homes": record(BALHAM),
     "glide": record(
         BALHAM.replace(TWO, f"{TWO}, Cryer"),
@@ -489,6 +493,13 @@ def test_the_puns_are_in_sight_as_you_choose_a_move(sit):
     expect(pun).to_have_text("Clapham Common Muffin")
     pun.tap()
     drafted(page, "Rushton : [LV+1] Clapham Common Muffin (NT)")
+
+
+@pytest.mark.parametrize("name", ["shared", "stick"])
+def test_the_board_is_with_the_piece_that_you_play_though_it_is_not_your_own(sit, name):
+    page = sit(name, "Rushton", PHONE)
+    your_turn(page)
+    expect(page.locator("#map .piece", has_text="Epping")).to_be_in_viewport()
 
 
 def test_the_plays_that_arrive_with_your_own_run_along_the_track_in_order(sit, server):
