@@ -15,8 +15,8 @@ function startMap(frames = []) {
   const network = /** @type {Element} */ (map.querySelector(".network"));
   const layers = /** @type {Element} */ (network.parentElement);
   const [columns, rows] = [map.querySelector(".columns"), map.querySelector(".rows")];
-  const [lights, pointer] = ["lit", "pointed"].map((name) => draw(map, "g", { class: name }));
-  // The rings go under the Sites' names, so as to hide no letter.
+  const [lights, faintLights, pointer] = ["lit", "lit", "pointed"].map((name) => draw(map, "g", { class: name }));
+  // Bold rings go under the Sites' names, so as to hide no letter. Faint ones are small, and a Piece would hide them.
   network.querySelector(".names")?.before(lights);
   const sites = mapSites(map);
   const camera = mapWindow(map, view, keepInView);
@@ -201,7 +201,8 @@ function startMap(frames = []) {
     const faint = sites.all.filter((site) => quiet.includes(site.name) && !bright.includes(site));
     lit = [...bright, ...faint];
     ring(lights, bright, columns ? 17 : 14);
-    for (const { x, y } of faint) draw(lights, "circle", { cx: x, cy: y, r: 10, class: "faint" });
+    faintLights.replaceChildren();
+    for (const { x, y } of faint) draw(faintLights, "circle", { cx: x, cy: y, r: 10, class: "faint" });
   }
 
   /** @param {(name: string) => void} listener */
