@@ -109,7 +109,8 @@ function startMap(frames = []) {
     const away = (site) => Math.hypot(site.x - first.x, site.y - first.y);
     /** @param {MapSite[]} chosen There is room round the first, and below them all, where the map's buttons may lie. */
     function roomFor(chosen) {
-      const box = bounds(chosen, [{ left: first.x - 90, top: first.y - 50, right: first.x + 90, bottom: first.y + 40 }]);
+      const { x, y } = first;
+      const box = bounds(chosen, [{ left: x - 90, top: y - 50, right: x + 90, bottom: y + 40 }]);
       return { ...box, bottom: box.bottom + 50 };
     }
     for (const [place, site] of rest.sort((one, other) => away(one) - away(other)).entries()) {

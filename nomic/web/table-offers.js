@@ -74,7 +74,7 @@ function chooseOnMap(action, choose) {
   /** @type {Choose} */
   function pick(filling) {
     stopPicking();
-    choose(filling);
+    return choose(filling);
   }
   /** @param {string} station */
   function onTap(station) {
