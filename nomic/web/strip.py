@@ -4,15 +4,12 @@ from typing import Any
 
 from nomic import Game, Refusal
 from nomic.bots.estimate import turns_to_win
-from nomic.game.page import sections_of
-from nomic.model.names import listed
+from nomic.game.authors import label_of
 from nomic.model.scene import Scene
 from nomic.model.state import State
 from nomic.vanilla import DRONE
 from nomic.views.glyphs import glyph, owners_in
 from nomic.views.markup import visible
-
-_MAY_PLAY_FROM = "May play from"
 
 
 def _scene(game: Game) -> Scene:
@@ -34,28 +31,28 @@ def awaited(game: Game) -> list[str]:
 
 
 def labels(game: Game) -> dict[str, str]:
-    """What to call each Player. A side is called by the names of those who play for it."""
-    teams = {} if isinstance(game.state, State) else game.describe().get("teams", {})
-    return {name: visible(f"{listed(teams[name])} ({name})" if teams.get(name) else name) for name in game.players}
+    return {name: visible(label_of(game, name)) for name in game.players}
 
 
 def _sites(scene: Scene, name: str) -> list[str]:
-    """Where a Player's Pieces stand, or else their Home."""
-    own = [mark for mark in scene.marks if mark.owner == name]
-    return [mark.site for mark in own if mark.kind == "piece"] or [mark.site for mark in own if mark.kind == "home"]
+    """Where a Player's Pieces stand, or else their Home. A Piece with no owner is everyone's."""
+    pieces = [mark.site for mark in scene.marks if mark.kind == "piece" and mark.owner in (name, "")]
+    return pieces or [mark.site for mark in scene.marks if mark.kind == "home" and mark.owner == name]
 
 
-def _waits(game: Game) -> dict[str, str]:
-    """When each Player may next play, in a game whose tables say so."""
-    for section in sections_of(game):
-        if _MAY_PLAY_FROM in section.columns:
-            return {row[0]: row[section.columns.index(_MAY_PLAY_FROM)] for row in section.rows}
-    return {}
+def _waits(game: Game) -> dict[str, str | None]:
+    """When each Player may next play, in a game with no order of play."""
+    if game.to_play or not isinstance(game.state, State):
+        return {}
+    return {name: player.get("may_play_from") for name, player in game.describe()["players"].items()}
 
 
 def _holdings(state: State, name: str) -> dict[str, Any]:
     player, turns = state.players[name], turns_to_win(state, name)
     return {
+        "pieces": {
+            each.name: each.place.station for each in state.pieces.values() if each.owner == name and each.place
+        },
         "lv": player.lv,
         "tokens": dict(player.tokens.held()),
         "turns_to_win": None if turns is None else round(turns),

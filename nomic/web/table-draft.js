@@ -2,7 +2,8 @@
 // The draft of your Play. It is kept across tabs and reloads, and you are told if anything else changes it.
 import { actionsIn, lateActions, unbracketed } from "./table-notation.js";
 import { afterPause, byId, fieldById, keep, kept, notify, say } from "./table-parts.js";
-import { onChange, state } from "./table-server.js";
+import { gameVersion, onChange, state } from "./table-server.js";
+import { labelOf } from "./table-strip.js";
 import { raise, showTab } from "./table-tabs.js";
 
 /**
@@ -88,9 +89,8 @@ export async function redraft(changes, remembered = true) {
   notify("");
   say(byId("why"), "");
   showTab("play");
-  raise(false);
   for (const id of ["moves", "early", "late"]) byId(id).removeAttribute("open");
-  byId("panel").scrollTop = 0;
+  raise(false);
   await refresh();
 }
 
@@ -119,12 +119,15 @@ function news(earlier) {
   const advice = draft.text ? " Your draft is kept: look it over before you post it." : "";
   if (state.turn < (since ?? 0)) return `The game has been taken back to Turn ${state.turn + 1}.${advice}`;
   if (!draft.text || state.over) return "";
-  if (state.turn > (since ?? state.turn)) return `${state.last_player} has played since you drafted this.${advice}`;
+  if (state.turn > (since ?? state.turn)) {
+    return `${labelOf(state.last_player)} has played since you drafted this.${advice}`;
+  }
   const isChanged = earlier && JSON.stringify(earlier.sections) !== JSON.stringify(state.sections);
   return isChanged ? `The position has changed.${advice}` : "";
 }
 
 onChange((earlier) => {
+  if (earlier && gameVersion(earlier) === gameVersion(state) && `${earlier.authors}` === `${state.authors}`) return;
   const words = draft.posting ? "" : news(earlier);
   if (words) {
     notify(words);
@@ -162,6 +165,7 @@ note.oninput = () => typed({ note: note.value });
 field.oninput = () => {
   typed({ text: field.value, station: null, before: field.value.startsWith(draft.before) ? draft.before : "" });
   showTab("play");
+  byId("panel").scrollTop = 0;
   fitField();
 };
 byId("clear").onclick = () => redraft(BLANK);

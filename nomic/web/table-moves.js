@@ -2,10 +2,10 @@
 // Choosing a Move, on the map or from a list.
 import { light, onTap } from "./table-board.js";
 import { BLANK, draft, mayPlay, onDraft, onStale, redraft, replace, stand } from "./table-draft.js";
-import { lateActions, moveIn, unbracketed, unsigned, withLate } from "./table-notation.js";
+import { actionsIn, lateActions, moveIn, unbracketed, unsigned, withLate } from "./table-notation.js";
 import { filtered } from "./table-offers.js";
 import { button, byId, fieldById, make, notify, offer, refill, say } from "./table-parts.js";
-import { questioner, state } from "./table-server.js";
+import { gameVersion, questioner, state } from "./table-server.js";
 import { inWords, priceOf } from "./table-tokens.js";
 import { showVerdict } from "./table-verdict.js";
 
@@ -16,7 +16,8 @@ import { showVerdict } from "./table-verdict.js";
 const MOST_BOLD = 60;
 const [askReach, askWay] = [questioner(), questioner()];
 const filter = fieldById("move-filter");
-/** @type {{ question: string, moves: Move[] }} */
+const MOST_SPELT = 12;
+/** @type {{ question: string, moves: Move[], spellings?: Record<string, string> }} */
 let reach = { question: "", moves: [] };
 
 /** @param {Move[]} moves */
@@ -33,7 +34,8 @@ function choose({ text, station }) {
 
 /** @param {Move} move */
 function moveOffer(move) {
-  const name = move.station ? move.station + (move.line ? ` (${move.line})` : "") : unbracketed(unsigned(move.text));
+  const station = move.station && (reach.spellings?.[move.station] ?? move.station);
+  const name = station ? station + (move.line ? ` (${move.line})` : "") : unbracketed(unsigned(move.text));
   const words = unbracketed(unsigned(move.text).replace(/\] (?!\[)/, "], then "));
   return offer(name, state.has_actions ? priceOf(move) : move.price, name === words ? "" : words, () => choose(move));
 }
@@ -63,10 +65,17 @@ function showLines() {
     made.ariaPressed = String(draft.text === move.text || draft.text.startsWith(`${move.text} [`));
     return made;
   });
-  refill(
-    byId("lines"),
-    ways.length > 1 ? [make("span", "quiet", byLine ? "Arrive on:" : "Ways there:"), ...choices] : [],
-  );
+  const heading = make("span", "quiet", byLine ? "Arrive on:" : "Ways there:");
+  const isWholePlay = state.has_actions && ways[0]?.text === draft.text;
+  const price = isWholePlay && make("span", "quiet", `${draft.station}: ${priceOf(ways[0])}`);
+  refill(byId("lines"), ways.length > 1 ? [heading, ...choices] : [price]);
+}
+
+/** Where a Play must call a Station something else, such as a pun, the map alone does not say what you would play. */
+function showSpellings() {
+  const spelt = moveIn(draft.text) ? [] : Object.entries(reach.spellings ?? {}).slice(0, MOST_SPELT);
+  const choices = spelt.map(([station, spelling]) => button(spelling, () => goTo(station)));
+  refill(byId("spellings"), choices);
 }
 
 function showAuthors() {
@@ -117,6 +126,8 @@ export async function startWith(before, named = null) {
   const again = ways.find((move) => moveIn(move.text) === moveIn(text)) ?? ways[0];
   const isKept = again && again.station === station;
   if (again) redraft({ text: withLate(again.text, isKept ? lateActions(text) : []), station: again.station }, false);
+  const needed = isKept ? actionsIn(again.text).filter(([action]) => !`${before}${text}`.includes(action)) : [];
+  if (needed.length) notify(`The way to ${station} now needs ${unbracketed(needed.join(" "))}.`);
   if (!station || isKept) return;
   const lost = [`the Move to ${station}`, ...lateActions(text).map(unbracketed)].join(" and ");
   notify(`That rules out ${lost}. Undo brings it back.`);
@@ -128,18 +139,20 @@ onStale(() => {
 });
 
 onDraft(async () => {
-  const question = mayPlay() ? JSON.stringify([state.version, draft.author, draft.before]) : "";
+  const question = mayPlay() ? JSON.stringify([gameVersion(state), draft.author, draft.before]) : "";
   showAuthors();
   if (question && question !== reach.question) {
     const answer = await askReach("reach", { author: draft.author, before: draft.before });
     if (!answer) return;
-    reach = { question, moves: answer.plays ?? [] };
+    reach = { question, moves: answer.plays ?? [], spellings: answer.spellings };
     if (!answer.ok && !draft.posting) showVerdict(answer);
   } else askReach();
   if (!question) reach = { question, moves: [] };
   showLights();
   showMoves();
   showLines();
+  showSpellings();
+  if (question && !draft.text && !stationsOf(reach.moves).length) stand("No Move is in reach. Try Hint, or an Action.");
 });
 
 onTap(goTo);

@@ -12,6 +12,7 @@ import { byId, notify } from "./table-parts.js";
  * @property {string} sign
  * @property {string[]} sites
  * @property {string | null} may_play_from
+ * @property {Record<string, string>} [pieces] The Station of each, by its name.
  * @property {number} [lv]
  * @property {Record<string, number>} [tokens]
  * @property {number | null} [turns_to_win]
@@ -33,11 +34,18 @@ import { byId, notify } from "./table-parts.js";
 const EVERY = 2000;
 const WHEN_HIDDEN = 15000;
 const LONGEST = 30000;
+const MOST_QUESTIONS = 2;
 const HEADERS = { "Content-Type": "application/json", Prefer: "refusal=200" };
 /** @type {((earlier: State | null) => unknown)[]} */
 const listeners = [];
 /** @type {State} There is none until the first poll is answered. */
 export let state;
+
+/**
+ * The version of the game itself, which a remark or the passing of time does not change.
+ * @param {State} of
+ */
+export const gameVersion = (of) => of.version.split("-")[0];
 
 /**
  * Never throws. The answer has the HTTP `code`, which is 0 if the server was not reached, and is `ok` or has a `message`.
@@ -59,7 +67,31 @@ export async function ask(route, body) {
 /** @param {Answer} answer */
 export const isPassing = ({ code }) => code === 0 || code === 429 || code > 500;
 /** @param {number} time */
-const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
+export const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
+
+let underWay = 0;
+/** @type {(() => void)[]} */
+const waiting = [];
+
+function letQuestionsOn() {
+  for (const goOn of waiting.splice(0)) goOn();
+}
+
+/**
+ * The server limits what one seat may have under way. So questions take turns, and a tab that is out of sight asks none.
+ * @type {(route: string, body: object | undefined, isWanted: () => boolean) => Promise<Answer | null>}
+ */
+async function askInTurn(route, body, isWanted) {
+  while (isWanted() && (underWay >= MOST_QUESTIONS || document.hidden)) {
+    await new Promise((resolve) => waiting.push(() => resolve(null)));
+  }
+  if (!isWanted()) return null;
+  underWay++;
+  const answer = await ask(route, body);
+  underWay--;
+  letQuestionsOn();
+  return answer;
+}
 
 /**
  * One line of questions that change nothing. Each is repeated until the server can answer, and gives null once a later
@@ -71,9 +103,9 @@ export function questioner() {
   return async (route, body) => {
     const mine = ++asked;
     for (let wait = 1000; route && mine === asked; wait = Math.min(wait * 2, 8000)) {
-      const answer = await ask(route, body);
-      if (!isPassing(answer)) return mine === asked ? answer : null;
-      await pause(wait);
+      const answer = await askInTurn(route, body, () => mine === asked);
+      if (answer && !isPassing(answer)) return mine === asked ? answer : null;
+      if (answer) await pause(wait);
     }
     return null;
   };
@@ -133,4 +165,8 @@ export async function poll() {
   for (const listener of listeners) listener(earlier);
 }
 
-document.addEventListener("visibilitychange", () => document.hidden || poll());
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  poll();
+  letQuestionsOn();
+});

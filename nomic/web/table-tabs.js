@@ -28,6 +28,7 @@ export function showTab(name) {
 export function raise(raised) {
   document.body.classList.toggle("raised", raised);
   byId("raise").ariaPressed = String(raised);
+  if (!raised) byId("panel").scrollTop = 0;
 }
 
 /** @param {() => unknown} listener */
@@ -45,4 +46,6 @@ for (const tab of tabs) {
   };
 }
 byId("raise").onclick = () => raise(byId("raise").ariaPressed !== "true");
+// The keyboard is never left in a part of the panel that is too low to see.
+byId("rest").addEventListener("focusin", () => byId("rest").querySelector(":focus-visible") && raise(true));
 showTab("play");

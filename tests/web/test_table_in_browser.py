@@ -19,6 +19,7 @@ expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=20_000)
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+TALL_PHONE = PHONE | {"viewport": {"width": 390, "height": 800}}
 WIDE = {"viewport": {"width": 1280, "height": 760}, "has_touch": True}
 # The page polls, and tries again, ten times as often as it would for a person.
 HURRY = "{ const wait = setTimeout; window.setTimeout = (then, ms) => wait(then, ms >= 1000 && ms <= 2000 ? ms / 10 : ms); }"
@@ -42,7 +43,17 @@ GAMES = {
     "lost": record(BALHAM),
     "slow": record(BALHAM),
     "tabs": record(BALHAM),
-    "glide": record(BALHAM),
+    "walk": record(BALHAM),
+    "puns": record("@variants mornington-croissant", BALHAM),
+    "shared": record(
+        f"@variants solipsism | {TWO} | @set Rushton home Morden | @set Rushton at Epping (CN) | @set Rushton lv 1"
+    ),
+    "stick": record(BALHAM, "@set Rushton carrying Drone Stick | @set Drone at Epping (CN) | @set turn Drone"),
+    "homes": record(BALHAM),
+    "glide": record(
+        BALHAM.replace(TWO, f"{TWO}, Cryer"),
+        "@set Cryer lv 1 | @set Cryer at Stockwell (VC) towards Vauxhall | @set turn Garden",
+    ),
     "kept": record(ENDGAME),
     "wait": nomic.new_game(players=["Ann", "Bob"], variants=["free-for-all"]).record()
     + "@posted 2099-01-05T09:00Z\nAnn : [Home: Brixton] Brixton\n",
@@ -206,7 +217,7 @@ def test_two_players_tap_their_way_to_a_win(sit, server):
 def test_a_game_with_no_actions_and_a_watcher(sit, server):
     page, watcher = sit("block", "A", PHONE), sit("block", None)
     expect(watcher.locator("#status")).to_have_text("Waiting for Ann (A).")
-    tap(page, "Moves")
+    tap(page, "Moves", "#dock")
     page.locator("#move-filter").fill("chessington s")
     tap(page, "Chessington South", "#move-list")
     post(page)
@@ -219,10 +230,19 @@ def test_a_game_with_no_actions_and_a_watcher(sit, server):
     assert "Chessington South" not in watcher.locator("#then-document").inner_text()
 
 
+def share_of_board(page):
+    return page.locator("#window").bounding_box()["height"] / page.viewport_size["height"]
+
+
 def test_tapping_the_station_that_the_coach_names_drafts_all_its_play(sit):
-    page = sit("advised", "Rushton", PHONE)
+    page = sit("advised", "Rushton", TALL_PHONE)
+    your_turn(page)
+    for part in ("#strip", "#aim", "#coach"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert share_of_board(page) > 0.55
     page.locator("#coach .place").click()
-    expect(page.locator("#text")).to_have_value(re.compile("Token Running"))
+    drafted(page, re.compile("Token Running"))
+    assert share_of_board(page) > 0.55
 
 
 def test_the_coachs_play_is_drafted_in_one_tap_and_a_bot_replies(sit, server):
@@ -283,10 +303,13 @@ def test_by_keyboard_alone(sit, server):
 
 
 def test_a_draft_outlasts_a_reload_and_a_restart(sit, server, faults):
-    page = sit("restart", "Rushton", PHONE)
+    page = sit("restart", "Rushton", TALL_PHONE)
     your_turn(page)
+    assert share_of_board(page) > 2 / 3
     tap_station(page, "Clapham South")
     drafted(page, "Rushton : Clapham South (NT)")
+    expect(page.locator("#lines")).to_contain_text("Clapham South: free")
+    assert share_of_board(page) > 2 / 3
     tap_station(page, "Euston")
     tap(page, "Draft the first of these")
     expect(page.locator("#text")).not_to_have_value("Rushton : Clapham South (NT)")
@@ -365,12 +388,61 @@ def test_a_draft_is_shared_between_tabs_and_you_are_told_of_a_change(sit, server
     expect(page.locator("#map .piece", has_text="Rushton")).to_be_in_viewport()
 
 
-def test_a_chosen_action_stays_or_you_are_told(sit):
+def test_typing_on_a_slow_link_does_not_pile_up_questions(sit):
+    page, held = sit("homes", "Rushton"), []
+    your_turn(page)
+    page.route("**/check", lambda route: held.append(route))
+    for text in ("P", "Pa", "Pas", "Pass"):
+        page.locator("#text").fill(text)
+        page.wait_for_timeout(350)
+    assert 1 <= len(held) <= 2
+    page.unroute("**/check")
+    drafted(page, "Pass")
+
+
+def fingers(page, start, end):
+    """Put fingers down at some points, slide them to others, and lift them."""
+    touch = page.context.new_cdp_session(page)
+    for step in range(7):
+        points = [one + (other - one) * min(step, 5) / 5 for one, other in zip(start, end, strict=True)]
+        touches = [{"x": point.real, "y": point.imag, "id": number} for number, point in enumerate(points)]
+        touch.send("Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": touches})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_the_board_stays_with_your_draft_and_follows_your_fingers(sit):
+    page = sit("homes", "Rushton", TALL_PHONE)
+    your_turn(page)
+    board, piece = page.locator("#map"), page.locator("#map .piece", has_text="Rushton")
+    width = board.bounding_box()["width"]
+    for play in ("Pass", "Clapham South [Taking a Bow]"):
+        page.locator("#text").fill(play)
+        drafted(page, play)
+        expect(piece).to_be_in_viewport()
+        assert board.bounding_box()["width"] == pytest.approx(width, rel=0.1)
+
+    before = board.bounding_box()
+    fingers(page, [150 + 300j, 230 + 300j], [110 + 300j, 270 + 300j])
+    pinched = board.bounding_box()
+    assert pinched["width"] == pytest.approx(2 * before["width"], rel=0.01)
+    assert 190 - pinched["x"] == pytest.approx(2 * (190 - before["x"]), abs=5)
+    fingers(page, [100 + 200j], [250 + 400j])
+    dragged = board.bounding_box()
+    assert dragged["x"] > pinched["x"] + 100
+    assert dragged["y"] > pinched["y"] + 100
+    drafted(page, play)
+
+
+def test_a_chosen_action_stays_or_you_are_told(sit, server):
     page, shunt = sit("kept", "Garden"), "[Shunting Rushton to Warren Street (NT), taking Gold]"
     your_turn(page)
     expect(page.locator("#strip li", has_text="Rushton").get_by_role("img")).to_have_accessible_name("3 Gold, 2 Black")
     tap_station(page, "Euston")
     tap(page, "Shunt", "#likely")
+    server.append("kept", "{ Note: Rushton says: Do your worst. }")
+    expect(page.locator("#unread")).to_have_text("1")
+    server.append("kept", '@propose Rushton "Cheap": amend opening-mc.cost = 2 Go')
+    expect(page.locator("#unvoted")).to_have_text("1")
     tap_station(page, "Warren Street")
     tap(page, "taking Gold", "#popup")
     tap(page, "Actions before")
@@ -381,19 +453,79 @@ def test_a_chosen_action_stays_or_you_are_told(sit):
     expect(page.locator("#notice")).to_contain_text("leaves out Shunting Rushton")
     tap(page, "Undo")
     drafted(page, f"Garden : [Taking a Bow] Euston (NT) {shunt}")
+    for name in ("Actions after", "Stack a Token"):
+        tap(page, name)
+    server.append("kept", "@set Rushton at Angel (NT)")
+    expect(page.locator("#notice")).to_contain_text("choose “Stack a Token” again")
+    expect(page.locator("#picking")).to_be_hidden()
 
 
-def test_anothers_piece_runs_along_its_track(sit, server):
+def test_a_walk_and_a_block_are_placed_on_the_map(sit, server):
+    page, walk = sit("walk", "Rushton", PHONE), "Rushton : [Walking to Tooting Bec] Tooting Bec (NT)"
+    page.locator("#text").fill("[LV+1] Clapham Common")
+    drafted(page, "[LV+1] Clapham Common")
+    for name in ("More", "Actions before", "Walk"):
+        tap(page, name)
+    expect(page.locator(".lit circle")).to_have_count(2)
+    tap_station(page, "Morden")
+    expect(page.locator("#picking")).to_contain_text("not Morden")
+    tap_station(page, "Tooting Bec")
+    drafted(page, walk)
+    expect(page.locator("#notice")).to_contain_text("Undo brings it back")
+    tap(page, "Walking to", "#taken")
+    expect(page.locator("#notice")).to_contain_text("The way to Tooting Bec now needs")
+    tap(page, "Undo")
+    drafted(page, walk)
+
+    for name in ("More", "Actions after", "Block a Station"):
+        tap(page, name)
+    tap_station(page, "Balham")
+    drafted(page, f"{walk} [Blocking Balham]")
+    expect(page.locator("#map .block")).to_be_in_viewport()
+    post(page)
+    assert server.game("walk").turns[0].reading == f"{walk} [Blocking Balham]"
+
+
+def test_the_puns_are_in_sight_as_you_choose_a_move(sit):
+    page = sit("puns", "Rushton", PHONE)
+    pun = page.locator("#spellings button").first
+    expect(pun).to_be_in_viewport(ratio=0.99)
+    expect(pun).to_have_text("Clapham Common Muffin")
+    pun.tap()
+    drafted(page, "Rushton : [LV+1] Clapham Common Muffin (NT)")
+
+
+@pytest.mark.parametrize("name", ["shared", "stick"])
+def test_the_board_is_with_the_piece_that_you_play_though_it_is_not_your_own(sit, name):
+    page = sit(name, "Rushton", PHONE)
+    your_turn(page)
+    expect(page.locator("#map .piece", has_text="Epping")).to_be_in_viewport()
+
+
+def test_the_plays_that_arrive_with_your_own_run_along_the_track_in_order(sit, server):
     page = sit("glide", "Garden")
     page.emulate_media(reduced_motion="no-preference")
-    page.evaluate(
-        "() => { Element.prototype.animate = function (frames) { window.ran = [this.textContent, frames]; }; }"
-    )
-    server.append("glide", "Rushton : Clapham South (NT)")
+    page.evaluate("""() => {
+        window.ran = [];
+        Element.prototype.animate = function (frames) { ran.push([this.textContent, frames]); };
+    }""")
+
+    def answer_at_once(route):
+        response = route.fetch()
+        server.append("glide", "Cryer : Vauxhall (VC)\nRushton : Clapham South (NT)")
+        page.unroute("**/state?*")
+        route.fulfill(response=response)
+
+    page.locator("#text").fill("[LV+1] Canons Park")
+    drafted(page, "[LV+1] Canons Park")
+    page.route("**/state?*", lambda route: route.fulfill(json={"same": True}))
+    page.route("**/post", answer_at_once)
+    post(page)
+    page.wait_for_function("() => ran.length === 2")
     expect(page).to_have_title("Your Turn · glide")
-    piece, frames = page.evaluate("window.ran")
-    assert "Rushton" in piece
-    assert frames[0] != frames[-1] == {"translate": "0px 0px"}
+    for (piece, frames), name in zip(page.evaluate("ran"), ("Cryer", "Rushton"), strict=True):
+        assert name in piece
+        assert frames[0] != frames[-1] == {"translate": "0px 0px"}
 
 
 def test_players_talk_and_times_are_in_the_readers_zone(sit, server):
@@ -431,14 +563,15 @@ def test_a_play_typed_for_the_drone_is_confirmed_again_if_the_position_changes(s
 def test_a_timeout_a_resignation_and_a_buzz_are_each_confirmed(sit, server):
     page = sit("late", "Cryer", PHONE)
     expect(page.locator("#recent .note")).to_have_text("<script>alert(1)</script>")
-    tap(page, "Resign")
-    tap(page, "Cancel")
+    for name in ("More", "Resign", "Cancel"):
+        tap(page, name)
     tap(page, "Time out Garden")
     tap(page, "Post the Timeout")
     your_turn(page)
     tap(page, "Hint")
     expect(page.locator("#post")).to_be_enabled()
-    tap(page, "Resign")
+    for name in ("More", "Resign"):
+        tap(page, name)
     tap(page, "Resign", "#asking")
     expect(page.locator("#resign")).to_be_hidden()
     assert server.game("late").record().count("@resign Cryer") == 1
