@@ -50,6 +50,7 @@ def ways_on(
     into, order, impassable = steps_into(board), count(), board.construction & barred
     queue = [(0.0, next(order), step, Remaining(step.station, 0, 0.0)) for step in into if step.station in goals]
     best: dict[Place, Remaining] = {}
+    weights: dict[Place, float] = {}
     settled: set[Place] = set()
     while queue:
         _, _, step, (goal, stations, bother) = heappop(queue)
@@ -58,15 +59,11 @@ def ways_on(
         settled.add(step)
         bother += _WALK * (step in barred) + _BLOCKED * (step.station in blocked)
         for place, extra in into.get(step, ()):
-            way = Remaining(goal, stations + 1, bother + extra)
-            if place not in best or _weight(way) < _weight(best[place]):
-                best[place] = way
-                heappush(queue, (_weight(way), next(order), place, way))
+            weight = (stations + 1) * _PER_STATION + (bother + extra)
+            if place not in best or weight < weights[place]:
+                best[place], weights[place] = Remaining(goal, stations + 1, bother + extra), weight
+                heappush(queue, (weight, next(order), place, best[place]))
     return best
-
-
-def _weight(way: Remaining) -> float:
-    return way.stations * _PER_STATION + way.bother
 
 
 @cache

@@ -85,11 +85,16 @@ def failed(doing: str, path: Path | str, error: Exception) -> StorageFailure:
 Stamp = tuple[int, int, int]
 
 
+def stamp_of(status: os.stat_result) -> Stamp | None:
+    """Only an ordinary file has one."""
+    return (status.st_ino, status.st_mtime_ns, status.st_size) if stat.S_ISREG(status.st_mode) else None
+
+
 def file_stamp(path: Path) -> Stamp | None:
-    with suppress(OSError, ValueError):
-        if stat.S_ISREG((status := path.stat()).st_mode):
-            return status.st_ino, status.st_mtime_ns, status.st_size
-    return None
+    try:
+        return stamp_of(path.stat())
+    except (OSError, ValueError):
+        return None
 
 
 def read_bytes(path: Path, most: int = limits.RECORD_BYTES) -> bytes:

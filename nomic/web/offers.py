@@ -6,6 +6,7 @@ from typing import Any
 
 from nomic import Game, Option
 from nomic.advice.play_cost import lost_and_gained
+from nomic.bots.estimate import runner
 from nomic.crescent.referee import Crescent
 from nomic.model.listing import ListedAction
 from nomic.model.play import Spot
@@ -80,3 +81,18 @@ def spellings(game: Game, stations: Iterable[str]) -> dict[str, str]:
 def move_offer(move: Option) -> dict[str, Any]:
     where = {"text": move.play, "station": move.destination, "line": move.line}
     return where | {"cost": dict(move.spent), "gain": dict(move.gained), "price": move.cost, "free": not move.cost}
+
+
+def may_be_about_to_win(game: Game, player: str) -> bool:
+    """Whether the search for a win is worth its time, which is more than that of listing every Move.
+
+    Under the plain rules it is not, for a Player who is out of the goal's range and lacks 2 of the Gold that opens it.
+    """
+    state = game.state
+    if game.variants or state.rules.amendments or state.rules._written:
+        return True
+    racing = runner(state, player)
+    if not racing or not racing.place or racing.needs < 2:
+        return True
+    top_speed = racing.lv + racing.step + sum(rise for _, rise in racing.meals)
+    return bool(state.board.distances(state.board.goal)[racing.place.station] <= top_speed)

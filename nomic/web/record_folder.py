@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import stat
 import threading
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -26,7 +27,7 @@ from nomic.records.game_so_far import refused
 from nomic.records.house_rule_files import files_named
 from nomic.records.named_files import Named
 from nomic.speaker.door import Door
-from nomic.storage.files import Stamp, file_stamp
+from nomic.storage.files import Stamp, file_stamp, stamp_of
 from nomic.web.links import Links
 from nomic.web.openings import opening_of
 
@@ -120,9 +121,13 @@ class RecordFolder:
         """None unless the name is that of a record that really lies in the folder."""
         if not _is_record_name(name):
             return None
-        path = self.folder / name
+        if (path := self.folder / name).parent != self.folder:
+            return None
         with suppress(OSError, ValueError, RuntimeError):
-            real = path.resolve() if path.is_symlink() else path
+            status = path.lstat()
+            if not stat.S_ISLNK(status.st_mode):
+                return stamp_of(status)
+            real = path.resolve()
             if real.parent == self.folder and _is_record_name(real.name):
                 return file_stamp(real)
         return None

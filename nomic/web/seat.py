@@ -23,7 +23,7 @@ from nomic.views.explain import explained
 from nomic.web import showing, strip
 from nomic.web.forms import in_braces
 from nomic.web.links import LinkHolder
-from nomic.web.offers import move_offer, offers, spellings
+from nomic.web.offers import may_be_about_to_win, move_offer, offers, spellings
 from nomic.web.record_folder import Hosted
 from nomic.web.rendering import card, render
 from nomic.web.server import the_server
@@ -176,7 +176,8 @@ def _start(game: Game, author: str) -> str:
 def reach() -> Answer:
     game, author, player = _ready(sent_text("author"))
     moves = [move for move in game.every_move(_start(game, author)) if move.player == player]
-    if game.action_ids() and not sent_text("before") and (win := game.winning_play(player)):
+    seeks_a_win = game.action_ids() and not sent_text("before") and may_be_about_to_win(game, player)
+    if seeks_a_win and (win := game.winning_play(player)):
         is_new = all(move.destination != win.destination for move in moves)
         moves = [win, *moves] if is_new and author_of(win.play) == author else moves
     plays = [move_offer(move) for move in sorted(moves, key=lambda move: bool(move.cost))]
