@@ -118,6 +118,8 @@ def command(
         asyncore_use_poll=True,
         ident="nomic",
     )
+    # Left to itself, a thread sends each piece of its answer, and waitress's own loop spins until it has done so.
+    waitress.adj.send_bytes = waitress.adj.outbuf_overflow
     root = url or f"http://{_in_url(_EVERYWHERE.get(address, host))}:{port}"
     click.echo(f"{root}/speaker/{server.links.speaker}/")
     output.tell("That is the Speaker's link: keep it to yourself. Ctrl-C stops the server.")

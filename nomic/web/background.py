@@ -63,7 +63,7 @@ class Background:
         self.server, self._sendmail, self._mailbox = server, sendmail, mailbox or Mailbox()
         self._stopping = threading.Event()
         self._warned: set[str] = set()
-        self._duties = _Duty(self._tend_record), _Duty(self._tend_bots)
+        self._tending, self._playing = _Duty(self._tend_record), _Duty(self._tend_bots)
         self._sweeping, self._telling = _Duty(self._sweep, _LONG_REST_SECONDS), _Duty(self.tell, _LONG_REST_SECONDS)
 
     def start(self) -> None:
@@ -78,8 +78,10 @@ class Background:
             self.server.links.save_openings()
             stamps = self.server.records.stamps()
             for name, stamp in stamps.items():
-                for duty in self._duties:
-                    duty.look_at(name, (stamp, self.server.links.seats(name)))
+                standing = stamp, self.server.links.seats(name)
+                self._tending.look_at(name, standing)
+                if self.server.links.bots(name):
+                    self._playing.look_at(name, standing)
                 if self._sendmail and self.server.records.is_game(name):
                     self._telling.look_at(name, stamp)
             if self.server.records.is_lounge:
