@@ -1,7 +1,5 @@
 """The `nomic` command. Each subcommand is a module here, or a plugin's entry point, and loads only when it is used."""
 
-import atexit
-import gc
 import os
 import sys
 from importlib import import_module
@@ -103,11 +101,6 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command. Whatever goes wrong is said in words, not in a traceback."""
     if arguments is None:
         arguments = sys.argv[1:]
-        # The process is about to end, and need not sweep its memory first.
-        atexit.register(gc.freeze)
-        # Nearly all that a command makes is kept, so looking for garbage often is a waste.
-        gc.freeze()
-        gc.set_threshold(50_000)
     output.prepare_streams()
     try:
         with output.reporting():

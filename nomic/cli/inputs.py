@@ -17,8 +17,7 @@ from nomic.model.names import counted
 from nomic.model.verdict import unreadable
 from nomic.notation.dates import read_moment
 from nomic.notation.margins import plain_line_ends
-from nomic.records.gsd import HEADING
-from nomic.records.gsd_reading import is_document
+from nomic.records.gsd import HEADING, is_document
 from nomic.speaker.news import what_next
 from nomic.speaker.stamps import Sent, enveloped, now
 from nomic.speaker.writers import Writer, speaker_for

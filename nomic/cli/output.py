@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import json
 import os
 import sys
 import unicodedata
@@ -155,6 +154,8 @@ def print_document(
 
 def print_json(data: Mapping[str, Any]) -> None:
     """One key to a line, and one Turn to a line, so that a long game is never all in memory as text."""
+    import json
+
     for index, (key, value) in enumerate(data.items()):
         sys.stdout.write(f"{',' if index else '{'}\n  {json.dumps(key)}: ")
         if isinstance(value, list) and value and isinstance(value[0], Verdict | Step | dict):

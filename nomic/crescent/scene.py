@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from nomic.diagram.cities import diagram_of
 from nomic.engine.routes import Route
 from nomic.model.board import Map, Place
 from nomic.model.scene import Scene, Site, Stroke, Trail
@@ -15,6 +14,8 @@ from nomic.model.verdict import Shift, Verdict
 
 @lru_cache(maxsize=8)
 def network(board: Map) -> Scene:
+    from nomic.diagram.cities import diagram_of
+
     sites = [Site(name, s.lon, s.lat, len(board.lines_at(name)) > 1) for name, s in board.stations.items()]
     strokes = {
         Stroke(

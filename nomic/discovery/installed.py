@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from nomic.engine.faults import BrokenPlugin, broken, place_in
 from nomic.engine.rulesets import read_ruleset
 from nomic.engine.variant import Plugin, Variant
+from nomic.model.bundled import bundled
 from nomic.model.names import did_you_mean, name_key, quoted
 from nomic.model.verdict import unreadable
 from nomic.notation.matching import read_phrases
@@ -42,6 +43,13 @@ def entry_points(group: str) -> dict[str, "EntryPoint"]:
     return {name: points[0] for name, points in claimants(group).items()}
 
 
+@cache
+def _our_variants() -> dict[str, str]:
+    """The module of each Variant that comes with the referee. A game of these need not wait for a search for others."""
+    group = bundled("nomic_variants", "entry_points.txt").partition("[nomic.variants]")[2].partition("[")[0]
+    return dict(re.findall(r"(\S+) = (\S+)", group))
+
+
 def _plugin(module: ModuleType, trusted: bool) -> Plugin:
     variant: Variant = module.VARIANT
     return Plugin(read_ruleset(variant.ruleset), read_phrases(variant.phrases), (module, *variant.chapters), trusted)
@@ -54,14 +62,19 @@ def vanilla() -> Plugin:
 
 @cache
 def load(id: str) -> Plugin:
-    if not (point := entry_points("nomic.variants").get(id)):
+    if id in _our_variants():
+        name = _our_variants()[id]
+        load_module = partial(import_module, name)
+    elif point := entry_points("nomic.variants").get(id):
+        name, load_module = point.module, partial(point.load)
+    else:
         raise unreadable(f"The Variant {quoted(id)} is not installed.")
     try:
-        plugin = _plugin(point.load(), trusted=False)
+        plugin = _plugin(load_module(), trusted=False)
         if plugin.id != id:
             raise ValueError(f"its ruleset has the id {plugin.id!r}")
     except (Exception, SystemExit) as error:
-        raise broken(id, error, place_in(error, [point.module])) from error
+        raise broken(id, error, place_in(error, [name])) from error
     return plugin
 
 
@@ -98,6 +111,8 @@ def named_ids(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _id(name: str) -> str:
+    if name.strip() in _our_variants():
+        return name.strip()
     installed = entry_points("nomic.variants")
     for id in installed:
         if _key(id) == _key(name):

@@ -1,9 +1,10 @@
 """House rules. `@amend key = value` changes one figure, and a house-rule file is so many amendments. All is data."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
+
+import tomli
 
 from nomic.model import limits
 from nomic.model.frozen_map import FrozenMap
@@ -178,7 +179,7 @@ def amendments_in(toml: str) -> list[tuple[str, str]]:
     Each rule in its lists `adopt` and `enact` has that word for a key.
     """
     try:
-        tables = tomllib.loads(toml)
+        tables = tomli.loads(toml)
         tables.pop("ruleset", None)
         lists = [key for key in ("adopt", "enact") if isinstance(tables.get(key), list | str)]
         rules = [(key, str(rule)) for key in lists for rule in _as_list(tables.pop(key))]

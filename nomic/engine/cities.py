@@ -1,10 +1,11 @@
 """Section 3: the rulesets as they stand on a Map other than London's."""
 
 import re
-import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
+
+import tomli
 
 from nomic.engine.variant import Text
 from nomic.model.bundled import bundled
@@ -18,7 +19,7 @@ LACKING = "3.0.c"
 
 @cache
 def _table() -> dict[str, Any]:
-    return tomllib.loads(bundled("nomic_rulesets", "cities.toml"))
+    return tomli.loads(bundled("nomic_rulesets", "cities.toml"))
 
 
 def only_in_london(name: str, why: str, city: City) -> Refusal:

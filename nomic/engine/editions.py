@@ -1,8 +1,9 @@
 """Editions. Each is a few named clauses in `rulesets/editions.toml`, laid over the edition before."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import cache
+
+import tomli
 
 from nomic.model.bundled import bundled
 from nomic.model.rules import Clause
@@ -13,7 +14,7 @@ LATEST_EDITION = 3
 @cache
 def differences() -> dict[int, dict[str, str]]:
     """For each edition after the first, the clauses that it brings or rewords, with their text."""
-    return {int(number): texts for number, texts in tomllib.loads(bundled("nomic_rulesets", "editions.toml")).items()}
+    return {int(number): texts for number, texts in tomli.loads(bundled("nomic_rulesets", "editions.toml")).items()}
 
 
 def as_of_edition(clauses: Mapping[str, Clause], edition: int) -> tuple[dict[str, Clause], frozenset[str]]:

@@ -1,15 +1,15 @@
 """Read a Map's file. A person may have edited it, so each fault is named."""
 
 import csv
-import json
 import re
-import tomllib
 import unicodedata
 from collections.abc import Sequence
 from hashlib import sha256
 from itertools import pairwise
 from math import atan2, cos, degrees, hypot, radians
 from typing import Any, TypeVar
+
+import tomli
 
 from nomic.model import limits
 from nomic.model.city import City, Line, Station, Track
@@ -29,11 +29,11 @@ _UNFIT = re.compile(r'[;:\[\]{}"@|]|(?:^|\s)#|^>')
 
 def read_city(text: str, name: str, is_bundled: bool = False) -> City:
     try:
-        data = tomllib.loads(unicodedata.normalize("NFC", text))
+        data = tomli.loads(unicodedata.normalize("NFC", text))
         city = _city(data, name, "" if is_bundled else _hash(data))
         if not is_bundled:
             _check(city)
-    except (tomllib.TOMLDecodeError, csv.Error, RecursionError) as error:
+    except (tomli.TOMLDecodeError, csv.Error, RecursionError) as error:
         raise unreadable(f"{name} cannot be read as a Map: {error}.") from None
     except Refusal as refusal:
         problem = refusal.problems[0]
@@ -43,6 +43,8 @@ def read_city(text: str, name: str, is_bundled: bool = False) -> City:
 
 def _hash(data: dict[str, Any]) -> str:
     """It is of what bears on play. So the diagram, the credits, the colours and the layout of the file may change."""
+    import json
+
     kept = {key: value for key, value in data.items() if key not in ("diagram", "credits", "title")}
     kept["line"] = [{key: value for key, value in line.items() if key != "colour"} for line in _rows(data, "line")]
     text = json.dumps(kept, sort_keys=True, default=str)

@@ -1,10 +1,11 @@
 """Read ruleset files, and lay several together."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Any
+
+import tomli
 
 from nomic.engine.editions import as_of_edition
 from nomic.engine.variant import Enactment, Text
@@ -17,7 +18,7 @@ from nomic.model.verdict import unreadable
 
 def read_ruleset(toml: str) -> Text:
     """A file has a `[ruleset]` heading, `[rule."n"]` tables, and figures in every other table."""
-    tables = tomllib.loads(toml)
+    tables = tomli.loads(toml)
     about = tables.pop("ruleset")
     id = about["id"]
     heading = Heading(id, about["name"], about.get("section", ""), about["summary"], tuple(about.get("conflicts", ())))

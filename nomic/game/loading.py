@@ -17,7 +17,7 @@ from nomic.model.city import LONDON
 from nomic.model.names import fold_space, quoted
 from nomic.model.verdict import Outcome, Refusal, Step, Verdict, unreadable
 from nomic.records.game_so_far import GameSoFar, refused
-from nomic.records.gsd_reading import is_document, run_document
+from nomic.records.gsd import is_document
 from nomic.records.house_rule_files import with_hashes
 from nomic.records.map_files import city_named
 from nomic.records.replay import Run, Standings, run_record
@@ -93,6 +93,8 @@ def _run(
     progress: Callable[[float], None] | None = None,
 ) -> Run:
     if is_document(text):
+        from nomic.records.gsd_reading import run_document
+
         return run_document(text, None if folder is None else Path(folder))
     return run_record(text, None if folder is None else Path(folder), keep_going=keep_going, progress=progress)
 

@@ -9,7 +9,7 @@ from nomic.model import limits
 from nomic.model.names import counted
 from nomic.model.verdict import unreadable
 from nomic.notation.records import Record
-from nomic.records.gsd_reading import is_document
+from nomic.records.gsd import is_document
 from nomic.storage.files import Saved, create_file, locked, read_file, replace_file
 
 LOUNGE_FILE = "lounge.mn"

@@ -13,7 +13,7 @@ from nomic.notation.margins import plain_line_ends
 from nomic.notation.records import laid_out
 from nomic.records.game_so_far import check_size
 from nomic.records.gsd import HEADING
-from nomic.records.gsd_reading import documents_in
+from nomic.records.gsd_finding import documents_in
 
 QUOTED = "it is quoted from another message, or in a signature"
 

@@ -12,8 +12,7 @@ from nomic.mail.messages import DAMAGED, has_headers, parsed, read_message
 from nomic.mail.quotations import margins, split
 from nomic.model.verdict import unreadable
 from nomic.notation.margins import plain_line_ends
-from nomic.records.gsd import END, HEADING
-from nomic.records.gsd_reading import is_document
+from nomic.records.gsd import END, HEADING, is_document
 from nomic.referees import referee_for
 from nomic.storage.files import decode
 

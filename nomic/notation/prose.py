@@ -17,16 +17,16 @@ QUOTED = (
 # One level of braces may stand inside another.
 BRACED = r"\{(?:[^{}]++|\{[^{}]*+\})*+\}"
 _COMMENT = r"(?<=\s)#(?![0-9])[^\n]*+"
-_PART = re.compile(rf"{QUOTED}|{BRACED}|(?P<comment>{_COMMENT})|(?P<open>[{QUOTES}{{])")
+_PART = rf"{QUOTED}|{BRACED}|(?P<comment>{_COMMENT})|(?P<open>[{QUOTES}{{])"
 # To the end of a line, or of a later one if something quoted or braced runs on.
 LINE = re.compile(rf"(?:[^\n{QUOTES}{{#]++|{QUOTED}|{BRACED}|{_COMMENT}|[^\n])*+")
 
 
 def without_comments(text: str) -> str:
     """Each comment is blanked, so that every offset holds."""
-    return _PART.sub(lambda part: " " * len(part[0]) if part["comment"] else part[0], text)
+    return re.sub(_PART, lambda part: " " * len(part[0]) if part["comment"] else part[0], text)
 
 
 def left_open(text: str) -> list[int]:
     """Where there are quotation marks and braces that nothing closes."""
-    return [part.start() for part in _PART.finditer(text) if part["open"]]
+    return [part.start() for part in re.finditer(_PART, text) if part["open"]]

@@ -119,3 +119,29 @@ def position(so_far: GameSoFar) -> list[str]:
     if envelope.allowed:
         lines.append("@allow")
     return lines
+
+
+def is_document(text: str) -> bool:
+    """Whether this is a GSD rather than a record, in which a Note might quote one."""
+    if "DOCUMENT" not in text:
+        return False
+    from nomic.records.gsd_finding import documents_in
+
+    text = plain_line_ends(text)
+    found = next(documents_in(text), None)
+    if not found:
+        return False
+    above = text[: found.start]
+    opened, closed = above.rfind("{"), text.find("}", found.start)
+    is_smiley = above.endswith((":-", ";-"), 0, max(opened, 0))
+    if opened > above.rfind("}") and closed > 0 and text.find("{", found.start, closed) < 0 and not is_smiley:
+        return False
+    return f"\n{END}" in above or not _starts_a_record(above, text[found.start :])
+
+
+def _starts_a_record(above: str, below: str) -> bool:
+    """`@players Rushton, Garden` does, and `@players please check this` is chat."""
+    if re.search(r"(?m)^@(?i:edition):? *[0-9]|^@(?i:players):? +[A-Z]\w*(?:, *[A-Z]\w*)+ *$", above):
+        return True
+    firsts = re.findall(r"(?im)^@(?:players|variants):? +(\w[^,;#\n]*)", above)
+    return any(re.search(rf"(?i)(?:players|variants):? +{re.escape(first.strip())}(?!\w)", below) for first in firsts)

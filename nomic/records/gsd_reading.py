@@ -13,36 +13,11 @@ from nomic.model.verdict import Refusal
 from nomic.notation.margins import plain_line_ends
 from nomic.records import long_words
 from nomic.records.game_so_far import GameSoFar, refused
-from nomic.records.gsd import DEADLINE, END, HEADING, POSITION, TURNS, document
-from nomic.records.gsd_finding import documents_in, fault, gist, lines_of, newest
+from nomic.records.gsd import DEADLINE, HEADING, POSITION, TURNS, document
+from nomic.records.gsd_finding import fault, gist, lines_of, newest
 from nomic.records.replay import Run, run_record
 from nomic.records.steps import Asides
 from nomic.views.plain import plain_document
-
-__all__ = ["documents_in", "is_document", "run_document"]
-
-
-def is_document(text: str) -> bool:
-    """Whether this is a GSD rather than a record, in which a Note might quote one."""
-    found = next(documents_in(text := plain_line_ends(text)), None) if "DOCUMENT" in text else None
-    if not found:
-        return False
-    above = text[: found.start]
-    opened, closed = above.rfind("{"), text.find("}", found.start)
-    is_smiley = above.endswith((":-", ";-"), 0, max(opened, 0))
-    if opened > above.rfind("}") and closed > 0 and text.find("{", found.start, closed) < 0 and not is_smiley:
-        return False
-    return f"\n{END}" in above or not _starts_a_record(above, text[found.start :])
-
-
-def _starts_a_record(above: str, document: str) -> bool:
-    """`@players Rushton, Garden` does, and `@players please check this` is chat."""
-    if re.search(r"(?m)^@(?i:edition):? *[0-9]|^@(?i:players):? +[A-Z]\w*(?:, *[A-Z]\w*)+ *$", above):
-        return True
-    firsts = re.findall(r"(?im)^@(?:players|variants):? +(\w[^,;#\n]*)", above)
-    return any(
-        re.search(rf"(?i)(?:players|variants):? +{re.escape(first.strip())}(?!\w)", document) for first in firsts
-    )
 
 
 def run_document(text: str, folder: Path | None = None) -> Run:

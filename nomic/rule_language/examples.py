@@ -1,8 +1,9 @@
 """Whole rules to start from."""
 
-import tomllib
 from functools import cache
 from typing import NamedTuple
+
+import tomli
 
 from nomic.model.bundled import bundled
 
@@ -20,4 +21,4 @@ class Example(NamedTuple):
 
 @cache
 def examples() -> tuple[Example, ...]:
-    return tuple(Example(**row) for row in tomllib.loads(bundled("nomic_rulesets", "examples.toml"))["example"])
+    return tuple(Example(**row) for row in tomli.loads(bundled("nomic_rulesets", "examples.toml"))["example"])

@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from nomic.assembly.wording import read_ballot, read_revision, read_withdrawal, read_wording
 from nomic.directives import for_example
 from nomic.game.authors import author_of, is_timeout, player_of, proxies
 from nomic.game.game import Game
@@ -106,6 +105,8 @@ def written_for(game: Game, writer: Writer, play: str) -> str:
 
 def giver_of(directive: Entry) -> str:
     """The name, as it was typed, in which one of the Players' own directives is given."""
+    from nomic.assembly.wording import read_ballot, read_revision, read_withdrawal, read_wording
+
     if directive.name == "vote":
         return read_ballot(directive).voter
     if directive.name == "buzz":

@@ -1,8 +1,9 @@
 """The lost Actions. Too little of them survives to judge, and the referee does not guess."""
 
-import tomllib
 from functools import cache
 from typing import Any
+
+import tomli
 
 from nomic.plugin import Action, FrozenMap, Table, Turn, action, fold_space, hookimpl, name_key
 
@@ -12,7 +13,7 @@ def recovered_rules() -> dict[str, Any]:
     """The proposals that a game may adopt, by id."""
     from importlib.resources import files
 
-    return tomllib.loads(files("nomic_rulesets").joinpath("recovered.toml").read_text(encoding="utf-8"))
+    return tomli.loads(files("nomic_rulesets").joinpath("recovered.toml").read_text(encoding="utf-8"))
 
 
 @hookimpl

@@ -1,12 +1,13 @@
 """The map of 2013. A station is a number, and a set of stations is an int with those bits set."""
 
 import csv
-import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, partial
 from importlib.resources import files
 from itertools import groupby
 from typing import NamedTuple
+
+import tomli
 
 from nomic.plugin import Diagram, name_key, read_diagram
 
@@ -111,7 +112,7 @@ def _whole_map() -> tuple[list[Station], list[Route]]:
     stations = [_station(group) for group in parts.values()]
     numbers = {row["name"]: number for number, group in enumerate(parts.values()) for row in group}
     routes = []
-    for line in tomllib.loads(_text(".toml"))["line"]:
+    for line in tomli.loads(_text(".toml"))["line"]:
         for names in line["routes"].splitlines():
             calls = tuple(number for number, _ in groupby(numbers[name] for name in names.split(";")))
             routes.append(Route(line["name"], line["mode"], line["colour"], calls, set_of(calls)))
@@ -135,7 +136,7 @@ def _station(parts: list[dict[str, str]]) -> Station:
 @cache
 def diagram() -> Diagram:
     """It has every mode."""
-    return read_diagram(tomllib.loads(_text("-diagram.toml"))["diagram"])
+    return read_diagram(tomli.loads(_text("-diagram.toml"))["diagram"])
 
 
 @cache
