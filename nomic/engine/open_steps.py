@@ -60,8 +60,6 @@ class OpenSteps:
         return any(step.station in self.blocked and step not in self.board.wrong_way for step in back)
 
     def exits(self, node: Node, at_start: bool) -> Exits:
-        if self.unblocked and node.station not in self.beside_blocks:
-            return (self.unblocked.setting_off if at_start else self.unblocked.on_the_way)[node]
         _, onward, back, changes, buffers = self.board.ways(node.place)
         if at_start and (buffers or (onward and self.reversing.issuperset(onward))):
             onward, back = back, ()
@@ -83,9 +81,16 @@ class _Exits(dict[Node, Exits]):
 
     def __init__(self, ground: OpenSteps, at_start: bool) -> None:
         self._ground, self._at_start = ground, at_start
+        self._unblocked: _Exits | None = None
+        if ground.unblocked:
+            self._unblocked = ground.unblocked.setting_off if at_start else ground.unblocked.on_the_way
 
     def __missing__(self, node: Node) -> Exits:
-        exits = self[node] = self._ground.exits(node, self._at_start)
+        if self._unblocked is None or node.station in self._ground.beside_blocks:
+            exits = self._ground.exits(node, self._at_start)
+        else:
+            exits = self._unblocked[node]
+        self[node] = exits
         return exits
 
 

@@ -9,7 +9,7 @@ from nomic.assembly.proposals import Assembly
 from nomic.plugin import Table, counted, directive, hookimpl, read_day_near, time_of, unreadable, write_moment
 from nomic.vanilla.clocks import Absence, PastStops, Stop, away_until, is_paused, timekeeper
 from nomic.vanilla.drone import DRONE
-from nomic.vanilla.timeouts import waiting_since
+from nomic.vanilla.timeouts import start_clocks_afresh, waiting_since
 from nomic.vanilla.winning import check_not_over
 
 
@@ -81,19 +81,20 @@ def _end_absence(table: Table, player: str) -> None:
         set_past_absence.perform(table, player, stop.since, min(now, stop.until))
 
 
+def _still_to_end(past: PastStops, now: datetime | None) -> PastStops:
+    return PastStops(tuple(stop for stop in past.stops if now and stop.until > now))
+
+
 @hookimpl
 def pass_turn(table: Table, player: str) -> None:
     """A Play starts every clock afresh, so what stopped one before it is forgotten."""
+    start_clocks_afresh(table)
     now = table.envelope.posted
-
-    def still_to_end(past: PastStops) -> PastStops:
-        return PastStops(tuple(stop for stop in past.stops if now and stop.until > now))
-
     if PastStops in table.slices:
-        table.put(still_to_end(table.get(PastStops)))
+        table.put(_still_to_end(table.get(PastStops), now))
     for name, other in table.players.items():
         if PastStops in other.slices:
-            table.put_on_player(name, still_to_end(other.get(PastStops)))
+            table.put_on_player(name, _still_to_end(other.get(PastStops), now))
         if Absence in other.slices and (until := away_until(table, name)):
             has_played = name == timekeeper(table, player) and table.envelope.by in (None, "", name)
             if has_played or (now and now >= until):

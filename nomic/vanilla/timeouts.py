@@ -79,8 +79,8 @@ def end_turn(turn: Turn) -> None:
         turn.put_on_player(turn.mover, Timeouts(count))
 
 
-@hookimpl
-def pass_turn(table: Table, player: str, before: Table) -> None:
+def start_clocks_afresh(table: Table) -> None:
+    """After a Play, the next Player's hours run from when it was posted."""
     if table.envelope.posted != table.get(LastPlay).posted:
         table.put(LastPlay(table.envelope.posted))
     if Clock in table.slices:
