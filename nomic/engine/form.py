@@ -49,7 +49,7 @@ def check_form(turn: Turn) -> None:
 
 def barred_by(table: Table, row: ActionRow) -> str | None:
     """What takes an Action out of the game, if anything does. A rule that the Players enact outranks a Variant."""
-    if row.rule not in table.rules._written:
+    if table.hooks.follow_actions and row.rule not in table.rules._written:
         for rule in table.hooks.each(hookspecs.bars_action, table, row):
             if rule and table.applies(rule):
                 return rule

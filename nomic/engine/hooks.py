@@ -16,6 +16,16 @@ from nomic.model.verdict import Outcome, Problem, Refusal
 Args = TypeVarTuple("Args")
 T = TypeVar("T")
 
+_ON_EACH_ACTION = (
+    hookspecs.bars_action,
+    hookspecs.check_action,
+    hookspecs.discount,
+    hookspecs.reprice,
+    hookspecs.after_payment,
+    hookspecs.replace_action,
+    hookspecs.after_action,
+)
+
 
 class Forbidden(Refusal):
     """A refusal whose clause has been found to apply."""
@@ -40,7 +50,9 @@ class Hooks:
             if caller.spec and caller.get_hookimpls():
                 call = _through_wrappers(caller, wrapped_by[name]) if name in wrapped_by else caller
                 self._calls[caller.spec.function] = _by_position(call, caller.spec.argnames)
+        # Most games have no plugin for these hooks, which would be asked about many times in each Play.
         self.can_waive = self.has(hookspecs.waives)
+        self.follow_actions = any(map(self.has, _ON_EACH_ACTION))
 
     def _register(self, plugin: Plugin) -> set[str]:
         """Register a plugin's implementations, last first, and give the names of the hooks that it wraps."""

@@ -36,10 +36,11 @@ def pay_for(turn: Turn, action: Action, row: ActionRow) -> Tokens:
     cost = _price(turn, action, row)
     discounts: list[Discount] = []
     offer = action.choice("paying") if action.choices else None
-    if turn.hooks.has(hookspecs.discount) and (cost or offer):
-        cost, discounts = discounted(turn, row, cost)
-    if (instead := turn.hooks.first(hookspecs.reprice, turn, action, cost)) is not None:
-        cost, discounts = instead, []
+    if turn.hooks.follow_actions:
+        if cost or offer:
+            cost, discounts = discounted(turn, row, cost)
+        if (instead := turn.hooks.first(hookspecs.reprice, turn, action, cost)) is not None:
+            cost, discounts = instead, []
     if not cost and not offer:
         return cost.tokens
     held = turn.player.tokens

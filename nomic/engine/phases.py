@@ -84,8 +84,9 @@ def pass_turn(table: Table, player: str, before: Table, minutes: int) -> None:
 def perform(turn: Turn, action: Action) -> None:
     """Check an Action, pay for it, and let it take effect."""
     turn.action, turn.span = action, action.span
-    row = turn.row(action)
-    turn.hooks.check(hookspecs.check_action, turn, action)
+    row, hooks = turn.rules.actions[action.id], turn.hooks
+    if hooks.follow_actions:
+        hooks.check(hookspecs.check_action, turn, action)
     try:
         turn.paid = pay_for(turn, action, row)
     except Refusal as unpaid:
@@ -97,19 +98,23 @@ def perform(turn: Turn, action: Action) -> None:
                 raise joined([refusal, unpaid]) from None
         raise
     if action.choices:
-        turn.hooks.run(hookspecs.paid_with_choices, turn, action)
-    turn.hooks.run(hookspecs.after_payment, turn, action)
+        hooks.run(hookspecs.paid_with_choices, turn, action)
+    if hooks.follow_actions:
+        hooks.run(hookspecs.after_payment, turn, action)
     _take_effect(turn, action)
     turn.gain(turn.mover, row.gain, row.rule)
     if row.stops:
         turn.set_lv(turn.mover, 0, row.rule)
-    turn.hooks.run(hookspecs.after_action, turn, action)
+    if hooks.follow_actions:
+        hooks.run(hookspecs.after_action, turn, action)
     turn.done += (action,)
     turn.action = None
 
 
 def _take_effect(turn: Turn, action: Action) -> None:
-    if not turn.hooks.first(hookspecs.replace_action, turn, action) and (code := turn.action_code.get(action.id)):
+    if turn.hooks.follow_actions and turn.hooks.first(hookspecs.replace_action, turn, action):
+        return
+    if code := turn.action_code.get(action.id):
         code.perform(turn, **action.slots)
 
 

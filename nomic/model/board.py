@@ -107,15 +107,21 @@ class Map:
 
     def open_lines(self, station: str) -> list[str]:
         """The Lines that count at a Station: all but a Construction Line."""
+        if station not in self._being_built:
+            return self.lines_at(station)
         return [line for line in self.lines_at(station) if not self.under_construction(station, line)]
+
+    @cached_property
+    def _being_built(self) -> frozenset[str]:
+        return frozenset(station for line in self.lines.values() for station in line.construction)
 
     def usual_lines(self, station: str) -> list[str]:
         """The Lines that could be meant when no code is given: a Construction Line only if there is no other."""
         return self.open_lines(station) or self.lines_at(station)
 
     def under_construction(self, station: str, line: str) -> bool:
-        # The stretch starts from a Station of the finished Line.
         """Whether the Line is still being built at this Station."""
+        # The stretch starts from a Station of the finished Line.
         return station in self.lines[line].construction[1:]
 
     def neighbours(self, station: str, line: str | None = None) -> list[str]:

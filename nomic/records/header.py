@@ -29,7 +29,8 @@ def read_header(record: Record, folder: Path | None) -> Header:
     ids: tuple[str, ...] = ()
     edition: int | None = None
     city: City | None = None
-    for entry in sorted(_leading(record, skip), key=lambda entry: entry.name != "edition"):
+    leading = list(_leading(record, skip))
+    for entry in sorted(leading, key=lambda entry: entry.name != "edition"):
         try:
             if entry.name == "edition":
                 edition = edition or read_edition(entry.value, 1)
@@ -44,7 +45,7 @@ def read_header(record: Record, folder: Path | None) -> Header:
     except Refusal as refusal:
         raise (record.locate(refusal, variants) if variants else refusal) from None
     referee = so_far.referee
-    directives = [entry for entry in _leading(record, skip) if entry.kind == "directive"]
+    directives = [entry for entry in leading if entry.kind == "directive"]
     if not any(entry.name == "players" for entry in directives):
         directives = [entry for entry in record.main_line(referee.continues) if entry.kind == "directive"]
         late = next((entry for entry in directives if entry.name == "players"), None)

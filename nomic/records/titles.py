@@ -15,6 +15,8 @@ _NEARLY_A_DIRECTIVE = re.compile(
 
 def title_above(record: Record) -> tuple[int, str]:
     """Where the record proper starts, and the first line of whatever stands above it."""
+    if record.text.startswith("@"):
+        return 0, ""
     entries = list(islice((entry for entry in record.entries() if entry.kind != "note"), _MOST_ENTRIES + 1))
     above = list(takewhile(lambda entry: entry.kind != "directive", entries))
     for entry in above:

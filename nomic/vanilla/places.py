@@ -40,11 +40,13 @@ def _wrong_line(table: Table, message: str, hint: str) -> Refusal:
 
 def _without_line(table: Table, text: str) -> tuple[str, str | None]:
     """Take off a final Line Code, unless the brackets belong to the Station's own name."""
-    found = _LAST_BRACKET.fullmatch(text) if ")" in text else None
-    if not found:
+    if ")" not in text or text in table.board.stations:
         return text, None
-    if found[1] in table.board.stations and found[2] in table.board.lines and text not in table.board.stations:
-        return found[1], found[2]
+    name, _, code = text.rpartition(" (")
+    if name in table.board.stations and code.endswith(")") and code[:-1] in table.board.lines:
+        return name, code[:-1]
+    if not (found := _LAST_BRACKET.fullmatch(text)):
+        return text, None
     whole = [name for name in table.board.stations_called(text) if unaccented_key(name) == unaccented_key(text)]
     if any(name.endswith(")") for name in whole):
         return text, None
