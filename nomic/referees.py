@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from importlib import import_module
 from threading import RLock
@@ -21,6 +21,7 @@ from nomic.engine.rulesets import combine
 from nomic.engine.variant import Plugin
 from nomic.model.city import LONDON, City
 from nomic.model.lounge import Lounge
+from nomic.model.rules import Ruleset
 from nomic.model.state import State
 from nomic.model.verdict import Refusal
 
@@ -36,15 +37,18 @@ def referee_for(
 
     The Map is that of the state, or else `city`, or else London.
     """
-    written: Collection[Any] = ()
-    is_lounge = False
+    has_rules = waives = is_lounge = False
     if isinstance(state, State):
-        written, is_lounge, city = state.rules._written.values(), Lounge in state.slices, state.board.city
+        has_rules, is_lounge, city = bool(state.rules._written), Lounge in state.slices, state.board.city
+        waives = has_rules and state.rules.derived(_has_waivers)
     if city and city.name == LONDON:
         city = None
-    waives = bool(written) and any(rule.waivers for rule in written)
     with _building:
-        return built_referee(ids, edition, city, bool(written), waives, is_lounge)
+        return built_referee(ids, edition, city, has_rules, waives, is_lounge)
+
+
+def _has_waivers(rules: Ruleset) -> bool:
+    return any(rule.waivers for rule in rules._written.values())
 
 
 @lru_cache(maxsize=128)

@@ -201,9 +201,10 @@ class Ruleset:
 
     def derived(self, work_out: Callable[["Ruleset"], T]) -> T:
         """Something worked out from these rules, once."""
-        if work_out not in self._derived:
-            self._derived[work_out] = work_out(self)
-        found: T = self._derived[work_out]
+        try:
+            found: T = self._derived[work_out]
+        except KeyError:
+            found = self._derived[work_out] = work_out(self)
         return found
 
     @cached_property

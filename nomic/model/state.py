@@ -65,7 +65,7 @@ class Piece(NamedTuple):
         return slice_in(self.slices, kind)
 
 
-Row = TypeVar("Row", Player, Piece)
+Row = TypeVar("Row", bound=NamedTuple)
 
 
 def changed(value: Row, changes: Mapping[str, Any]) -> Row:

@@ -87,8 +87,14 @@ def forget_all_but(table: Table, names: set[str]) -> None:
     table.put(Remembered(FrozenMap({k: v for k, v in table.get(Remembered).kept.items() if k[0] in names})))
 
 
+def _can_lapse(rules: Ruleset) -> bool:
+    return any(memory.spell in ("Turn", "Round") for memory in memories(rules).values())
+
+
 @hookimpl
 def pass_turn(table: Table, player: str) -> None:
+    if not table.rules.derived(_can_lapse):
+        return
     for memory, holder, kept in _entries(table):
         if kept.fresh:
             remember(table, memory, holder, kept.value, kept.author, fresh=False)

@@ -81,7 +81,8 @@ def _hear(turn: Turn, action: Action | None = None) -> None:
         return
     heard = pending(turn)
     shifts, events = turn._shifts[heard.shifts :], turn.events[heard.events :]
-    if not shifts and not events:
+    hears_gains = "gaining" in turn.rules.derived(_by_moment)
+    if not shifts and not (events and hears_gains):
         return
     keep_pending(turn, shifts=len(turn._shifts), events=len(turn.events))
     for shift in shifts:
@@ -90,7 +91,7 @@ def _hear(turn: Turn, action: Action | None = None) -> None:
             _fire(turn, "arriving", shift.end, me=owner)
             if action and action.id == "shunting" and shift.piece != turn.piece:
                 _fire(turn, "shunted", shift.end, me=owner)
-    if "gaining" not in turn.rules.derived(_by_moment):
+    if not hears_gains:
         return
     for event in events:
         if (

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from nomic.model import limits
+from nomic.model.state import changed
 from nomic.plugin import Outcome, Refusal, SpecialMove, Table, Tokens, Turn
 from nomic.rule_language.rule import Node, Rule
 
@@ -47,7 +48,7 @@ def pending(table: Table) -> Pending:
 
 
 def keep_pending(turn: Turn, **changes: Any) -> None:
-    turn._pending = pending(turn)._replace(**changes)
+    turn._pending = changed(pending(turn), changes)
 
 
 class Scope:

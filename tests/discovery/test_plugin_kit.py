@@ -6,6 +6,7 @@ import pytest
 from support import BALHAM, EXAMPLES, HEAD, PLAIN, TWO, forget_plugins, game, verdict
 
 import nomic
+from nomic.discovery import installed
 from nomic.testing import check_random_play
 
 
@@ -111,3 +112,14 @@ def test_the_random_play_test_can_fail(install):
     install("odd", PLAIN + "@hookimpl\ndef check_play(turn): raise turn.illegal('X1', 'Never.')")
     with pytest.raises(AssertionError, match="no legal Play"):
         check_random_play(["odd"])
+
+
+def test_a_game_of_a_bundled_variant_searches_for_no_other():
+    code = "import sys, nomic; nomic.new_game(['A', 'B'], ['long-game']); print('importlib.metadata' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_each_bundled_variant_is_the_module_of_its_entry_point():
+    ours = {id: point for id, point in installed.entry_points("nomic.variants").items() if "nomic_var" in point.value}
+    assert len(ours) > 10
+    assert {id: installed.load(id).modules[0] for id in ours} == {id: point.load() for id, point in ours.items()}

@@ -70,6 +70,11 @@ def test_every_plugins_refusal_is_collected(install):
         assert [problem.rule for problem in problems] == ["1.3.2", "A", "B"]
 
 
+def test_a_check_may_give_an_argument_a_default(install):
+    install("a", named("a") + "@hookimpl\ndef check_arrival(turn, place=None): raise turn.illegal('A', 'No.')")
+    assert [each.rule for each in verdict("@variants a", BALHAM, "Rushton : Clapham South").problems] == ["A"]
+
+
 def test_each_of_vanillas_chapters_is_heard():
     problems = verdict(BALHAM, "Rushton : [Applauding Rushton] [Game Time: +0900] Pass").problems
     assert [problem.rule for problem in problems] == ["1.13.1", "0.9.4"]

@@ -86,6 +86,7 @@ def test_links_of_format_1_keep_working(tmp_path):
         }.items():
             assert site.client.get(f"/at/{secret}/state").json["you"] == you
         assert site.server.links.bots("friday.mn") == {"Cryer": "planner"}
+        site.server.links.save_openings()
         assert json.loads(file.read_text())["format"] == 2
 
 

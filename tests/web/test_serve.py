@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from support import TWO, record
+from waitress.adjustments import Adjustments
 
 from nomic.storage.links import FILE, secrets_beside
 from nomic.web.links import Links
@@ -21,7 +22,10 @@ from nomic.web.logs import WithoutSecrets
 def serve(run, monkeypatch):
     """Run the command as far as printing its link."""
     monkeypatch.setattr(logging, "basicConfig", lambda **_: None)
-    monkeypatch.setattr("waitress.server.create_server", lambda _, sockets, **__: SimpleNamespace(run=sockets[0].close))
+    monkeypatch.setattr(
+        "waitress.server.create_server",
+        lambda _, sockets, **__: SimpleNamespace(run=sockets[0].close, adj=Adjustments()),
+    )
     return lambda *options: run("serve", "games", "--port", 0, *options)
 
 

@@ -9,8 +9,10 @@ import pytest
 
 import nomic
 from nomic.game.rulebook import installed_variants
+from nomic.storage.links import read_links
 from nomic.web.app import create_app
 from nomic.web.background import Background
+from nomic.web.openings import opening_of
 from nomic.web.server import Server
 
 NOON = datetime(2030, 3, 5, 12, tzinfo=UTC)
@@ -239,6 +241,14 @@ def test_links_go_with_the_game_and_not_with_its_file_name(desk, old, new, is_sa
     assert list(map(desk.opens, links)) == [is_same] * 2
     assert bool(desk.server.links.bots(desk.name)) == is_same
     assert all(map(desk.opens, desk.links()))
+
+
+def test_how_a_game_opens_is_saved_when_the_server_stops(desk):
+    desk.shelve(START).send("seat", player="Garden", bot="random")
+    desk.file.write_text(BEGUN)
+    desk.page()
+    Background(desk.server).stop()
+    assert read_links(desk.folder).games[desk.name].opening == opening_of(BEGUN) != opening_of(START)
 
 
 def test_links_outlast_an_undo_to_the_start_and_a_record_that_is_half_written(desk):
