@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support import game
 
@@ -125,7 +125,12 @@ def after_a_turn(played, chance):
 @given(st.randoms(use_true_random=True))
 def test_a_made_up_rule_is_accepted_reads_back_and_can_be_played(chance):
     text = f'1.7.60 "Made Up": {made_up("rule", chance, 5)}'
-    played = WITH_WORDS.direct(f"@enact {text}")
+    try:
+        played = WITH_WORDS.direct(f"@enact {text}")
+    except nomic.Refusal as refusal:
+        # Now and then the made-up rule is past the stated limit.
+        assume("may be nested" not in str(refusal))
+        raise
     wrapped = re.sub(" ", lambda _: chance.choice([" ", " ", "   ", " \t"]), text)
     assert nomic.loads(f"{WITH_WORDS.record()}@enact {wrapped}\n").state == played.state
     for _ in range(4):

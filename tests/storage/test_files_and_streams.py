@@ -78,8 +78,9 @@ def test_two_users_of_a_group_can_both_write():
         for each, mode in (path.parent, 0o770), (path, 0o660):
             os.chown(each, 61001, 61000)
             each.chmod(mode)
+        # The other users may not be able to read this Python's files, so the libraries are imported first.
         script = (
-            "import os, sys, pathlib, filelock\n"
+            "import os, sys, pathlib, charset_normalizer, filelock\n"
             "from nomic.game.record_file import changing\n"
             "user = int(sys.argv[2]); os.setgroups([61000]); os.setgid(user); os.setuid(user); os.umask(0o077)\n"
             "with changing(pathlib.Path(sys.argv[1])) as record: record.save(f'{record.text}# {user}\\n')"
