@@ -30,7 +30,7 @@ class Words(NamedTuple):
         return self.start + len(self.text)
 
 
-class Going(NamedTuple):
+class WrittenMove(NamedTuple):
     """A Play's Move, as it is written. A Pass or a Timeout has no `destination`; `via` is the Stations on the way."""
 
     text: str
@@ -41,11 +41,11 @@ class Going(NamedTuple):
 
 
 # The author, an Action, a Note and a Comment are each one terminal, and stay as lark gives them.
-Part = Token | Going
+Part = Token | WrittenMove
 
 
 def span_of(part: Part) -> Span:
-    if isinstance(part, Going):
+    if isinstance(part, WrittenMove):
         return part.span
     start = part.start_pos or 0
     return Span(start, start + len(part.rstrip()))
@@ -70,34 +70,34 @@ class _Parts(Transformer[Token, list[Part]]):
         keyword = _words(tokens[0])
         return keyword, _words(tokens[1]) if len(tokens) > 1 else Words("", keyword.end)
 
-    def move(self, children: list[Any]) -> Going:
+    def move(self, children: list[Any]) -> WrittenMove:
         station, line, via = children
         destination = _joined(_words(station), _words(line)) if line else _words(station)
         return _to_station(destination, via)
 
-    def nowhere(self, children: list[tuple[Words, Words]]) -> Going:
+    def nowhere(self, children: list[tuple[Words, Words]]) -> WrittenMove:
         keyword, _ = via = children[0]
         return _to_station(Words("", keyword.start), via)
 
-    def passing(self, tokens: list[Token]) -> Going:
+    def passing(self, tokens: list[Token]) -> WrittenMove:
         return _staying(tokens[0], timeout=False)
 
-    def timeout(self, tokens: list[Token]) -> Going:
+    def timeout(self, tokens: list[Token]) -> WrittenMove:
         return _staying(tokens[0], timeout=True)
 
 
-def _to_station(destination: Words, via: tuple[Words, Words] | None = None) -> Going:
+def _to_station(destination: Words, via: tuple[Words, Words] | None = None) -> WrittenMove:
     whole, stations = destination, None
     if via:
         keyword, stations = via
         whole = _joined(_joined(destination, keyword), stations)
-    return Going(whole.text, Span(whole.start, whole.end), destination, stations)
+    return WrittenMove(whole.text, Span(whole.start, whole.end), destination, stations)
 
 
-def _staying(word: Token, timeout: bool) -> Going:
+def _staying(word: Token, timeout: bool) -> WrittenMove:
     """An accent makes another word of it, but a regular expression cannot tell a loose accent from punctuation."""
     if word.isascii() or name_key(word.value).isascii():
-        return Going(word.value, span_of(word), timeout=timeout)
+        return WrittenMove(word.value, span_of(word), timeout=timeout)
     return _to_station(_words(word))
 
 
@@ -126,7 +126,7 @@ def _check_limits(parts: list[Part]) -> None:
     for part in parts:
         if isinstance(part, Token) and part.type in ("NOTE", "COMMENT"):
             continue
-        if len(fold_space(part.text if isinstance(part, Going) else part)) > _LONGEST_PHRASE:
+        if len(fold_space(part.text if isinstance(part, WrittenMove) else part)) > _LONGEST_PHRASE:
             raise _misshapen(f"An Action or Move may be {_LONGEST_PHRASE:,} characters long.", "", span_of(part))
 
 

@@ -9,7 +9,7 @@ from nomic.model.phrase import Spell, Vocabulary
 from nomic.model.play import Action, Move, Play
 from nomic.model.verdict import Span, unreadable
 from nomic.notation.actions import read_action, read_slot, write_action
-from nomic.notation.parsing import Going, Words, parse_play, span_of
+from nomic.notation.parsing import WrittenMove, Words, parse_play, span_of
 
 
 def is_signed(text: str) -> bool:
@@ -17,7 +17,7 @@ def is_signed(text: str) -> bool:
     return bool(re.match(r"[^\[{]*:", text))
 
 
-def _with_via_in_name(part: Going, board: Map) -> tuple[Words, Words | None] | None:
+def _with_via_in_name(part: WrittenMove, board: Map) -> tuple[Words, Words | None] | None:
     """The destination and the Stations on the way, where "via" is a word of the destination's name: Gran Via."""
     if not part.via:
         return None
@@ -36,7 +36,7 @@ def _with_via_in_name(part: Going, board: Map) -> tuple[Words, Words | None] | N
     return None
 
 
-def _move(part: Going, vocabulary: Vocabulary, table: Any) -> Move:
+def _move(part: WrittenMove, vocabulary: Vocabulary, table: Any) -> Move:
     if not part.destination:
         return Move(timeout=part.timeout, span=part.span)
     destination, via = _with_via_in_name(part, table.board) or (part.destination, part.via)
@@ -54,7 +54,7 @@ def read_play(text: str, vocabulary: Vocabulary, table: Any, *, draft: bool = Fa
     after: list[Action] = []
     move, notes = None, []
     for part in parts:
-        if isinstance(part, Going):
+        if isinstance(part, WrittenMove):
             move = _move(part, vocabulary, table)
         elif part.type == "ACTION" and actions:
             (after if move else before).append(read_action(part.rstrip()[1:-1], span_of(part), vocabulary, table))

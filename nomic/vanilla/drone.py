@@ -71,15 +71,17 @@ def is_played_for(table: Table, player: str) -> bool | None:
 
 @hookimpl
 def start_turn(turn: Turn) -> None:
+    """What the Drone may not do is refused before it does anything."""
     if turn.mover != DRONE:
         return
     for played in turn.judged:
+        turn.action, turn.span = played, played.span
         if played.id in turn.figure("drone.may-not", tuple):
-            turn.forbid("drone.may-not", "The Drone may not play this Action.", span=played.span)
+            turn.forbid("drone.may-not", "The Drone may not play this Action.")
         if played.id in ("rent", "giving-tokens") and played["player"] == stick_holder(turn):
             rule = "1.15.1/terms" if played.id == "rent" else "1.4.b/drone"
-            message = f"The Drone may not pass Tokens to {played['player']}, who holds its Stick."
-            turn.forbid(rule, message, span=played.span)
+            turn.forbid(rule, f"The Drone may not pass Tokens to {played['player']}, who holds its Stick.")
+    turn.action, turn.span = None, turn.play.span
 
 
 @hookimpl
