@@ -9,7 +9,7 @@ from nomic.model.phrase import Spell, Vocabulary
 from nomic.model.play import Action, Move, Play
 from nomic.model.verdict import Span, unreadable
 from nomic.notation.actions import read_action, read_slot, write_action
-from nomic.notation.parsing import WrittenMove, Words, parse_play, span_of
+from nomic.notation.parsing import Words, WrittenMove, parse_play, span_of
 
 
 def is_signed(text: str) -> bool:
