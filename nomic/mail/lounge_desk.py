@@ -138,7 +138,8 @@ class Desk:
             raise _Declined("This message came before.", "If you still mean it, send it as a new message.")
         running = [file for file, game in self.games.items() if not game.is_over]
         if is_ruling and not named:
-            files = [file for file in running if notices.buzzed(self.folder / file)] or running
+            files = [file for file in running if self.games[file].mark and notices.buzzed(self.folder / file)]
+            files = files or running
         else:
             files = named or routing.likely_for(self.names, self.games) or running
         return self._only(files, "No game is being played in this Lounge just now.")

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from nomic.lounge.summaries import GameSummary
 from nomic.mail.mail import Mail
 from nomic.mail.replies import game_number, subject_tag
+from nomic.model.verdict import Refusal
 from nomic.storage.files import read_bytes
 
 
@@ -44,7 +46,12 @@ def likely_for(names: Collection[str], games: Mapping[str, GameSummary]) -> list
 def marked_with(mail: Mail, folder: Path, files: Collection[str]) -> str:
     """The game that has had this message already, if one has. Taking it may have changed whose Turn it is."""
     mark = f"\n@message {mail.mark}".encode()
-    return next((file for file in files if mark in read_bytes(folder / file)), "")
+    for file in files:
+        # A game whose file is gone must not hold up the mail of the others.
+        with suppress(Refusal):
+            if mark in read_bytes(folder / file):
+                return file
+    return ""
 
 
 def _has(subject: str, name: str) -> bool:

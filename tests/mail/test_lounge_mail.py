@@ -256,3 +256,12 @@ def test_the_end_of_a_game_is_told_however_it_came(club, lone, post):
         direct(file, "@resign Garden", *(["@resign Cryer"] if file == lone else []))
         assert any(subject.endswith("the game is over") for subject in post.told(path))
         assert post.told(path) == {}
+
+
+def test_a_game_whose_file_is_gone_stops_no_other(club):
+    start_game(club, "gone", NAMES[1:], moment=NOW)
+    (club / "gone.mn").unlink()
+    assert "Turn 1 is played" in send(club, "rushton", HOME, Subject="north")["Subject"]
+    assert "a game is started" in send(club, "cryer", "new game with Garden")["Subject"]
+    assert "a Turn is Buzzed" in send(club, "garden", "@buzz Garden 1: too far", Subject="north")["Subject"]
+    assert "the Speaker has ruled" in send(club, "chair", "ruling legal")["Subject"]
