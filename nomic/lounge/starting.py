@@ -33,6 +33,9 @@ from nomic.speaker.starting import started
 from nomic.storage.files import failed
 from nomic.storage.links import secrets_beside
 
+# A rematch does not take these over from the game before it.
+_NOT_TERMS = ("edition", "game", "variants", "message")
+
 
 class Started(NamedTuple):
     file: str
@@ -93,11 +96,7 @@ def _seating_of(game: Game) -> tuple[list[str], list[str]]:
     for entry in Record(set_up_of(game.record())).entries():
         if entry.name == "players":
             return [each.strip() for each in entry.value.split(",")], terms
-        if (
-            entry.kind == "directive"
-            and not entry.declared.is_change
-            and entry.name not in ("edition", "game", "variants")
-        ):
+        if entry.kind == "directive" and not entry.declared.is_change and entry.name not in _NOT_TERMS:
             terms.append(entry.text)
     return list(summary_of(game).players), []
 

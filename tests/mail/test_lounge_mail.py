@@ -265,3 +265,11 @@ def test_a_game_whose_file_is_gone_stops_no_other(club):
     assert "a game is started" in send(club, "cryer", "new game with Garden")["Subject"]
     assert "a Turn is Buzzed" in send(club, "garden", "@buzz Garden 1: too far", Subject="north")["Subject"]
     assert "the Speaker has ruled" in send(club, "chair", "ruling legal")["Subject"]
+
+
+def test_a_rematch_does_not_bear_the_mark_of_the_message_that_began_the_first_game(club):
+    send(club, "cryer", "new game east with Garden")
+    direct(club / "east.mn", "@resign Garden")
+    send(club, "cryer", "rematch east")
+    assert "@message" in (club / "east.mn").read_text()
+    assert "@message" not in (club / "east-rematch.mn").read_text()
