@@ -13,6 +13,8 @@ from nomic.mail.archives import read_mail
 from nomic.mail.importing import import_anew, import_into
 from nomic.model.names import counted, listed, quoted
 from nomic.model.verdict import unreadable
+from nomic.records.house_rule_files import files_named
+from nomic.records.named_files import Named
 from nomic.speaker.news import Receipt
 from nomic.speaker.stamps import now
 from nomic.storage.links import secrets_beside
@@ -72,7 +74,7 @@ def command(
         verdict = nomic.replay(record, Path(source or ".").absolute().parent).main_verdict
         if file:
             if start:
-                _check_rules_are_found(start, file)
+                _check_files_are_found(start, file)
             create_record(file, record)
     file = file or into
     if as_json:
@@ -97,10 +99,11 @@ def _tally(plays: int, news: list[Receipt]) -> str:
     return listed([*parts, *(counted(nouns[noun], noun) for noun in dict.fromkeys(_NOUNS.values()) if nouns[noun])])
 
 
-def _check_rules_are_found(start: nomic.Game, file: Path) -> None:
-    """A `@ruleset` is read from the record's folder, and the new record may be in another."""
-    if "ruleset" in start.record().lower():
+def _check_files_are_found(start: nomic.Game, file: Path) -> None:
+    """House rules and Maps are read from the record's folder, and the new record may be in another."""
+    if named := files_named(start.record()):
         there = nomic.replay(start.record(), file.absolute().parent)
         if not there.main_verdict or not there.game or there.game.gsd() != start.gsd():
-            message = f"The game's @ruleset is missing or different beside {file}."
-            raise unreadable(message, "Copy the house rules there first, or write the record beside the old one.")
+            names = listed([Named.of(entry.value).file for entry in named], "or")
+            message = f"The game's {names} is missing or different beside {file}."
+            raise unreadable(message, "Copy it there first, or write the record beside the old one.")

@@ -217,7 +217,7 @@ def test_a_record_is_not_written_away_from_its_house_rules(run):
     Path("game.mn").write_text(f"{TWO}\n@ruleset house.toml\n", encoding="utf-8")
     Path("1.eml").write_text(f"From: r@example.org\n\n{OPENING[0]}\n", encoding="utf-8")
     command = "import", "1.eml", "--game", "game.mn", "-o", "other/game.mn"
-    assert "@ruleset" in run(*command).out
+    assert "house.toml is missing" in run(*command).out
     assert not Path("other/game.mn").exists()
     Path("other/house.toml").write_text("", encoding="utf-8")
     assert run(*command).status == 0

@@ -183,3 +183,15 @@ def test_the_speaker_chooses_a_map(tmp_path):
 def test_each_player_needs_room_for_a_home(run, town):
     assert run("direct", "game.mn", "@join C").status == 0
     assert "too few Stations" in run("direct", "game.mn", "@join D").out
+
+
+def test_an_import_is_not_written_where_its_map_is_not(run):
+    Path("town.toml").write_text(TOWN)
+    Path("elsewhere").mkdir()
+    Path("play.eml").write_text("From: a@example.org\nSubject: mine\n\nA : [Home: Docks] Docks\n")
+    run("new", "game.mn", "A", "B", "--map", "town.toml")
+    refusal = run("import", "play.eml", "--game", "game.mn", "-o", "elsewhere/game.mn")
+    assert "town.toml" in refusal.out + refusal.err
+    assert not Path("elsewhere/game.mn").exists()
+    run("import", "play.eml", "--game", "game.mn", "-o", "beside.mn")
+    assert len(nomic.load("beside.mn").turns) == 1
