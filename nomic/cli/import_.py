@@ -67,8 +67,13 @@ def command(
             record, verdict = door.text(), door.replayed.main_verdict
             if door.news and not (verdict := nomic.replay(record, door.folder).main_verdict):
                 raise verdict.refusal()
+        output.tell(*door.warnings)
     else:
-        start = inputs.open_game(source, as_json) if source else nomic.new_game(players, names) if players else None
+        start = None
+        if source:
+            start = inputs.open_game(source, as_json)
+        elif players:
+            start = nomic.new_game(players, names)
         door, (plays, skipped) = import_anew(messages, now(), start, names, secrets_beside((file or Path()).parent))
         record = door.text()
         verdict = nomic.replay(record, Path(source or ".").absolute().parent).main_verdict

@@ -169,3 +169,10 @@ def test_files_as_windows_saves_them(busy, encoding):
         (busy.folder / file).write_bytes(busy.text(file).replace("\n", "\r\n").encode(encoding))
     assert busy.give("@count 1") == []
     assert busy.text("north.mn").count(CHEAPER) == 1
+
+
+def test_an_import_tells_what_went_wrong_with_the_lounge(club, run, tmp_path):
+    club.start("north")
+    (club.folder / "lounge.mn").write_text(club.text("lounge.mn") + "@nonsense\n")
+    (tmp_path / "play.eml").write_text("From: r@example.org\nSubject: mine\n\nRushton : [Home: Oval] Oval\n")
+    assert "lounge.mn does not stand" in run("import", "play.eml", "--into", "club/north.mn").err
