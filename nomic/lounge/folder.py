@@ -11,10 +11,11 @@ from typing import Any, NamedTuple, TypeVar
 import nomic
 from nomic.game.record_file import LOUNGE_FILE
 from nomic.model.verdict import Refusal, unreadable
-from nomic.storage.files import file_stamp, read_bytes, read_file, replace_private_file
+from nomic.storage.files import as_text, file_stamp, read_bytes, read_file, replace_private_file
 
 T = TypeVar("T")
 FILE = LOUNGE_FILE
+_TOP_BYTES = 1024
 _IS_A_LOUNGE = re.compile(r"(?im)(?:^|\r)@lounge(?![\w-])")
 _MARK = re.compile(r"(?m)(?:^|\r)@lounge-game +([\w-]+\.mn)(?: +([0-9]{1,9}) +(\w+))?")
 
@@ -47,13 +48,21 @@ def set_up_of(text: str) -> str:
     return text[: found.start()] if found else ""
 
 
+def _is_a_lounge(record: Path) -> bool:
+    """`@lounge` is near the top, so years of votes are read only if a long preamble hides it."""
+    if not record.is_file():
+        return False
+    with record.open("rb") as file:
+        top = as_text(file.read(_TOP_BYTES)) or ""
+    return bool(_IS_A_LOUNGE.search(top) or _IS_A_LOUNGE.search(read_file(record).text))
+
+
 def lounge_of(path: Path) -> Path | None:
     """The folder of the Lounge that this folder is, or that this record belongs to."""
     with suppress(Refusal, OSError, ValueError, RuntimeError):
         real = path.resolve()
         folder = real if real.is_dir() else real.parent
-        is_a_lounge = (folder / FILE).is_file() and _IS_A_LOUNGE.search(read_file(folder / FILE).text)
-        if is_a_lounge and (real in (folder, folder / FILE) or mark_in(read_file(real).text)):
+        if _is_a_lounge(folder / FILE) and (real in (folder, folder / FILE) or mark_in(read_file(real).text)):
             return folder
     return None
 

@@ -176,3 +176,16 @@ def test_an_import_tells_what_went_wrong_with_the_lounge(club, run, tmp_path):
     (club.folder / "lounge.mn").write_text(club.text("lounge.mn") + "@nonsense\n")
     (tmp_path / "play.eml").write_text("From: r@example.org\nSubject: mine\n\nRushton : [Home: Oval] Oval\n")
     assert "lounge.mn does not stand" in run("import", "play.eml", "--into", "club/north.mn").err
+
+
+def test_a_lounge_that_is_damaged_further_down_is_still_a_lounge(club):
+    club.start("north")
+    with (club.folder / "lounge.mn").open("ab") as file:
+        file.write(b"# A long history.\n" * 1000 + b"\0")
+    warnings = club.give("Rushton : [Home: Oval] Oval", "north.mn")
+    assert any("lounge.mn" in warning for warning in warnings)
+
+
+def test_a_lounge_may_have_a_long_preamble(club):
+    (club.folder / "lounge.mn").write_text("# Our constitution.\n" * 1000 + club.text("lounge.mn"))
+    assert club.start("north").file == "north.mn"
