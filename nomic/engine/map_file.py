@@ -19,7 +19,10 @@ from nomic.model.verdict import Refusal, unreadable
 T = TypeVar("T")
 FORMAT = 1
 COLUMNS = ("name", "lat", "lon", "zones", "bank", "main-line", "current", "quadrant", "also")
-_KEYS = ("format", "title", "goal", "centre", "river", "circle", "credits", "walks", "stations", "line", "diagram")
+_KEYS = (
+    *("format", "title", "goal", "centre", "river", "circle", "main-line", "credits"),
+    *("walks", "stations", "line", "diagram"),
+)
 _LINE_KEYS = ("code", "name", "colour", "also", "bound", "optional", "construction", "one-way", "route")
 # How London's Currents follow the distance from its centre, as a share of the distance to its farthest Station.
 _CURRENTS = ((0.0, 0), (0.056, 18), (0.134, 40), (0.254, 56), (0.361, 70), (1.0, 100))
@@ -100,6 +103,7 @@ def _city(data: dict[str, Any], name: str, hash: str) -> City:
         centre,
         fold_space(_get(data, "river", str, "")),
         _get(data, "circle", str, ""),
+        fold_space(_get(data, "main-line", str, "main-line")),
         _get(data, "credits", str, ""),
         _stations(_get(data, "stations", str), centre),
         tuple(map(_line, _rows(data, "line"))),
@@ -213,7 +217,7 @@ def _check(city: City) -> None:
     words = [word for station in city.stations for word in (station.name, *station.also, *station.zones)]
     words += [word for line in city.lines for word in (line.name, *line.also)]
     words += [word for line in city.lines for track in line.tracks for word in track.bound]
-    words += [station.bank for station in city.stations if station.bank] + [city.river or "none"]
+    words += [station.bank for station in city.stations if station.bank] + [city.river or "none", city.main_line]
     for word in words:
         if not is_fit_name(word):
             hint = f'A name has up to {limits.PLACE_NAME} characters, and none of ; : [ ] {{ }} " @ | or #.'

@@ -44,7 +44,8 @@ class Line(NamedTuple):
 class City:
     """`name` is a bundled Map's, or else its file's as the record has it. Only a file has a `hash`.
 
-    `circle` is the code of the Line that rule 1.8.c turns. `diagram` is that table of the file, not yet read.
+    `circle` is the code of the Line that rule 1.8.c turns, and `main_line` is what the main-line railway is called.
+    `diagram` is that table of the file, not yet read.
     """
 
     name: str
@@ -54,6 +55,7 @@ class City:
     centre: str = field(eq=False)
     river: str = field(eq=False)
     circle: str = field(eq=False)
+    main_line: str = field(eq=False)
     credits: str = field(eq=False, repr=False)
     stations: tuple[Station, ...] = field(eq=False, repr=False)
     lines: tuple[Line, ...] = field(hash=False, repr=False)

@@ -122,7 +122,7 @@ def purchasing(turn: Turn, possession: str) -> None:
 
 def _check_emporium(turn: Turn, possession: str, where: str) -> None:
     if any(station.british_rail for station in turn.board.stations.values()):
-        kind = "British Rail" if turn.board.city.name == "london" else "main-line"
+        kind = turn.board.city.main_line
         turn.forbid("1.4.18", f"The {possession} is sold only at {kind} Stations, and {where} is not one.")
     elif len(turn.board.open_lines(where)) < 2 and turn.applies("1.4.18"):
         raise turn.illegal("3.0.c", f"The {possession} is sold only at Interchanges, and {where} is not one.")

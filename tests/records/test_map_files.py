@@ -195,3 +195,12 @@ def test_an_import_is_not_written_where_its_map_is_not(run):
     assert not Path("elsewhere/game.mn").exists()
     run("import", "play.eml", "--game", "game.mn", "-o", "beside.mn")
     assert len(nomic.load("beside.mn").turns) == 1
+
+
+def test_a_map_says_what_its_main_line_is_called(tmp_path):
+    town = TOWN.replace("lat, lon", "lat, lon, main-line").replace("Zoo, 0.01, 0.01", "Zoo, 0.01, 0.01, yes")
+    for heading, called in (("", "main-line"), ('main-line = "Toyrail"\n', "Toyrail")):
+        (tmp_path / "town.toml").write_text(heading + town)
+        game = nomic.new_game(["A", "B"], directives=["@set A at Docks"], folder=tmp_path, map="town.toml")
+        problem = game.check("A : Pass [Purchasing British Rail Coffee]").problems[0]
+        assert f"sold only at {called} Stations" in problem.message
