@@ -1,8 +1,23 @@
 """Section 2.14, Baker Street. Its ruleset changes Rent (2.14.2) and suspends Charge (2.14.3) and Points (2.14.4)."""
 
-from nomic.plugin import Action, ActionRow, Advice, Table, Turn, Variant, hookimpl
+from nomic.plugin import Action, ActionRow, Advice, Table, Turn, Variant, hookimpl, unreadable
 
 VARIANT = Variant.bundled("baker-street")
+
+
+def _barred_termini(table: Table) -> frozenset[str]:
+    if not table.applies("2.14.5"):
+        return frozenset()
+    zone = table.rules.value("baker-street.no-running-in-zone", str)
+    return frozenset(name for name in table.board.termini if zone in table.board.stations[name].zones)
+
+
+@hookimpl
+def enrol(table: Table, player: str, label: str) -> None:
+    """3.0.d: Token Running is the only way to earn the Gold that opens the goal."""
+    if not table.board.termini - _barred_termini(table):
+        where = f"the Map of {table.board.city.title}, which has no Terminus at which to run Tokens"
+        raise unreadable(f"Baker Street cannot be won on {where} (3.0.d).", "Choose another Map, or leave it out.")
 
 
 @hookimpl
@@ -14,10 +29,7 @@ def bars_action(table: Table, row: ActionRow) -> str | None:
 
 @hookimpl
 def advise(turn: Turn) -> Advice | None:
-    if not turn.applies("2.14.5"):
-        return None
-    zone = turn.rules.value("baker-street.no-running-in-zone", str)
-    return Advice(avoid=frozenset(name for name in turn.board.termini if zone in turn.board.stations[name].zones))
+    return Advice(avoid=_barred_termini(turn)) if turn.applies("2.14.5") else None
 
 
 @hookimpl

@@ -1,5 +1,6 @@
 """`@map`, Map files and their hashes, and rules 3.0.b to 3.0.d."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -204,3 +205,15 @@ def test_a_map_says_what_its_main_line_is_called(tmp_path):
         game = nomic.new_game(["A", "B"], directives=["@set A at Docks"], folder=tmp_path, map="town.toml")
         problem = game.check("A : Pass [Purchasing British Rail Coffee]").problems[0]
         assert f"sold only at {called} Stations" in problem.message
+
+
+RING = TOWN.replace('"Docks; Market; Opera"', '"Docks; Market; Opera; Zoo"\nring = true')
+ALL_IN_ZONE_1 = re.sub(r"(?m)(?<=[0-9])$(?=\n[A-Z'])", ", 1", TOWN.replace("lat, lon", "lat, lon, zones"))
+
+
+@pytest.mark.parametrize("text", [RING, ALL_IN_ZONE_1], ids=["ring", "zone 1"])
+def test_baker_street_needs_somewhere_to_run_tokens(tmp_path, text):
+    (tmp_path / "town.toml").write_text(text)
+    assert nomic.new_game(["A", "B"], folder=tmp_path, map="town.toml").to_play == "A"
+    with pytest.raises(nomic.Refusal, match="Baker Street cannot be won on the Map of Toytown"):
+        nomic.new_game(["A", "B"], ["baker-street"], folder=tmp_path, map="town.toml")
