@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from nomic.game.game import Game
 from nomic.game.record_file import changing, record_at
 from nomic.lounge.folder import FILE, lounge_of
-from nomic.lounge.sitting import Forwarder, MakeDoor, Sitting, sitting_in
+from nomic.lounge.sitting import Forwarder, MakeDoor, Sitting, sitting_in, usual_door
 from nomic.model.verdict import Refusal
 from nomic.speaker.door import Door
 from nomic.speaker.stamps import now
-from nomic.storage.links import secrets_beside
 
 
 @contextmanager
@@ -25,11 +25,8 @@ def door_to(
 ) -> Iterator[Door]:
     """Nobody else can change the record, or any other in its Lounge, until this ends. Then it is saved."""
     path, moment = record_at(path), moment or now()
-
-    def usual_door(text: str, folder: Path) -> Door:
-        return Door(text, folder, moment, known=known, secrets=secrets_beside(folder))
-
-    make_door, folder = make_door or usual_door, lounge_of(path)
+    make_door = make_door or partial(usual_door, now=moment, known=known)
+    folder = lounge_of(path)
     if not folder:
         with _door_in(path, make_door, saves) as door:
             yield door

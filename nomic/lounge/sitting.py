@@ -7,11 +7,12 @@ undone is done by the next Sitting, and nothing is done twice.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from nomic.crescent.results import result_line
 from nomic.game.authors import is_timeout
+from nomic.game.game import Game
 from nomic.game.record_file import RecordFile, changing
 from nomic.lounge.delivering import catch_up
 from nomic.lounge.digest import Digest, cached_digest, keep_digest
@@ -28,16 +29,17 @@ from nomic.storage.links import secrets_beside
 MakeDoor = Callable[[str, Path], Door]
 
 
+def usual_door(text: str, folder: Path, now: datetime, known: Game | None = None) -> Door:
+    return Door(text, folder, now, known=known, secrets=secrets_beside(folder))
+
+
 class Sitting:
     """`warnings` has what the Speaker should be told. `lounge.mn` is replayed only if its `door` is asked for."""
 
     def __init__(self, folder: Path, now: datetime, make_door: MakeDoor | None = None) -> None:
-        self.folder, self.now, self._make_door = folder, now, make_door or self.plain_door
+        self.folder, self.now, self._make_door = folder, now, make_door or partial(usual_door, now=now)
         self.warnings: list[str] = []
         self._digest: tuple[object, Digest] | None = None
-
-    def plain_door(self, text: str, folder: Path) -> Door:
-        return Door(text, folder, self.now, secrets=secrets_beside(folder))
 
     @cached_property
     def _file(self) -> RecordFile:
@@ -129,7 +131,7 @@ class Sitting:
 
     def _deliver(self, file: str, summary: GameSummary) -> GameSummary:
         with changing(self.folder / file) as record:
-            door = self.plain_door(record.text, self.folder)
+            door = usual_door(record.text, self.folder, self.now)
             said = catch_up(door, file, self.digest())
             if (text := door.text()) != record.text:
                 record.save(text)
