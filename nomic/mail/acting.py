@@ -9,7 +9,7 @@ from nomic.directives import kind_of
 from nomic.game.game import Game
 from nomic.lounge.doors import door_to
 from nomic.lounge.folder import FILE
-from nomic.mail import notices
+from nomic.mail import alerts
 from nomic.mail.finding import Posting
 from nomic.mail.intake import Intake, writer_of
 from nomic.mail.mail import Mail
@@ -187,8 +187,8 @@ def _news(door: Door, news: Sequence[Receipt], mail: Mail, setting: _Setting, re
         state_of(game) if door.fault is None and not is_lounge else "",
     ]
     body, subject = "\n".join(part for part in said if part.strip()), _subject(game, news)
-    due = [notice for notice in notices.of_game(game, door.now, setting.file) if notice.player]
-    tells = [notice.key for notice in due] + ([] if setting.file else notices.told_by(news, game))
+    due = [alert for alert in alerts.of_game(game, door.now, setting.file) if alert.player]
+    tells = [alert.key for alert in due] + ([] if setting.file else alerts.told_by(news, game))
     reply = Reply(
         [], subject, body, tells=tells, lounge_news=[each for each in news if is_lounge or each.is_for_lounge]
     )

@@ -18,7 +18,7 @@ _TEXTS = deep_iterable(_TEXT, instance_of(list))
 
 @define
 class Ledger:
-    """`told` has the keys of the Notices that need no more sending. It `is_begun` once history has been put there.
+    """`told` has the keys of the Alerts that need no more sending. It `is_begun` once history has been put there.
 
     `outbox` gives the time at which each waiting message was written. A Lounge's `settled` is the hash of its record
     when all its business had been told, and `applicants` has the name under which each address asks to join.

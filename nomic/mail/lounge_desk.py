@@ -12,7 +12,7 @@ from nomic.lounge.doors import door_to
 from nomic.lounge.folder import FILE
 from nomic.lounge.overview import Overview, overview
 from nomic.lounge.starting import rematch, start_game
-from nomic.mail import notices, routing
+from nomic.mail import alerts, routing
 from nomic.mail.acting import back_to, reply_from
 from nomic.mail.intake import finder_for
 from nomic.mail.ledger import Ledger
@@ -116,7 +116,7 @@ class Desk:
             reply = reply._replace(file=file)
         if not reply.lounge_news:
             return reply
-        tells = [*reply.tells, *notices.told_by(reply.lounge_news, self._lounge.game)]
+        tells = [*reply.tells, *alerts.told_by(reply.lounge_news, self._lounge.game)]
         reply = reply._replace(tells=tells, body=f"{reply.body}\n{self._state()}" if file == FILE else reply.body)
         if self.mailbox.list_address:
             return reply
@@ -138,7 +138,7 @@ class Desk:
             raise _Declined("This message came before.", "If you still mean it, send it as a new message.")
         running = [file for file, game in self.games.items() if not game.is_over]
         if is_ruling and not named:
-            files = [file for file in running if self.games[file].mark and notices.buzzed(self.folder / file)]
+            files = [file for file in running if self.games[file].mark and alerts.buzzed(self.folder / file)]
             files = files or running
         else:
             files = named or routing.likely_for(self.names, self.games) or running
@@ -207,7 +207,7 @@ class Desk:
             self.ledger.handled[mark] = file
         said = in_lines(f"{starter} has started the game {name_of(file)}.", *remarks, what_next(game))
         readers = [address for name in (starter, *game.players) for address in self.addresses.get(name, ())]
-        tells = [notice.key for notice in notices.of_game(game, self.now, file)]
+        tells = [alert.key for alert in alerts.of_game(game, self.now, file)]
         to = [self.mailbox.list_address]
         return Reply(to, "a game is started", f"{said}\n{state_of(game)}", readers, file, tells, is_repeat)
 
@@ -234,12 +234,12 @@ class Desk:
             raise unreadable("Too many people are waiting to join.", "Ask the Speaker yourself.")
         is_repeat = applicants.get(self.mail.sender) == name
         applicants[self.mail.sender] = name
-        notice = notices.of_applicant(name, self.mail.sender)
+        alert = alerts.of_applicant(name, self.mail.sender)
         if not self.wishes.speaker:
             said = "Your request is kept, but the referee has no address for the Speaker. Please tell them yourself.\n"
-            return Reply([self.mail.sender], notice.subject, said)
-        speaker = [] if notice.key in self.ledger.told else [self.wishes.speaker]
-        return Reply([self.mail.sender], notice.subject, notice.words(), speaker, "", [notice.key], is_repeat)
+            return Reply([self.mail.sender], alert.subject, said)
+        speaker = [] if alert.key in self.ledger.told else [self.wishes.speaker]
+        return Reply([self.mail.sender], alert.subject, alert.words(), speaker, "", [alert.key], is_repeat)
 
     def _decide(self, request: Request) -> Reply:
         if not self.is_speaker:

@@ -33,7 +33,7 @@ class Mailbox(NamedTuple):
 class Reply(NamedTuple):
     """`subject` is in the referee's words alone. No reader learns the `unseen` addresses.
 
-    `file` is the Lounge's game that it is about. It `tells` the Notices with these keys, and `lounge_news` is the part
+    `file` is the Lounge's game that it is about. It `tells` the Alerts with these keys, and `lounge_news` is the part
     of its news that is for a whole Lounge. One that `is_repeat` answers a second delivery.
     """
 

@@ -12,9 +12,9 @@ from nomic.game.record_file import read_record
 from nomic.lounge.digest import digest_of
 from nomic.lounge.folder import FILE, lounge_of
 from nomic.lounge.overview import Overview, overview
-from nomic.mail import notices
+from nomic.mail import alerts
+from nomic.mail.alerts import Alert
 from nomic.mail.ledger import Ledger, ledger_of
-from nomic.mail.notices import Notice
 from nomic.mail.questions import in_lines, state_of
 from nomic.mail.replies import Mailbox, Reply, written
 from nomic.mail.sendmail import NotSent, hand_over
@@ -28,7 +28,7 @@ _HOW_TO_STOP = 'To stop these messages, send the one word "quiet".\n'
 
 
 class _Letter(NamedTuple):
-    """A message, and the keys of the Notices in it. One with no keys is a reply from the outbox."""
+    """A message, and the keys of the Alerts in it. One with no keys is a reply from the outbox."""
 
     message: str
     keys: Sequence[str] = ()
@@ -50,7 +50,7 @@ def keep(ledger: Ledger, message: bytes, now: datetime) -> None:
 
 
 def send_all(ledger: Ledger, path: Path, sendmail: str, now: datetime, mailbox: Mailbox) -> None:
-    """The replies that wait, and then the Notices that are owed. What goes wrong is put in the ledger's warnings."""
+    """The replies that wait, and then the Alerts that are owed. What goes wrong is put in the ledger's warnings."""
     letters = [_Letter(message) for message in ledger.outbox]
     try:
         letters += _owed(ledger, path, now, mailbox)
@@ -89,23 +89,23 @@ def _owed(ledger: Ledger, path: Path, now: datetime, mailbox: Mailbox) -> list[_
         game = None if digest == ledger.settled else lounge.game
     else:
         game, digest = _game_in(path), ""
-        addresses, due = game.addresses, list(notices.of_game(game, now))
-        if game.is_over and not notices.ended_lately(path, now):
-            due = [notice for notice in due if notice.is_for_speaker]
+        addresses, due = game.addresses, list(alerts.of_game(game, now))
+        if game.is_over and not alerts.ended_lately(path, now):
+            due = [alert for alert in due if alert.is_for_speaker]
     if game:
-        business = list(notices.of_proposals(game))
+        business = list(alerts.of_proposals(game))
         if not ledger.is_begun:
-            ledger.told += notices.history(game, now)
+            ledger.told += alerts.history(game, now)
         ledger.is_begun = True
-        ledger.settled = digest if {notice.key for notice in business} <= set(ledger.told) else ""
+        ledger.settled = digest if {alert.key for alert in business} <= set(ledger.told) else ""
         due += business
     # A key that is no longer due is forgotten, so that what is undone and done again is told again.
-    keys = {notice.key for notice in due}
-    told = {key for key in ledger.told if key in keys or (not game and key.startswith(notices.OF_PROPOSALS))}
+    keys = {alert.key for alert in due}
+    told = {key for key in ledger.told if key in keys or (not game and key.startswith(alerts.OF_PROPOSALS))}
     ledger.told = sorted(told)
     letters = []
-    for group in _by_reader([notice for notice in due if notice.key not in told]):
-        first, said = group[0], [notice.words() for notice in group]
+    for group in _by_reader([alert for alert in due if alert.key not in told]):
+        first, said = group[0], [alert.words() for alert in group]
         reply = Reply([], first.subject, "", file=first.file)
         if first.is_for_speaker:
             reply = reply._replace(to=[wishes.speaker] if wishes.speaker else [])
@@ -119,7 +119,7 @@ def _owed(ledger: Ledger, path: Path, now: datetime, mailbox: Mailbox) -> list[_
         if not reply.to and not reply.unseen:
             # A Player or a Speaker who gives an address later is still told what waits for them.
             if not first.player and not first.is_for_speaker:
-                ledger.told += [notice.key for notice in group]
+                ledger.told += [alert.key for alert in group]
             continue
         if first.player:
             played = _game_in(folder / first.file if folder else path)
@@ -129,27 +129,27 @@ def _owed(ledger: Ledger, path: Path, now: datetime, mailbox: Mailbox) -> list[_
         if not first.is_for_speaker:
             said.append(_HOW_TO_STOP)
         message = written(reply._replace(body="\n".join(said)), None, mailbox, now)
-        letters.append(_Letter(message.decode("latin-1"), [notice.key for notice in group]))
+        letters.append(_Letter(message.decode("latin-1"), [alert.key for alert in group]))
     return letters
 
 
-def _due_in_games(lounge: Overview, ledger: Ledger, now: datetime) -> list[Notice]:
-    due = [notices.of_applicant(name, address) for address, name in ledger.applicants.items()]
+def _due_in_games(lounge: Overview, ledger: Ledger, now: datetime) -> list[Alert]:
+    due = [alerts.of_applicant(name, address) for address, name in ledger.applicants.items()]
     for file, summary in lounge.games.items():
         if summary.is_over and not summary.fault:
-            if notices.ended_lately(lounge.folder / file, now):
-                due += notices.of_ending(file, summary.played, summary.players)
+            if alerts.ended_lately(lounge.folder / file, now):
+                due += alerts.of_ending(file, summary.played, summary.players)
             continue
-        if summary.mark and (game := notices.buzzed(lounge.folder / file)):
-            due += notices.of_game(game, now, file)
+        if summary.mark and (game := alerts.buzzed(lounge.folder / file)):
+            due += alerts.of_game(game, now, file)
         elif not summary.fault:
-            due += notices.of_turn(file, summary.played, summary.to_play, summary.deadline, now)
+            due += alerts.of_turn(file, summary.played, summary.to_play, summary.deadline, now)
     return due
 
 
-def _by_reader(owed: Sequence[Notice]) -> Iterable[list[Notice]]:
+def _by_reader(owed: Sequence[Alert]) -> Iterable[list[Alert]]:
     """Each group makes one message."""
-    groups: dict[tuple[str, str, bool], list[Notice]] = {}
-    for notice in owed:
-        groups.setdefault((notice.player, notice.file, notice.is_for_speaker), []).append(notice)
+    groups: dict[tuple[str, str, bool], list[Alert]] = {}
+    for alert in owed:
+        groups.setdefault((alert.player, alert.file, alert.is_for_speaker), []).append(alert)
     return groups.values()

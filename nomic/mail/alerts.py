@@ -20,12 +20,12 @@ from nomic.speaker.admitting import assembly_of
 from nomic.speaker.news import Receipt
 
 NEARLY_OUT = timedelta(hours=12)
-# How the keys of the Notices of proposals start.
+# How the keys of the Alerts of proposals start.
 OF_PROPOSALS = ("proposal ", "result ")
 _RECENT = timedelta(days=3)
 
 
-class Notice(NamedTuple):
+class Alert(NamedTuple):
     """Something to be told once. Its `words` are worked out only if it is sent.
 
     One of a Turn is for its `player`, in the game in `file`. Any other is for everyone, unless it `is_for_speaker`.
@@ -39,32 +39,32 @@ class Notice(NamedTuple):
     is_for_speaker: bool = False
 
 
-def of_turn(file: str, played: int, player: str | None, deadline: datetime | None, now: datetime) -> Iterator[Notice]:
+def of_turn(file: str, played: int, player: str | None, deadline: datetime | None, now: datetime) -> Iterator[Alert]:
     """`file` is empty for a lone game."""
     if not player:
         return
     turn = f"{played + 1} {player} {file}"
     if deadline and deadline - now <= NEARLY_OUT:
         subject = "your time is nearly out" if now < deadline else "your time has run out"
-        yield Notice(f"late {turn}", subject, lambda: f"{player}, {subject}.\n", player, file)
-    yield Notice(f"turn {turn}", "it is your Turn", lambda: f"{player}, it is your Turn.\n", player, file)
+        yield Alert(f"late {turn}", subject, lambda: f"{player}, {subject}.\n", player, file)
+    yield Alert(f"turn {turn}", "it is your Turn", lambda: f"{player}, it is your Turn.\n", player, file)
 
 
-def of_game(game: Game, now: datetime, file: str = "") -> Iterator[Notice]:
+def of_game(game: Game, now: datetime, file: str = "") -> Iterator[Alert]:
     if buzz := game.so_far.buzz:
         words = partial(
             in_lines, buzz.waiting(), 'Reply with "ruling legal" or "ruling illegal", on a line of its own.'
         )
-        yield Notice(f"buzz {game.so_far.played} {file}", "a Buzz awaits your ruling", words, "", file, True)
+        yield Alert(f"buzz {game.so_far.played} {file}", "a Buzz awaits your ruling", words, "", file, True)
     elif not game.is_over:
         yield from of_turn(file, game.so_far.played, game.to_play, game.deadline, now)
     else:
         yield from of_ending(file, game.so_far.played, game.addresses)
 
 
-def of_ending(file: str, played: int, players: Iterable[str]) -> Iterator[Notice]:
+def of_ending(file: str, played: int, players: Iterable[str]) -> Iterator[Alert]:
     for player in players:
-        yield Notice(f"over {played} {player} {file}", "the game is over", lambda: "The game is over.\n", player, file)
+        yield Alert(f"over {played} {player} {file}", "the game is over", lambda: "The game is over.\n", player, file)
 
 
 def ended_lately(path: Path, now: datetime) -> bool:
@@ -80,17 +80,17 @@ def buzzed(path: Path) -> Game | None:
     return game if game and game.so_far.buzz else None
 
 
-def of_applicant(name: str, address: str) -> Notice:
+def of_applicant(name: str, address: str) -> Alert:
     words = partial(
         in_lines,
         f"{name} asks to join the Lounge, from {address}. The request waits for the Speaker.",
         f'The Speaker can reply with "admit {name}" or "decline {name}", on a line of its own.',
     )
-    return Notice(f"join {address} {name}", "a request to join", words, is_for_speaker=True)
+    return Alert(f"join {address} {name}", "a request to join", words, is_for_speaker=True)
 
 
 def told_by(news: Sequence[Receipt], game: Game) -> list[str]:
-    """The keys of the Notices of proposals that this news makes needless."""
+    """The keys of the Alerts of proposals that this news makes needless."""
     authors = {each.player for each in news if each.kind in ("propose", "emergency", "revise")}
     closings = [each.verdict.text for each in news if each.kind in ("count", "withdraw")]
     numbers = {word for text in closings for word in directive_entry(text).value.upper().split()}
@@ -99,12 +99,12 @@ def told_by(news: Sequence[Receipt], game: Game) -> list[str]:
     return keys + [_open_key(each) for each in proposals if each.status == "open" and each.author in authors]
 
 
-def of_proposals(game: Game) -> Iterator[Notice]:
+def of_proposals(game: Game) -> Iterator[Alert]:
     for proposal in assembly_of(game).proposals.values():
         if proposal.status != "open":
-            yield Notice(_result_key(proposal), f"{proposal} {_fate(proposal)}", partial(_result, proposal))
+            yield Alert(_result_key(proposal), f"{proposal} {_fate(proposal)}", partial(_result, proposal))
         elif not game.is_over:
-            yield Notice(_open_key(proposal), f"{proposal} is open for votes", partial(_invitation, game, proposal))
+            yield Alert(_open_key(proposal), f"{proposal} is open for votes", partial(_invitation, game, proposal))
 
 
 def history(game: Game, now: datetime) -> list[str]:
