@@ -1,7 +1,6 @@
 """Send whatever has not yet been told, once."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -11,14 +10,13 @@ from nomic.game.loading import loads
 from nomic.game.record_file import read_record
 from nomic.lounge.digest import digest_of
 from nomic.lounge.folder import FILE, lounge_of
-from nomic.lounge.overview import Overview, overview
-from nomic.mail import alerts
 from nomic.mail.alerts import Alert
+from nomic.mail.due import due_in_lone_game, due_in_lounge
 from nomic.mail.ledger import Ledger, ledger_of
 from nomic.mail.questions import in_lines, state_of
 from nomic.mail.replies import Mailbox, Reply, written
 from nomic.mail.sendmail import NotSent, hand_over
-from nomic.mail.wishes import wishes_in
+from nomic.mail.wishes import Wishes, wishes_in
 from nomic.model.verdict import Refusal
 from nomic.speaker.news import what_next
 
@@ -80,71 +78,48 @@ def _game_in(path: Path) -> Game:
 
 def _owed(ledger: Ledger, path: Path, now: datetime, mailbox: Mailbox) -> list[_Letter]:
     folder = lounge_of(path)
-    text = read_record(folder / FILE if folder else path).text
-    wishes = wishes_in(text)
     if folder:
-        lounge = overview(folder)
-        addresses, due = digest_of(folder).addresses, _due_in_games(lounge, ledger, now)
-        digest = hashlib.sha256(text.encode()).hexdigest()
-        game = None if digest == ledger.settled else lounge.game
+        text = read_record(folder / FILE).text
+        addresses, due = digest_of(folder).addresses, due_in_lounge(ledger, folder, text, now)
     else:
-        game, digest = _game_in(path), ""
-        addresses, due = game.addresses, list(alerts.of_game(game, now))
-        if game.is_over and not alerts.ended_lately(path, now):
-            due = [alert for alert in due if alert.is_for_speaker]
-    if game:
-        business = list(alerts.of_proposals(game))
-        if not ledger.is_begun:
-            ledger.told += alerts.history(game, now)
-        ledger.is_begun = True
-        ledger.settled = digest if {alert.key for alert in business} <= set(ledger.told) else ""
-        due += business
-    # A key that is no longer due is forgotten, so that what is undone and done again is told again.
-    keys = {alert.key for alert in due}
-    told = {key for key in ledger.told if key in keys or (not game and key.startswith(alerts.OF_PROPOSALS))}
-    ledger.told = sorted(told)
-    letters = []
+        game = _game_in(path)
+        text, addresses, due = game.record(), game.addresses, due_in_lone_game(ledger, game, path, now)
+    wishes, told, letters = wishes_in(text), set(ledger.told), []
     for group in _by_reader([alert for alert in due if alert.key not in told]):
-        first, said = group[0], [alert.words() for alert in group]
-        reply = Reply([], first.subject, "", file=first.file)
-        if first.is_for_speaker:
-            reply = reply._replace(to=[wishes.speaker] if wishes.speaker else [])
-        elif first.player:
-            reply = reply._replace(to=wishes.listening(addresses, [first.player]))
-        elif mailbox.list_address:
-            reply = reply._replace(to=[mailbox.list_address])
-        else:
-            members = game.players if game and folder else addresses
-            reply = reply._replace(unseen=wishes.listening(addresses, members))
-        if not reply.to and not reply.unseen:
-            # A Player or a Speaker who gives an address later is still told what waits for them.
-            if not first.player and not first.is_for_speaker:
-                ledger.told += [alert.key for alert in group]
-            continue
-        if first.player:
-            played = _game_in(folder / first.file if folder else path)
-            said = [said[0], in_lines(what_next(played)), state_of(played)]
-        elif len(group) > 1 and not first.is_for_speaker:
-            reply = reply._replace(subject="news of proposals")
-        if not first.is_for_speaker:
-            said.append(_HOW_TO_STOP)
-        message = written(reply._replace(body="\n".join(said)), None, mailbox, now)
-        letters.append(_Letter(message.decode("latin-1"), [alert.key for alert in group]))
+        first, keys = group[0], [alert.key for alert in group]
+        reply = _addressed(first, addresses, wishes, mailbox)
+        if reply.to or reply.unseen:
+            subject, body = _worded(group, folder / first.file if folder else path)
+            message = written(reply._replace(subject=subject, body=body), None, mailbox, now)
+            letters.append(_Letter(message.decode("latin-1"), keys))
+        elif not first.player and not first.is_for_speaker:
+            # Only a Player or a Speaker who gives an address later is still told what waits for them.
+            ledger.told += keys
     return letters
 
 
-def _due_in_games(lounge: Overview, ledger: Ledger, now: datetime) -> list[Alert]:
-    due = [alerts.of_applicant(name, address) for address, name in ledger.applicants.items()]
-    for file, summary in lounge.games.items():
-        if summary.is_over and not summary.fault:
-            if alerts.ended_lately(lounge.folder / file, now):
-                due += alerts.of_ending(file, summary.played, summary.players)
-            continue
-        if summary.mark and (game := alerts.buzzed(lounge.folder / file)):
-            due += alerts.of_game(game, now, file)
-        elif not summary.fault:
-            due += alerts.of_turn(file, summary.played, summary.to_play, summary.deadline, now)
-    return due
+def _addressed(alert: Alert, addresses: Mapping[str, Iterable[str]], wishes: Wishes, mailbox: Mailbox) -> Reply:
+    """A message with no words yet, to whoever is to hear of this."""
+    blank = Reply([], "", "", file=alert.file)
+    if alert.is_for_speaker:
+        return blank._replace(to=[wishes.speaker] if wishes.speaker else [])
+    if alert.player:
+        return blank._replace(to=wishes.listening(addresses, [alert.player]))
+    if mailbox.list_address:
+        return blank._replace(to=[mailbox.list_address])
+    return blank._replace(unseen=wishes.listening(addresses, addresses))
+
+
+def _worded(group: Sequence[Alert], record: Path) -> tuple[str, str]:
+    """The subject and the body. A Player is told only the first thing, and how the game in `record` stands."""
+    first = group[0]
+    if first.player:
+        game = _game_in(record)
+        return first.subject, "\n".join([first.words(), in_lines(what_next(game)), state_of(game), _HOW_TO_STOP])
+    said = [alert.words() for alert in group]
+    if first.is_for_speaker:
+        return first.subject, "\n".join(said)
+    return "news of proposals" if len(group) > 1 else first.subject, "\n".join([*said, _HOW_TO_STOP])
 
 
 def _by_reader(owed: Sequence[Alert]) -> Iterable[list[Alert]]:
