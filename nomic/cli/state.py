@@ -7,7 +7,7 @@ import click
 
 import nomic
 from nomic.cli import inputs, output
-from nomic.game.open_proposals import meanings, side_by_side
+from nomic.game.open_proposals import described_with_meanings, side_by_side
 from nomic.game.record_file import LOUNGE_FILE, record_at
 from nomic.lounge.folder import lounge_of
 from nomic.views.data import answer_data
@@ -37,18 +37,12 @@ def command(file: str, turn: int | None, form: str | None, short: bool, as_json:
         _show_lounge(Path(file), form, as_json)
         return
     try:
-        result = inputs.replay_file(file)
-        # A fault later in the record does not spoil the Turns before it.
-        earlier = result.game if turn is not None and result.game and turn < result.main_verdict.number else None
-        game = earlier or inputs.sound_game(result, file, as_json)
-        game = game if turn is None else game.at_turn(turn)
-        state = game.describe()
+        game = inputs.open_game(file, as_json, turn)
+        state = described_with_meanings(game) if as_json else game.describe()
         scene = game.scene() if form == "svg" and not as_json else None
     except nomic.Refusal as refusal:
         output.refuse(refusal, as_json)
     if as_json:
-        for number, meaning in meanings(game).items():
-            state["proposals"][number]["meaning"] = list(meaning)
         output.print_json(answer_data(nomic.Verdict(), game.turns, state))
     elif scene:
         from nomic.views.svg import svg_document

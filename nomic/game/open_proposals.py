@@ -4,6 +4,7 @@ This is worked out only when it is shown. It is no part of the GSD, whose words 
 """
 
 from functools import lru_cache
+from typing import Any
 
 from attrs import field, frozen
 
@@ -37,6 +38,14 @@ def meanings(game: Game) -> dict[str, tuple[str, ...]]:
     setting = _Setting(referee, game.state.rules, game.players, game.state)
     proposals = game.state.get(Assembly).open_proposals
     return {proposal.number: _meaning(setting, proposal.changes) for proposal in proposals}
+
+
+def described_with_meanings(game: Game) -> dict[str, Any]:
+    """The `state` object of the JSON, with a `meaning` for each open proposal."""
+    data = game.describe()
+    for number, meaning in meanings(game).items():
+        data["proposals"][number]["meaning"] = list(meaning)
+    return data
 
 
 @lru_cache(maxsize=512)

@@ -10,7 +10,7 @@ from nomic.assembly.proposals import Assembly
 from nomic.crescent.results import Member, members_of
 from nomic.game.game import Game
 from nomic.game.loading import load
-from nomic.game.open_proposals import meanings, side_by_side
+from nomic.game.open_proposals import described_with_meanings, side_by_side
 from nomic.lounge.digest import digest_of
 from nomic.lounge.folder import FILE
 from nomic.lounge.summaries import GameSummary, summaries
@@ -46,10 +46,8 @@ class Overview:
         return members_of(self.game.state)
 
     def describe(self) -> dict[str, Any]:
-        data = self.game.describe()
-        for number, meaning in meanings(self.game).items():
-            data["proposals"][number]["meaning"] = list(meaning)
-        return data | {"games": {file: _described(summary) for file, summary in self.games.items()}}
+        games = {file: _described(summary) for file, summary in self.games.items()}
+        return described_with_meanings(self.game) | {"games": games}
 
     def sections(self) -> list[Section]:
         standings, paused, proposals, rules = self.game.so_far.referee.sections(self.game.state)

@@ -129,7 +129,7 @@ class _Importer:
                 intake.remember(plays)
                 if plays:
                     intake.skip(message, plays[0], "the record has reached this message already")
-                    self.record.added.append(f"@message {message.mark}\n")
+                    self.door.mark(message.mark)
             elif message.is_automatic:
                 intake.skip(message, "", "it was written by a program")
             elif self._is_older(message, found[index]):

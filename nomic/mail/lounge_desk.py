@@ -259,7 +259,7 @@ class Desk:
             raise unreadable(f"{len(waiting) or 'No'} requests to join are waiting in that name.", hint)
         name = applicants[addresses[0]] if addresses[0] in waiting else request.of
         with door_to(self.folder, self.now) as door:
-            door.record.added.append(f"@message {self.mail.mark}\n")
+            door.mark(self.mail.mark)
             for directive in (f"@join {name}", f"@address {name} {addresses[0]}"):
                 if not (verdict := door.submit(directive, SPEAKER).verdict):
                     raise verdict.refusal()

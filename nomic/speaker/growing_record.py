@@ -1,6 +1,5 @@
 """A record that is being added to. Adding takes no longer however long the game has been."""
 
-import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from attrs import evolve
 
 from nomic.game.game import Game
 from nomic.notation.margins import plain_line_ends
-from nomic.records.corrections import Contents, contents, struck, with_struck
+from nomic.records.corrections import Contents, contents, struck, with_entry, with_struck
 from nomic.records.dice import kept_line
 
 
@@ -45,11 +44,8 @@ class GrowingRecord:
         return contents(self.start.record(), self.start.so_far.referee.continues)
 
     def text(self) -> str:
-        found = re.search(r"\r\n|\r|\n", self._text)
         added = "".join(self.added)
-        if added and self._text and not self._text.endswith(("\r", "\n")):
-            added = "\n" + added
-        return self._text + added.replace("\n", found[0] if found else "\n")
+        return with_entry(self._text, added.removesuffix("\n")) if added else self._text
 
     def game(self) -> Game:
         return evolve(self.position, text=self.text(), turns=tuple(self._turns))

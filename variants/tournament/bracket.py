@@ -98,7 +98,8 @@ class Tournament(NamedTuple):
         names = people(nomic.new_game(players).state)
         if len(names) != len(players):
             raise unreadable("Give each Player as one argument, and leave out the Drone.")
-        if lounge_of(folder) and (strangers := [name for name in names if name not in overview(folder).members]):
+        allowed = overview(folder).members if lounge_of(folder) else names
+        if strangers := [name for name in names if name not in allowed]:
             raise unreadable(f"Only the Lounge's members can enter, and that leaves out {listed(strangers)}.")
         last = Tournament.open(folder) if Tournament.is_in(folder) else None
         if last and not list(last.rounds())[-1].champion:
