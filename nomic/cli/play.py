@@ -55,7 +55,7 @@ def command(file: Path, bots: tuple[str, ...], seed: int | None) -> None:
     """Play a game in the terminal. Every Play is saved as it is made."""
     if not file.exists():
         raise unreadable(f"There is no {file}.", f"Start it first: nomic new {file} Rushton Garden")
-    Sitting(file, bots, Random(seed)).run()
+    _Terminal(file, bots, Random(seed)).run()
 
 
 def _able(game: nomic.Game) -> set[str]:
@@ -63,7 +63,9 @@ def _able(game: nomic.Game) -> set[str]:
     return {player} if (player := game.to_play) else {move.player for move in game.legal_moves()}
 
 
-class Sitting:
+class _Terminal:
+    """One game, played at the prompt. `bots` has the name of the bot in each seat that has one."""
+
     def __init__(self, file: Path, bots: tuple[str, ...], chance: Random) -> None:
         self.file, self.chance = file, chance
         self.game = inputs.sound_game(nomic.replay(read_record(file).text, file.absolute().parent), str(file), False)
@@ -113,7 +115,7 @@ class Sitting:
                     if self.game.is_over:
                         output.say(what_next(self.game), "strong")
                     with suppress(KeyboardInterrupt):
-                        if self._obey(prompt().strip()) == "quit":
+                        if not self._obey(prompt().strip()):
                             return
                 except nomic.Refusal as refusal:
                     output.print_lines(verdict_lines(refused(refusal)))
@@ -222,12 +224,15 @@ class Sitting:
         if sections:
             output.print_document(sections)
 
-    def _obey(self, line: str) -> str:
+    def _obey(self, line: str) -> bool:
+        """False if the line says to stop."""
         word, _, rest = line.partition(" ")
         word, rest, ready = word.lower(), rest.strip(), self._ready()
         match "play" if rest.startswith(":") else word:
-            case "" | "quit" | "exit":
-                return word and "quit"
+            case "":
+                pass
+            case "quit" | "exit":
+                return False
             case "help" | "?":
                 output.print_lines([(text, "")] for text in _HELP.splitlines())
             case "hint":
@@ -237,8 +242,10 @@ class Sitting:
                 )
             case "actions" if rest.lower() not in ("all", "--all"):
                 self._answer(ready, word, self._signed(ready, rest))
-            case "actions" | "moves" | "to" | "rule" | "rules":
-                self._answer(ready, word.removesuffix("s") if word == "rules" else word, rest)
+            case "actions" | "moves" | "to":
+                self._answer(ready, word, rest)
+            case "rule" | "rules":
+                self._answer(ready, "rule", rest)
             case "termini":
                 self._show_termini()
             case "map":
@@ -251,4 +258,4 @@ class Sitting:
                 self._submit(line)
             case _:
                 self._submit(f"{self._person() or 'Nobody'} : {line}")
-        return word
+        return True

@@ -18,10 +18,11 @@ def command(as_json: bool) -> None:
         return
     rows = []
     for variant in variants:
-        conflicts = variant["conflicts"]
-        limit = " Played alone." if "*" in conflicts else f" Not with {listed(conflicts, 'or')}." if conflicts else ""
-        rows.append(
-            (variant["id"], variant["section"], variant["fault"] or f"{variant['name']}. {variant['summary']}{limit}")
-        )
+        about = f"{variant['name']}. {variant['summary']}"
+        if "*" in variant["conflicts"]:
+            about += " Played alone."
+        elif variant["conflicts"]:
+            about += f" Not with {listed(variant['conflicts'], 'or')}."
+        rows.append((variant["id"], variant["section"], variant["fault"] or about))
     output.print_document([Section("", rows, ("Id", "Section", "Variant"))])
     output.print_warnings(warning for variant in variants for warning in variant["warnings"])

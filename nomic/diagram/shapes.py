@@ -25,7 +25,8 @@ def _shape(cells: list[Cell]) -> Shape:
     headings = [heading(*leg) for leg in legs]
     cost = sum(BEND_COSTS[turn(*pair)] + 0.5 for pair in pairwise(headings))
     # Level and upright track is a little easier on the eye.
-    cost += 0.4 * any(way % 2 for way in headings)
+    if any(way % 2 for way in headings):
+        cost += 0.4
     return Shape(tuple(cells), (headings[0], (headings[-1] + 4) % 8), sum(dist(*leg) for leg in legs), cost)
 
 

@@ -93,7 +93,8 @@ def _stations(table: Mapping[str, str]) -> tuple[dict[str, Point], dict[str, Lab
 
 def read_diagram(table: Mapping[str, str]) -> Diagram:
     """The diagram in a Map's `[diagram]` table. A damaged table is a Refusal."""
-    for key in sorted(table.keys() - _NOTES.keys()):
+    if unknown := table.keys() - _NOTES.keys():
+        key = min(unknown)
         raise unreadable(f"Nothing in a diagram is called {quoted(key)}.", did_you_mean(key, list(_NOTES)))
     stations, labels = _stations(table)
     tracks = {}

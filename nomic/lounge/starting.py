@@ -114,8 +114,12 @@ def _file_for(sitting: Sitting, name: str, title: str) -> str:
         return (sitting.folder / file).exists() or file.lower() in map(str.lower, (FILE, *sitting.digest().results))
 
     if not name:
+        files: Iterable[str]
         stem = "-".join(re.findall(r"[^\W_]+", title.lower()))[:40].strip("-")
-        files = chain([f"{stem}.mn"] if stem else [], (f"{stem or 'game'}-{n}.mn" for n in count(2 if stem else 1)))
+        if stem:
+            files = chain([f"{stem}.mn"], (f"{stem}-{number}.mn" for number in count(2)))
+        else:
+            files = (f"game-{number}.mn" for number in count(1))
         return next(file for file in files if not is_taken(file))
     file = "-".join(name.removesuffix(".mn").split()) + ".mn"
     if not re.fullmatch(r"[^\W_][\w-]{0,59}\.mn", file):

@@ -107,16 +107,17 @@ def _reply(door: Door, mail: Mail, requests: Sequence[Request], setting: _Settin
     if (writer.names and has_business and not writer.doubt) or not (questions or has_business):
         door.tend()
     counts = len(door.news)
-    for ruling in rulings[:1]:
-        if not (verdict := door.submit(f"@ruling {ruling.of.lower()}", SPEAKER).verdict):
-            intake.refused.append(verdict)
+    if rulings and not (verdict := door.submit(f"@ruling {rulings[0].of.lower()}", SPEAKER).verdict):
+        intake.refused.append(verdict)
     intake.take(mail, found)
     if len(door.news) > counts:
         door.tend()
     faults = _faults(intake)
     if door.news or intake.refused:
         # What is refused is remembered too, or a later delivery of it might find it legal.
-        fate = "" if not faults else " in part" if door.news else " refused"
+        fate = ""
+        if faults:
+            fate = " in part" if door.news else " refused"
         door.record.added[place] = f"@message {mail.mark}{fate}\n"
     if door.news and all(receipt.kind in _WISHES for receipt in door.news):
         return Reply([mail.sender], "your wish is noted", _WISHES[door.news[-1].kind] + faults)

@@ -32,7 +32,8 @@ def chart(sector: Sector) -> Iterator[str]:
         yield f"{row + 1:02} {line}".rstrip()
     yield ""
     yield "Capital: a base. Small letter: its unfinished route, which ends at *."
-    yield "- | +: completed routes. #: Space Debris." + " ~: a void route." * any(r.void for r in sector.routes)
+    void = " ~: a void route." if any(route.void for route in sector.routes) else ""
+    yield f"- | +: completed routes. #: Space Debris.{void}"
 
 
 def _cells(sector: Sector) -> dict[Square, tuple[str, str]]:
