@@ -15,12 +15,13 @@ from nomic.model.lounge import Result
 from nomic.model.state import State
 from nomic.model.verdict import Refusal
 from nomic.vanilla import people
+from nomic.views.addresses import public_refusal
 
 _CACHE = ".nomic-games.json"
 
 
 class GameSummary(NamedTuple):
-    """`fault` says what is wrong with the file, if anything is. `points` has what each Player has gained or lost."""
+    """`fault` says what is wrong with the file, and anyone may see it. `points` has each Player's gain or loss."""
 
     title: str = ""
     players: tuple[str, ...] = ()
@@ -67,7 +68,7 @@ def _summary_in(path: Path) -> GameSummary:
         return GameSummary()
     replayed = replay(text, path.parent)
     if not replayed.main_verdict:
-        return GameSummary(fault=f"It does not stand: {replayed.main_verdict.refusal()}", mark=mark)
+        return GameSummary(fault=f"It does not stand: {public_refusal(replayed.main_verdict).refusal()}", mark=mark)
     if not replayed.game or replayed.game.is_fragment:
         return GameSummary(fault="It has no Players.", mark=mark)
     return summary_of(replayed.game)

@@ -273,3 +273,12 @@ def test_a_rematch_does_not_bear_the_mark_of_the_message_that_began_the_first_ga
     send(club, "cryer", "rematch east")
     assert "@message" in (club / "east.mn").read_text()
     assert "@message" not in (club / "east-rematch.mn").read_text()
+
+
+@pytest.mark.parametrize(("sender", "body"), [("stranger", "lounge"), ("cryer", "new game with Garden")])
+def test_a_mistyped_address_in_a_game_is_not_sent_round(club, sender, body):
+    with (club / "north.mn").open("a") as record:
+        record.write("@adress Garden private@example.org\n")
+    said = send(club, sender, body).get_content()
+    assert "north.mn: It does not stand" in said
+    assert "private@" not in said
