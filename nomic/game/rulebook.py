@@ -49,10 +49,13 @@ def _without_what_the_map_lacks(book: dict[str, Any], rules: Ruleset) -> dict[st
         clauses = [clause for clause in rule["clauses"] if clause["clause"] not in lacking]
         if rule["rule"] in lacking:
             clauses = [clause for clause in clauses if not clause["fixed"]]
-            rule |= {"status": "in force", **{key: each[key] for each in clauses[:1] for key in _OF_A_CLAUSE}}
-        if clauses:
-            changers = [each for each in rule["changed_by"] if each != LACKING]
-            in_force.append(rule | {"clauses": clauses, "figures": kept(rule["figures"]), "changed_by": changers})
+        if not clauses:
+            continue
+        if rule["rule"] in lacking:
+            # The first clause that is left speaks for the rule.
+            rule |= {"status": "in force", **{key: clauses[0][key] for key in _OF_A_CLAUSE}}
+        changers = [each for each in rule["changed_by"] if each != LACKING]
+        in_force.append(rule | {"clauses": clauses, "figures": kept(rule["figures"]), "changed_by": changers})
     actions = [action for action in book["actions"] if action["id"] not in gone]
     return book | {"rules": in_force, "actions": actions, "keys": kept(book["keys"])}
 
