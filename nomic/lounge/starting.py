@@ -33,6 +33,9 @@ from nomic.speaker.starting import started
 from nomic.storage.files import failed
 from nomic.storage.links import secrets_beside
 
+# A rematch does not take these over from the game before it.
+_NOT_TERMS = ("edition", "game", "variants", "message")
+
 
 class Started(NamedTuple):
     file: str
@@ -93,11 +96,7 @@ def _seating_of(game: Game) -> tuple[list[str], list[str]]:
     for entry in Record(set_up_of(game.record())).entries():
         if entry.name == "players":
             return [each.strip() for each in entry.value.split(",")], terms
-        if (
-            entry.kind == "directive"
-            and not entry.declared.is_change
-            and entry.name not in ("edition", "game", "variants")
-        ):
+        if entry.kind == "directive" and not entry.declared.is_change and entry.name not in _NOT_TERMS:
             terms.append(entry.text)
     return list(summary_of(game).players), []
 
@@ -115,8 +114,12 @@ def _file_for(sitting: Sitting, name: str, title: str) -> str:
         return (sitting.folder / file).exists() or file.lower() in map(str.lower, (FILE, *sitting.digest().results))
 
     if not name:
+        files: Iterable[str]
         stem = "-".join(re.findall(r"[^\W_]+", title.lower()))[:40].strip("-")
-        files = chain([f"{stem}.mn"] if stem else [], (f"{stem or 'game'}-{n}.mn" for n in count(2 if stem else 1)))
+        if stem:
+            files = chain([f"{stem}.mn"], (f"{stem}-{number}.mn" for number in count(2)))
+        else:
+            files = (f"game-{number}.mn" for number in count(1))
         return next(file for file in files if not is_taken(file))
     file = "-".join(name.removesuffix(".mn").split()) + ".mn"
     if not re.fullmatch(r"[^\W_][\w-]{0,59}\.mn", file):

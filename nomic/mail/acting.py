@@ -9,7 +9,7 @@ from nomic.directives import kind_of
 from nomic.game.game import Game
 from nomic.lounge.doors import door_to
 from nomic.lounge.folder import FILE
-from nomic.mail import notices
+from nomic.mail import alerts
 from nomic.mail.finding import Posting
 from nomic.mail.intake import Intake, writer_of
 from nomic.mail.mail import Mail
@@ -107,16 +107,17 @@ def _reply(door: Door, mail: Mail, requests: Sequence[Request], setting: _Settin
     if (writer.names and has_business and not writer.doubt) or not (questions or has_business):
         door.tend()
     counts = len(door.news)
-    for ruling in rulings[:1]:
-        if not (verdict := door.submit(f"@ruling {ruling.of.lower()}", SPEAKER).verdict):
-            intake.refused.append(verdict)
+    if rulings and not (verdict := door.submit(f"@ruling {rulings[0].of.lower()}", SPEAKER).verdict):
+        intake.refused.append(verdict)
     intake.take(mail, found)
     if len(door.news) > counts:
         door.tend()
     faults = _faults(intake)
     if door.news or intake.refused:
         # What is refused is remembered too, or a later delivery of it might find it legal.
-        fate = "" if not faults else " in part" if door.news else " refused"
+        fate = ""
+        if faults:
+            fate = " in part" if door.news else " refused"
         door.record.added[place] = f"@message {mail.mark}{fate}\n"
     if door.news and all(receipt.kind in _WISHES for receipt in door.news):
         return Reply([mail.sender], "your wish is noted", _WISHES[door.news[-1].kind] + faults)
@@ -187,8 +188,8 @@ def _news(door: Door, news: Sequence[Receipt], mail: Mail, setting: _Setting, re
         state_of(game) if door.fault is None and not is_lounge else "",
     ]
     body, subject = "\n".join(part for part in said if part.strip()), _subject(game, news)
-    due = [notice for notice in notices.of_game(game, door.now, setting.file) if notice.player]
-    tells = [notice.key for notice in due] + ([] if setting.file else notices.told_by(news, game))
+    due = [alert for alert in alerts.of_game(game, door.now, setting.file) if alert.player]
+    tells = [alert.key for alert in due] + ([] if setting.file else alerts.told_by(news, game))
     reply = Reply(
         [], subject, body, tells=tells, lounge_news=[each for each in news if is_lounge or each.is_for_lounge]
     )

@@ -256,3 +256,29 @@ def test_the_end_of_a_game_is_told_however_it_came(club, lone, post):
         direct(file, "@resign Garden", *(["@resign Cryer"] if file == lone else []))
         assert any(subject.endswith("the game is over") for subject in post.told(path))
         assert post.told(path) == {}
+
+
+def test_a_game_whose_file_is_gone_stops_no_other(club):
+    start_game(club, "gone", NAMES[1:], moment=NOW)
+    (club / "gone.mn").unlink()
+    assert "Turn 1 is played" in send(club, "rushton", HOME, Subject="north")["Subject"]
+    assert "a game is started" in send(club, "cryer", "new game with Garden")["Subject"]
+    assert "a Turn is Buzzed" in send(club, "garden", "@buzz Garden 1: too far", Subject="north")["Subject"]
+    assert "the Speaker has ruled" in send(club, "chair", "ruling legal")["Subject"]
+
+
+def test_a_rematch_does_not_bear_the_mark_of_the_message_that_began_the_first_game(club):
+    send(club, "cryer", "new game east with Garden")
+    direct(club / "east.mn", "@resign Garden")
+    send(club, "cryer", "rematch east")
+    assert "@message" in (club / "east.mn").read_text()
+    assert "@message" not in (club / "east-rematch.mn").read_text()
+
+
+@pytest.mark.parametrize(("sender", "body"), [("stranger", "lounge"), ("cryer", "new game with Garden")])
+def test_a_mistyped_address_in_a_game_is_not_sent_round(club, sender, body):
+    with (club / "north.mn").open("a") as record:
+        record.write("@adress Garden private@example.org\n")
+    said = send(club, sender, body).get_content()
+    assert "north.mn: It does not stand" in said
+    assert "private@" not in said

@@ -1,5 +1,6 @@
 """`@map`, Map files and their hashes, and rules 3.0.b to 3.0.d."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -183,3 +184,36 @@ def test_the_speaker_chooses_a_map(tmp_path):
 def test_each_player_needs_room_for_a_home(run, town):
     assert run("direct", "game.mn", "@join C").status == 0
     assert "too few Stations" in run("direct", "game.mn", "@join D").out
+
+
+def test_an_import_is_not_written_where_its_map_is_not(run):
+    Path("town.toml").write_text(TOWN)
+    Path("elsewhere").mkdir()
+    Path("play.eml").write_text("From: a@example.org\nSubject: mine\n\nA : [Home: Docks] Docks\n")
+    run("new", "game.mn", "A", "B", "--map", "town.toml")
+    refusal = run("import", "play.eml", "--game", "game.mn", "-o", "elsewhere/game.mn")
+    assert "town.toml" in refusal.out + refusal.err
+    assert not Path("elsewhere/game.mn").exists()
+    run("import", "play.eml", "--game", "game.mn", "-o", "beside.mn")
+    assert len(nomic.load("beside.mn").turns) == 1
+
+
+def test_a_map_says_what_its_main_line_is_called(tmp_path):
+    town = TOWN.replace("lat, lon", "lat, lon, main-line").replace("Zoo, 0.01, 0.01", "Zoo, 0.01, 0.01, yes")
+    for heading, called in (("", "main-line"), ('main-line = "Toyrail"\n', "Toyrail")):
+        (tmp_path / "town.toml").write_text(heading + town)
+        game = nomic.new_game(["A", "B"], directives=["@set A at Docks"], folder=tmp_path, map="town.toml")
+        problem = game.check("A : Pass [Purchasing British Rail Coffee]").problems[0]
+        assert f"sold only at {called} Stations" in problem.message
+
+
+RING = TOWN.replace('"Docks; Market; Opera"', '"Docks; Market; Opera; Zoo"\nring = true')
+ALL_IN_ZONE_1 = re.sub(r"(?m)(?<=[0-9])$(?=\n[A-Z'])", ", 1", TOWN.replace("lat, lon", "lat, lon, zones"))
+
+
+@pytest.mark.parametrize("text", [RING, ALL_IN_ZONE_1], ids=["ring", "zone 1"])
+def test_baker_street_needs_somewhere_to_run_tokens(tmp_path, text):
+    (tmp_path / "town.toml").write_text(text)
+    assert nomic.new_game(["A", "B"], folder=tmp_path, map="town.toml").to_play == "A"
+    with pytest.raises(nomic.Refusal, match="Baker Street cannot be won on the Map of Toytown"):
+        nomic.new_game(["A", "B"], ["baker-street"], folder=tmp_path, map="town.toml")
