@@ -43,8 +43,10 @@ def _make(page: Future[str], game: Game, title: str) -> None:
     folder = game.so_far.folder
     try:
         with _ONE_AT_A_TIME:
-            findings = analyse(replay(game.record(), folder)).findings
-            page.set_result(replay_page(replay(annotated(game, findings), folder), title))
+            # Only in a replay does each Turn know its line of the record, which is where its notes go.
+            replayed = replay(game.record(), folder)
+            copy = annotated(replayed.game or game, analyse(replayed).findings)
+            page.set_result(replay_page(replay(copy, folder), title))
     except Exception as error:
         page.set_exception(error)
 

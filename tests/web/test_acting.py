@@ -150,6 +150,17 @@ def test_there_is_no_rematch_or_analysis_before_the_end(tmp_path):
     assert site.client.get(site.link("Rushton") + "analysis").status_code == 404
 
 
+def test_a_game_that_was_played_at_the_table_has_the_analysis_of_its_record(tmp_path, monkeypatch):
+    monkeypatch.setattr(analysing, "PATIENCE", 60)
+    site = Site(tmp_path, WON.partition(" | Rushton : Pass")[0])
+    for player, text in (("Rushton", "Pass"), ("Garden", "Pass"), ("Rushton", "[Opening MC] Mornington Crescent")):
+        site.send("post", player, text=text, version=site.state()["version"])
+    page = site.client.get(site.link("Garden") + "analysis").text
+    site.restart()
+    assert "Found by nomic analyse" in page
+    assert page == site.client.get(site.link("Garden") + "analysis").text
+
+
 def test_the_analysis_is_made_once_while_other_requests_go_on(tmp_path, monkeypatch):
     site, may_go, runs, analyse = Site(tmp_path, WON), threading.Event(), [], analysing.analyse
     monkeypatch.setattr(analysing, "analyse", lambda game: (runs.append(may_go.wait(60)), analyse(game))[1])
