@@ -99,4 +99,6 @@ def scene(position: Position, network: Network, last: Verdict | None) -> Scene:
         if side in position.at
     ]
     trails = (Trail(last.route, "The last journey", last.player),) if last and len(last.route) > 1 else ()
-    return Scene(*_drawn(network), tuple(marks), trails, SIDES, diagram=diagram())
+    # An opening has no trail to say where to look.
+    focus = (position.at[last.player],) if last and not trails and last.player in position.at else ()
+    return Scene(*_drawn(network), tuple(marks), trails, SIDES, focus=focus, diagram=diagram())
