@@ -44,6 +44,8 @@ def trails_of(last: Verdict, state: State) -> Iterator[Trail]:
         piece, how = shift.piece, shift.how
         owner = state.pieces[piece].owner if piece in state.pieces else None
         label = f"{piece} {how.removesuffix(' to')} here" if shift.end else f"{piece} {how}"
+        if shift.end and not shift.start:
+            label = f"{piece} starts here"
         if sites := _rolled(board, shift):
             yield Trail(sites, "A push: its label says how", owner or "", label=label, pushed=True)
         elif sites := tuple(site for site in (shift.start, shift.end) if site and site in board.stations):
