@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nomic import Game, Verdict
 from nomic.bots.searcher import limited_play
 from nomic.bots.threats import warnings
-from nomic.plugin import State
+from nomic.plugin import State, Tokens
 from nomic.vanilla import DRONE
 
 # The only Actions that the coach adds after a Move. Shopping and the like would be too much to take in.
@@ -37,7 +37,7 @@ _LESSONS = {
     "drone": "This Turn you play the Drone. Use it to get in your rival's way.",
     "rich start": "Start at {station}. It is the end of a line, and stopping at one earns you Gold.",
     "start": "You may choose where your Piece starts. {station} is a good place.",
-    "danger": "Take care: if you stay where you are, a rival could win or take your Gold.",
+    "danger": "Take care: if you stay where you are, a rival could {threat}. The coach would go to {station}.",
     "shunt": "Stop where a rival stands, and you can give them a Shunt. That can be done at {station}.",
     "gold": "Stopping at the end of a line earns you Gold. {station} is within reach.",
     "speed": "You go exactly as many stations as your LV. Changing it to {lv} takes you to {station}.",
@@ -78,11 +78,13 @@ def coach(game: Game, player: str | None) -> Coaching:
     if not isinstance(game.state, State):
         return Coaching(aim, "", stations, Offer(play, "Make the coach's play"))
     ideas = list(_ideas(game.state, after.turns[-1], after.state))
-    if ideas[0] not in ("win", "drone") and _is_in_danger(game, player):
+    if ideas[0] not in ("win", "drone", "pass") and _is_in_danger(game, player):
         ideas.insert(0, "danger")
     known = _ideas_met(game, player)
     idea = next(each for each in ideas if each in _WORTH_REPEATING or each not in known)
-    words = _explained(_LESSONS[idea], met).format(station="".join(stations), lv=after.state.players[player].lv)
+    threat = "win or take your Gold" if game.state.players[player].tokens["Go"] else "win"
+    lesson = _setback(game, player) + _LESSONS[idea].replace("{threat}", threat)
+    words = _explained(lesson, met).format(station="".join(stations), lv=after.state.players[player].lv)
     label = f"{'Start at' if 'start' in ideas else 'Go to'} {stations[0]}" if stations else "Stay where you are"
     return Coaching(aim, words, stations, Offer(play, label))
 
@@ -97,6 +99,18 @@ def _explained(text: str, met: set[str]) -> str:
         return f"{term[0]} ({MEANINGS[term[1]]})"
 
     return _TERM.sub(with_meaning, text)
+
+
+def _setback(game: Game, player: str) -> str:
+    """A sentence on the last Turn, if it Shunted the Player, who may well wonder why they have moved."""
+    if not game.turns or (last := game.turns[-1]).player == player:
+        return ""
+    pieces = {name for name, piece in game.state.pieces.items() if piece.owner == player}
+    if not any(shift.piece in pieces and shift.line for shift in last.shifts):
+        return ""
+    if any(event.holder == player and Tokens(event.tokens)["Go"] < 0 for event in last.events if event.tokens):
+        return "A rival gave you a Shunt, and took your Gold. "
+    return "A rival gave you a Shunt. "
 
 
 def _ideas(before: State, turn: Verdict, after: State) -> Iterator[str]:

@@ -64,6 +64,22 @@ def test_it_warns_of_a_shunt_only_where_there_is_gold_to_lose():
     assert "Take care" not in coach(game(close), "Rushton").words
 
 
+@pytest.mark.parametrize(("taking", "loss"), [("", ". "), (", taking Gold", ", and took your Gold. ")])
+def test_it_says_that_you_have_been_shunted(taking, loss):
+    position = game(
+        f"{TWO} | @set Rushton at Euston (NT) | @set Rushton tokens 1 Go | @set Garden lv 1 | @set Garden tokens 1 Re",
+        "@set Garden at King's Cross St. Pancras (NT) towards Euston | @set turn Garden",
+        f"Garden : Euston (NT) [Shunting Rushton to Warren Street (NT){taking}]",
+    )
+    assert coach(position, "Rushton").words.startswith(f"A rival gave you a Shunt (a shove along the track){loss}")
+
+
+def test_a_warning_says_where_to_go_and_names_no_gold_that_you_lack():
+    position = game(BALHAM, "@set Garden at Euston (NT) | @set Garden tokens 9 Go 2 Bk")
+    _, words, (station,), _ = coach(position, "Rushton")
+    assert words.endswith(f"a rival could win. The coach would go to {station}.")
+
+
 def test_with_nobody_to_advise_it_still_gives_the_aim():
     aim, *rest = coach(game(BALHAM), None)
     assert ("Mornington Crescent" in aim, rest) == (True, ["", (), None])
