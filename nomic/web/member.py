@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from datetime import timedelta
+from hashlib import sha256
 from typing import Any
 
 from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from nomic import Refusal
+from nomic import Refusal, Verdict
 from nomic.assembly.proposals import VOTES
 from nomic.crescent.results import members_of
 from nomic.lounge.folder import FILE
@@ -57,21 +58,28 @@ def _with_secret(_endpoint: str, values: dict[str, str]) -> None:
 
 
 @routes.get("/")
-def page() -> str:
+def page() -> ResponseReturnValue:
+    if request.args.get("since") == _version():
+        return "", 204
     chosen = [each for each in examples() if each.title == request.args.get("example")]
     return _page(draft={"title": chosen[0].title, "change": chosen[0].change} if chosen else {})
 
 
 @routes.post("/propose")
 def propose() -> ResponseReturnValue:
-    directive = f"@{'emergency' if _field('emergency') else 'propose'} {g.member} {_wording()}"
     if not _field("check"):
-        return _direct("propose", directive, "propose")
-    server = the_server()
-    door = server.door(server.records.open(FILE)).trial()
-    if not (verdict := door.submit(directive, Writer((g.member,))).verdict):
+        return _direct("propose", _proposal(), "propose")
+    verdict, meaning = _tried()
+    if not verdict:
         return _page(Refused("propose", verdict), request.form), 422
-    return _page(draft=request.form, preview=lounge.meaning_of_latest(door.position))
+    return _page(draft=request.form, preview=meaning)
+
+
+@routes.post("/check")
+def check() -> str:
+    """What the referee makes of a proposal that is being typed, as a part of the page."""
+    verdict, meaning = _tried()
+    return render("member_check.html.jinja", verdict=verdict, preview=meaning)
 
 
 @routes.post("/proposals/<number>/revise")
@@ -88,7 +96,8 @@ def withdraw(number: str) -> ResponseReturnValue:
 def vote(number: str) -> ResponseReturnValue:
     if (choice := _field("vote")) not in VOTES:
         abort(400, "A vote is FOR, AGAINST or PASS.")
-    return _direct("proposals", f"@vote {_checked(number)} {g.member} {choice}", "vote", _as_seen(number))
+    directive = f"@vote {_checked(number)} {g.member} {choice}"
+    return _direct("proposals", directive, "vote", _as_seen(number), on=number)
 
 
 @routes.post("/away")
@@ -148,14 +157,35 @@ def _wording() -> str:
     return worded(_field("title"), _field("change"), _field("comment"))
 
 
+def _proposal() -> str:
+    return f"@{'emergency' if _field('emergency') else 'propose'} {g.member} {_wording()}"
+
+
+def _tried() -> tuple[Verdict, tuple[str, ...]]:
+    """The Verdict on the form's proposal and, if it stands, the referee's restatement. Nothing is proposed."""
+    server = the_server()
+    door = server.door(server.records.open(FILE)).trial()
+    verdict = door.submit(_proposal(), Writer((g.member,))).verdict
+    return verdict, lounge.meaning_of_latest(door.position) if verdict else ()
+
+
+def _version() -> str:
+    """It changes whenever a record of the Lounge does, and needs none of them to be read."""
+    return sha256(ascii(sorted(the_server().records.stamps().items())).encode()).hexdigest()[:16]
+
+
 def _table(file: str) -> str:
     return url_for("member_seat.page", secret=g.secret, name=file)
 
 
-def _direct(form: str, directive: str, done: str, seen: tuple[str, str] | None = None) -> ResponseReturnValue:
+def _direct(
+    form: str, directive: str, done: str, seen: tuple[str, str] | None = None, on: str | None = None
+) -> ResponseReturnValue:
+    """`on` is the number of the proposal whose result, if this brings one about, the next page announces."""
+
     def submit() -> str:
         lounge.direct(the_server(), directive, Writer((g.member,)), seen)
-        return url_for(".page", done=done)
+        return url_for(".page", done=done, on=on)
 
     return _answer(form, submit)
 
@@ -172,7 +202,7 @@ def _answer(form: str, act: Callable[[], str]) -> ResponseReturnValue:
 
 
 def _page(refusal: Refused | None = None, draft: Any = None, preview: tuple[str, ...] = ()) -> str:
-    server = the_server()
+    server, version = the_server(), _version()
     hosted, seen = server.records.open(FILE), overview(server.records.folder)
     business = lounge.business(hosted)
     games = {file: game for file, game in seen.games.items() if server.records.is_game(file)}
@@ -188,6 +218,7 @@ def _page(refusal: Refused | None = None, draft: Any = None, preview: tuple[str,
     return render(
         "member.html.jinja",
         title=hosted.sound().title or server.records.folder.name,
+        version=version,
         you=g.member,
         members=members_of(hosted.sound().state),
         waiting=waiting,
@@ -202,6 +233,7 @@ def _page(refusal: Refused | None = None, draft: Any = None, preview: tuple[str,
         variants=lounge.variants_on_offer(),
         tomorrow=(server.clock() + timedelta(days=1)).date().isoformat(),
         done=_DONE.get(request.args.get("done", "")),
+        voted_on=request.args.get("on"),
         refused=refusal,
         typed=request.form,
         away_until=lounge.away_until(hosted.sound(), g.member, server.clock()),

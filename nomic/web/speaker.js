@@ -1,6 +1,6 @@
 // @ts-check
 // The pages work without this. It adds the buttons that copy a link, gives local times, sends a form once for a double
-// tap, and keeps the Speaker's pages up to date.
+// tap, checks a proposal as it is typed, and keeps the pages up to date.
 const EVERY = 2000;
 const MOMENT = /\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d)?Z/g;
 const FIELDS = "input:not([type=hidden]), textarea, select";
@@ -104,6 +104,31 @@ async function keepUp() {
   }
 }
 
+let checkTimer = 0;
+
+/** Show what the referee makes of the proposal in a member's form, unless the form has changed meanwhile. */
+async function sayBack() {
+  const place = document.getElementById("said-back");
+  const form = place?.closest("form");
+  const change = form?.querySelector("textarea");
+  if (!place || !form || !change) return;
+  if (!change.value.trim()) return place.replaceChildren();
+  // An example is kept as if it had been typed.
+  typedIn.add(change);
+  const [body, asked] = [new FormData(form), checkTimer];
+  if (!String(body.get("title")).trim()) body.set("title", "Untitled");
+  const response = await fetch(place.dataset.source ?? "", { method: "POST", body }).catch(() => null);
+  const markup = response?.ok ? await response.text() : "";
+  if (asked === checkTimer) place.innerHTML = markup;
+}
+
+addEventListener("input", ({ target }) => {
+  if (!(target instanceof Element && target.closest("#propose"))) return;
+  document.querySelector("#propose > [role=alert]")?.remove();
+  clearTimeout(checkTimer);
+  checkTimer = setTimeout(sayBack, 400);
+});
+
 let isSent = false;
 function allowSending() {
   isSent = false;
@@ -119,4 +144,5 @@ addEventListener("input", ({ target }) => target instanceof Element && typedIn.a
 addEventListener("click", ({ target }) => target instanceof HTMLElement && target.dataset.copy && copy(target));
 document.body.classList.add("live");
 showLocalTimes();
+if (!document.querySelector("#propose > [role=alert]")) sayBack();
 if (main.dataset.source) setTimeout(keepUp, EVERY);

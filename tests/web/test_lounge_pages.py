@@ -104,6 +104,19 @@ def test_a_members_link_leads_to_their_seat_and_back(club):
     assert Site(club.folder).opens(link)
 
 
+def test_a_member_is_asked_for_their_vote_and_told_the_result(club):
+    first, last = club.link(MEMBERS[0]), club.link(MEMBERS[-1])
+    version = re.search(r'data-version="(\w+)"', club.client.get(last).text)[1]
+    assert club.client.get(f"{last}?since={version}").status_code == 204
+    club.send(first + "propose", **CHEAPER)
+    assert 'Vote on Proposal 1, "Cheaper"' in club.read(f"{last}?since={version}")
+    for member in MEMBERS:
+        answer = club.send(club.link(member) + "proposals/1/vote", vote="FOR")
+        assert "Vote on" not in club.read(club.link(member))
+    assert 'Your vote is in. Proposal 1, "Cheaper", has passed.' in club.read(answer.location)
+    assert 'No proposal is open. Proposal 1, "Cheaper", has passed.' in club.read(first)
+
+
 def test_only_the_lounges_games_are_games(club):
     (club.folder / "stray.mn").write_text("@players Rushton, Garden\n")
     assert club.server.records.names() == ["first.mn", "stray.mn"]

@@ -4,6 +4,7 @@ import re
 import threading
 from datetime import UTC, datetime
 from html import unescape
+from types import SimpleNamespace
 
 import pytest
 from support import BALHAM, record
@@ -11,6 +12,7 @@ from werkzeug.serving import make_server
 
 import nomic
 from nomic.game.page import replay_page
+from nomic.lounge.starting import start_lounge
 from nomic.rule_language.examples import examples
 from nomic.web.app import create_app
 from nomic.web.server import Server
@@ -173,6 +175,22 @@ def test_the_speakers_page_keeps_up_and_keeps_what_is_typed(tmp_path, serve, pho
     phone.click("text=Add it")
     phone.wait_for_selector(".done")
     assert "Cryer" in nomic.load(site.file).players
+
+
+def test_a_members_page_checks_a_rule_as_it_is_typed_and_keeps_up(tmp_path, serve, phone):
+    start_lounge(tmp_path / "club", ["Rushton", "Garden"])
+    server = Server(tmp_path / "club", clock=lambda: NOON)
+    server.links.give(["Rushton", "Garden"])
+    site = SimpleNamespace(app=create_app(server, ["localhost"]))
+    rushton, garden = (f"/member/{server.links.members[name]}/" for name in ("Rushton", "Garden"))
+    phone.goto(f"{serve(site)}{rushton}?example=Toll Bridge")
+    phone.wait_for_selector("#said-back :text('the mover must pay 1 Blue')")
+    site.app.test_client().post(garden + "propose", data={"title": "Cheaper", "change": CHEAPER.partition(": ")[2]})
+    phone.wait_for_selector("text=Vote on Proposal 1")
+    assert phone.input_value("#propose [name=title]") == "Toll Bridge"
+    phone.fill("#propose [name=change]", 'enact "Weary": When I arrive at Bank, I become Tired.')
+    phone.wait_for_selector("#said-back .refused :text('Nothing is called')")
+    assert "Weary" not in (tmp_path / "club" / "lounge.mn").read_text(encoding="utf-8")
 
 
 def test_the_replay_page_on_a_phone(phone):
