@@ -41,6 +41,7 @@ def _filling(option: Option, action_id: str, draft: Option, state: State) -> dic
         "text": option.play,
         "added": option.added,
         "station": _station(slots, state),
+        "thing": slots.get("possession") if action_id == "purchasing" else None,
         "about": state.rules.derived(uses).get(slots.get("possession", ""), ""),
         "cost": Counter(option.spent) - Counter(draft.spent),
         "gain": Counter(option.gained) - Counter(draft.gained),

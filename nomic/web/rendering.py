@@ -38,8 +38,16 @@ def render(name: str, /, **values: Any) -> str:
     return _templates().get_template(name).render(**values)
 
 
+def remark(verdict: Verdict) -> str:
+    """A free Note as markup: its words, without the notation round them."""
+    return str(_card_macros().notes(verdict))
+
+
+def _card_macros() -> Any:
+    return _templates().get_template("card.html.jinja").module
+
+
 def card(verdict: Verdict, game: Game | None = None) -> str:
     """A Verdict as markup. Each rule of the game that it cites is a button."""
     clauses = game.so_far.referee.rules_in(game.state).clauses if game else {}
-    macros: Any = _templates().get_template("card.html.jinja").module
-    return str(macros.ruling(verdict, [number for number in cited_by(verdict) if number in clauses]))
+    return str(_card_macros().ruling(verdict, [number for number in cited_by(verdict) if number in clauses]))

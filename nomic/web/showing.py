@@ -20,7 +20,7 @@ from nomic.views.markup import visible
 from nomic.views.page import step_name
 from nomic.web import strip
 from nomic.web.record_folder import Hosted
-from nomic.web.rendering import card, render
+from nomic.web.rendering import card, remark, render
 
 _LOG = 30
 # A Play that has just been checked is drawn again, the same, once it is posted.
@@ -59,7 +59,8 @@ def position(game: Game) -> dict[str, Any]:
 def _logged(step: Step, game: Game) -> dict[str, Any]:
     verdict = public_step(step).verdict
     title = step_name(step.kind, verdict)
-    return {"kind": step.kind, "number": verdict.number or None, "title": title, "card": card(verdict, game)}
+    shown = remark(verdict) if step.kind == "note" and verdict else card(verdict, game)
+    return {"kind": step.kind, "number": verdict.number or None, "title": title, "card": shown}
 
 
 def _for_everyone(hosted: Hosted, game: Game) -> dict[str, Any]:
@@ -79,7 +80,7 @@ def _for_everyone(hosted: Hosted, game: Game) -> dict[str, Any]:
             "turn": last,
             "last_player": game.turns[-1].player if game.turns else None,
             "log": [_logged(step, game) for step in hosted.steps[-_LOG:] if step.verdict or step.kind == "struck"],
-            "remarks": [card(public_step(step).verdict) for step in hosted.steps if step.kind == "note"],
+            "remarks": [remark(public_step(step).verdict) for step in hosted.steps if step.kind == "note"],
             "nomic": isinstance(game.state, State),
             "has_actions": bool(game.action_ids()),
         }

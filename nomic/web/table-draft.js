@@ -1,6 +1,6 @@
 // @ts-check
 // The draft of your Play. It is kept across tabs and reloads, and you are told if anything else changes it.
-import { actionsIn, lateActions, unbracketed } from "./table-notation.js";
+import { actionsIn, lateActions, moveIn, unbracketed } from "./table-notation.js";
 import { afterPause, byId, fieldById, keep, kept, notify, say } from "./table-parts.js";
 import { gameVersion, onChange, state } from "./table-server.js";
 import { labelOf } from "./table-strip.js";
@@ -29,12 +29,16 @@ let earlierDrafts = [];
 const listeners = [];
 /** @type {(() => unknown)[]} */
 const staleListeners = [];
+/** @type {(() => unknown)[]} */
+const choiceListeners = [];
 
 export const mayPlay = () => Boolean(state?.authors.length);
 /** @param {() => unknown} listener Called when the draft or the game has changed. */
 export const onDraft = (listener) => listeners.push(listener);
 /** @param {() => unknown} listener Called at once when what was known about the draft is out of date. */
 export const onStale = (listener) => staleListeners.push(listener);
+/** @param {() => unknown} listener Called once the page shows a draft that you chose, and did not type. */
+export const onChoice = (listener) => choiceListeners.push(listener);
 
 /** @type {(words: string, mood?: "" | "good" | "bad") => void} */
 export function stand(words, mood = "") {
@@ -53,6 +57,7 @@ function fitField() {
 }
 
 function goStale() {
+  byId("list-moves").hidden = Boolean(moveIn(draft.text));
   for (const listener of staleListeners) listener();
 }
 
@@ -91,7 +96,9 @@ export async function redraft(changes, remembered = true) {
   showTab("play");
   for (const id of ["moves", "early", "late"]) byId(id).removeAttribute("open");
   raise(false);
-  await refresh();
+  const shown = refresh();
+  for (const listener of choiceListeners) listener();
+  await shown;
 }
 
 /**

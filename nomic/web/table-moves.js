@@ -24,6 +24,18 @@ let reach = { question: "", moves: [] };
 const stationsOf = (moves) => [...new Set(moves.flatMap((move) => move.station ?? []))];
 
 /**
+ * Every Move's cost includes that of the Actions already chosen. One that adds nothing to it is as good as free.
+ * @param {Move[]} moves
+ */
+function afterActions(moves) {
+  /** @param {Move} move */
+  const spent = (move) => Object.values(move.cost).reduce((sum, count) => sum + count, 0);
+  const least = Math.min(...moves.map(spent));
+  const marked = moves.map((move) => ({ ...move, free: spent(move) === least }));
+  return marked.sort((one, other) => Number(other.free) - Number(one.free));
+}
+
+/**
  * Another way to the same Station keeps the Actions that follow the Move.
  * @param {{ text: string, station: string | null }} move
  */
@@ -144,7 +156,8 @@ onDraft(async () => {
   if (question && question !== reach.question) {
     const answer = await askReach("reach", { author: draft.author, before: draft.before });
     if (!answer) return;
-    reach = { question, moves: answer.plays ?? [], spellings: answer.spellings };
+    const moves = answer.plays ?? [];
+    reach = { question, moves: draft.before ? afterActions(moves) : moves, spellings: answer.spellings };
     if (!answer.ok && !draft.posting) showVerdict(answer);
   } else askReach();
   if (!question) reach = { question, moves: [] };

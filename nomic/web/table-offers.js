@@ -11,7 +11,7 @@ import { raise } from "./table-tabs.js";
 import { inWords, priceOf } from "./table-tokens.js";
 
 /** @typedef {import("./table-tokens.js").Tokens} Tokens */
-/** @typedef {{ text: string, added: string[], station: string | null, about: string, cost: Tokens, gain: Tokens }} Filling */
+/** @typedef {{ text: string, added: string[], station: string | null, thing: string | null, about: string, cost: Tokens, gain: Tokens }} Filling */
 /** @typedef {{ name: string, summary: string, rule: string, likely: boolean, needs_move: boolean, fillings: Filling[] }} Action */
 /** @typedef {(filling: Filling) => unknown} Choose */
 
@@ -50,7 +50,7 @@ function chooseFromList(action, fillings, choose) {
   rule.dataset.rule = action.rule;
   /** @param {Filling} filling */
   const offerOf = (filling) =>
-    offer(labelOf(filling), priceOf(filling), filling.about, () => {
+    offer(filling.thing ?? labelOf(filling), priceOf(filling), filling.about, () => {
       /** @type {HTMLDialogElement} */ (byId("popup")).close();
       choose(filling);
     });

@@ -1,6 +1,7 @@
 // @ts-check
 // Posting the draft. It is sent again until an answer comes, always with the same id, so that it lands once.
-import { amend, draft, finish, onDraft, refresh, stand } from "./table-draft.js";
+import { amend, draft, finish, onChoice, onDraft, refresh, stand } from "./table-draft.js";
+import { moveIn } from "./table-notation.js";
 import { byId, fieldById, notify } from "./table-parts.js";
 import { deliver, newId, poll } from "./table-server.js";
 import { raise } from "./table-tabs.js";
@@ -50,12 +51,16 @@ byId("text").onkeydown = (event) => {
   event.preventDefault();
   post.focus();
 };
-// A choice hides the list that it was made from, so the keyboard is taken on to the next thing to do.
+// A choice hides the button that it was made with, so the keyboard is taken on to the next thing to do.
+// It stays on a button that you may well press twice, since the second press would then post.
+let leadsOn = false;
 document.addEventListener(
   "click",
   ({ target, detail }) => {
-    if (!detail && target instanceof Element && target.closest("#move-list button, #pass, #verdict .remedy button"))
-      post.focus();
+    leadsOn = !detail && target instanceof Element && !target.closest("#hint, #undo, #clear, #taken");
   },
   true,
 );
+onChoice(() => {
+  if (leadsOn) byId(moveIn(draft.text) ? "post" : "list-moves").focus();
+});

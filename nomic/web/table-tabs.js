@@ -27,7 +27,7 @@ export function showTab(name) {
 /** @param {boolean} raised Whether the panel takes room from the board, on a phone. */
 export function raise(raised) {
   document.body.classList.toggle("raised", raised);
-  byId("raise").ariaPressed = String(raised);
+  byId("raise").textContent = raised ? "Less" : "More";
   if (!raised) byId("panel").scrollTop = 0;
 }
 
@@ -45,7 +45,7 @@ for (const tab of tabs) {
     next?.click();
   };
 }
-byId("raise").onclick = () => raise(byId("raise").ariaPressed !== "true");
+byId("raise").onclick = () => raise(!document.body.classList.contains("raised"));
 // The keyboard is never left in a part of the panel that is too low to see.
 byId("rest").addEventListener("focusin", () => byId("rest").querySelector(":focus-visible") && raise(true));
 showTab("play");

@@ -2,10 +2,11 @@
 // Times, in the reader's own zone.
 import { localTime } from "./table-parts.js";
 
-const MOMENT = /\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)/g;
+// The day that may follow in brackets is UTC's, which need not be the reader's.
+const MOMENT = /(\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d))(?: \((?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\))?/g;
 
 /** @param {string} text */
-export const inLocalTime = (text) => text.replace(MOMENT, (moment) => localTime(moment));
+export const inLocalTime = (text) => text.replace(MOMENT, (_, moment) => localTime(moment));
 
 /**
  * Rewrite each time in an element, except in what a Player wrote.

@@ -49,6 +49,8 @@ GAMES = {
         f"@variants solipsism | {TWO} | @set Rushton home Morden | @set Rushton at Epping (CN) | @set Rushton lv 1"
     ),
     "stick": record(BALHAM, "@set Rushton carrying Drone Stick | @set Drone at Epping (CN) | @set turn Drone"),
+    "shop": record(BALHAM),
+    "opening": nomic.new_game(players=["Ann", "Bob"], variants=["trainblock"]).record(),
     "homes": record(BALHAM),
     "glide": record(
         BALHAM.replace(TWO, f"{TWO}, Cryer"),
@@ -138,7 +140,9 @@ def tap_station(page, station):
     """Scroll the map to a Station, as a finger would, and tap it."""
     sites = json.loads(page.locator("[data-sites]").get_attribute("data-sites"))
     point = page.evaluate(
-        """([x, y]) => {
+        """async ([x, y]) => {
+            // A board that has just changed its size goes back to your Piece in the next frame.
+            await new Promise((then) => requestAnimationFrame(() => requestAnimationFrame(then)));
             const [map, view] = ["map", "window"].map((id) => document.getElementById(id));
             const scale = map.getBoundingClientRect().width / map.viewBox.baseVal.width;
             view.scrollTo(x * scale - view.clientWidth / 2, y * scale - view.clientHeight / 2);
@@ -228,6 +232,29 @@ def test_a_game_with_no_actions_and_a_watcher(sit, server):
     watcher.locator("#back").tap()
     expect(watcher.locator("#then")).to_contain_text("At the start")
     assert "Chessington South" not in watcher.locator("#then-document").inner_text()
+
+
+def test_the_board_goes_to_an_opening_that_is_typed(sit):
+    page = sit("opening", "A", PHONE)
+    page.locator("#text").fill("Chessington South")
+    expect(page.locator("#map .piece", has_text="Chessington South")).to_be_in_viewport()
+
+
+def test_after_a_purchase_the_free_moves_still_stand_out_and_the_keyboard_is_led_on(sit):
+    page = sit("shop", "Rushton", PHONE)
+    your_turn(page)
+    bold = page.locator(".lit circle:not(.faint)")
+    free = bold.count()
+    for button in ("#act", "#early-list button:has-text('Shop')", "#popup button:has(b:text-is('Chocolate Bar'))"):
+        page.locator(button).press("Enter")
+    expect(page.locator("#move-list")).to_contain_text("Purchasing Chocolate Bar")
+    expect(bold).to_have_count(free)
+    expect(page.locator("#list-moves")).to_be_focused()
+    page.keyboard.press("Enter")
+    page.locator("#move-list button").first.press("Enter")
+    expect(page.locator("#post")).to_be_focused()
+    page.locator("#undo").press("Enter")
+    expect(page.locator("#undo")).to_be_focused()
 
 
 def share_of_board(page):
@@ -532,11 +559,13 @@ def test_players_talk_and_times_are_in_the_readers_zone(sit, server):
     page = sit("wait", "Ann", PHONE, timezone_id="Asia/Tokyo", locale="en-GB")
     expect(page.locator("#status")).to_contain_text("You may play from Wed 7 Jan, 6:00")
     assert "2099-" not in page.locator("#document").text_content()
+    page = sit("late", "Cryer", timezone_id="Asia/Tokyo", locale="en-GB")
+    expect(page.locator("#document")).to_contain_text(re.compile(r"Deadline: \w+,? \d+ \w+, \d+:\d\d(?! \()"))
     page = sit("kept", "Rushton", PHONE)
     tap(page, "Talk")
     page.locator("#remark").fill("<b>Good luck</b>")
     page.locator("#say").tap()
-    expect(page.locator("#remarks")).to_contain_text("<b>Good luck</b>")
+    expect(page.locator("#remarks .card").first).to_have_text("Rushton says: <b>Good luck</b>")
     assert server.game("kept").record().count("Good luck") == 1
 
 
