@@ -3,15 +3,17 @@
 import re
 import threading
 from base64 import b64encode
+from collections.abc import Sequence
 from concurrent.futures import Future
 from hashlib import sha256
 
 from flask import Blueprint, Response, abort, g, make_response
 
 from nomic import Game, replay
-from nomic.bots.analysis import analyse
+from nomic.bots.analysis import Finding, analyse
 from nomic.bots.annotating import annotated
 from nomic.game.page import replay_page
+from nomic.model.names import listed
 from nomic.web.rendering import render
 from nomic.web.server import the_server
 
@@ -45,10 +47,20 @@ def _make(page: Future[str], game: Game, title: str) -> None:
         with _ONE_AT_A_TIME:
             # Only in a replay does each Turn know its line of the record, which is where its notes go.
             replayed = replay(game.record(), folder)
-            copy = annotated(replayed.game or game, analyse(replayed).findings)
+            copy = _with_notes(replayed.game or game, analyse(replayed).findings)
             page.set_result(replay_page(replay(copy, folder), title))
     except Exception as error:
         page.set_exception(error)
+
+
+def _with_notes(game: Game, findings: Sequence[Finding]) -> str:
+    """The page opens at the start of the game, so a Note above the first Play says where to look."""
+    turns = [f"Turn {number}" for number in sorted({finding.turn for finding in findings})]
+    words = f"The analysis has notes on {listed(turns)}." if turns else "The analysis found no mistake to point out."
+    lines = annotated(game, findings).split("\n")
+    if game.turns:
+        lines.insert(game.turns[0].line - 1, f"\n{{ Note: {words} }}\n")
+    return "\n".join(lines)
 
 
 def _policy(html: str) -> str:

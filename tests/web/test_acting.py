@@ -157,7 +157,7 @@ def test_a_game_that_was_played_at_the_table_has_the_analysis_of_its_record(tmp_
         site.send("post", player, text=text, version=site.state()["version"])
     page = site.client.get(site.link("Garden") + "analysis").text
     site.restart()
-    assert "Found by nomic analyse" in page
+    assert ("The analysis has notes on Turn 1" in page, "Found by nomic analyse" in page) == (True, True)
     assert page == site.client.get(site.link("Garden") + "analysis").text
 
 
