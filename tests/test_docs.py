@@ -6,6 +6,7 @@ import runpy
 import shlex
 import shutil
 import tomllib
+from collections import Counter
 
 import pytest
 from support import EXAMPLES, ROOT
@@ -13,6 +14,7 @@ from support import EXAMPLES, ROOT
 import nomic
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+LINKED = [*PAGES, ROOT / "CHANGELOG.md", ROOT / "rulesets" / "maps" / "README.md"]
 
 
 def blocks(page, language):
@@ -45,10 +47,29 @@ def test_generated_pages_are_current():
         assert path.read_text(encoding="utf-8") == text, "Run: python docs/generate.py"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """As GitHub makes them from the headings. One that is taken already gets a number."""
+    seen = Counter()
+    for heading in re.findall(r"(?m)^#+ +(.*)", prose(page)):
+        anchor = re.sub(r"[^\w -]", "", heading.strip().lower()).replace(" ", "-")
+        yield f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor
+        seen[anchor] += 1
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
+@pytest.mark.parametrize("page", LINKED, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_and_their_anchors_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)\s]+)", prose(page))
+    assert [link for link in links if not leads_somewhere(page, link)] == []
 
 
 def test_every_package_is_shipped():
