@@ -6,7 +6,7 @@ import gc
 
 def run() -> None:
     # Nearly all that a command makes is kept, so looking for garbage often is a waste.
-    gc.set_threshold(100_000)
+    gc.set_threshold(50_000)
     # When the process is about to end, it need not sweep its memory first.
     atexit.register(gc.freeze)
     from nomic.cli import main

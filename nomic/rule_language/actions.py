@@ -38,7 +38,7 @@ def action_code(rules: Ruleset) -> dict[str, ActionCode]:
 def carry_out(turn: Turn, rule: Rule, steps: Iterable[Node], bound: Iterable[Any] = (), me: str | None = None) -> None:
     """Work that is done to the Turn counts against it."""
     scope = Scope(turn, rule, bound, me)
-    _within_limits(turn, scope, lambda: block(scope, *steps))
+    _within_limits(turn, scope, partial(block, scope, *steps))
     if scope.put_off:
         keep_pending(turn, later=(*pending(turn).later, Later(rule, scope.me, tuple(scope.put_off))))
 
@@ -79,8 +79,9 @@ def _within_limits(turn: Turn, scope: Scope, work: Callable[[], None]) -> None:
 
 
 def _tell_within_limit(turn: Turn, said: int, added: int) -> None:
-    room = max(0, limits.RULE_EVENTS - pending(turn).told)
-    keep_pending(turn, told=pending(turn).told + min(room, added))
+    told = pending(turn).told
+    room = max(0, limits.RULE_EVENTS - told)
+    keep_pending(turn, told=told + min(room, added))
     if added > room:
         turn.events = turn.events[: said + room]
         turn.remark(f"Enacted rules did more than this. Only the first {limits.RULE_EVENTS} things are listed.")
@@ -106,7 +107,7 @@ def _perform(rule: Rule, deed: Deed, turn: Turn, /, **slots: Any) -> None:
 
 def _price(rule: Rule, deed: Deed, turn: Turn, cost: Cost, /, **slots: Any) -> Cost:
     assert deed.price
-    price = Scope(turn, rule, [slots[gap.name] for gap in deed.phrase.gaps])(deed.price) or Cost()
+    price = Scope(turn, rule, [slots[gap.name] for gap in deed.phrase.gaps]).value(deed.price) or Cost()
     return Cost(cost.tokens + price.tokens, cost.plastic + price.plastic, cost.any + price.any)
 
 
@@ -122,7 +123,7 @@ def _domain(turn: Turn, type: str) -> Iterable[Any]:
 def _fillings(turn: Turn, rule: Rule, deed: Deed, chosen: list[Any]) -> Iterator[list[Any]]:
     # What a condition takes in hand comes after all the slots, filled or not.
     scope = Scope(turn, rule, [*chosen, *[None] * (len(deed.types) - len(chosen))])
-    is_open = all(scope(need) for slots, need in deed.needs if slots == len(chosen))
+    is_open = all(scope.value(need) for slots, need in deed.needs if slots == len(chosen))
     turn._work = scope.work
     if not is_open:
         return

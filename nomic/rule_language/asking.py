@@ -42,19 +42,19 @@ def player(scope: Scope, name: str) -> str | None:
 
 
 def word(scope: Scope, name: str, owner: Node) -> Any:
-    thing = scope(owner)
+    thing = scope.value(owner)
     return None if thing is None else word_called(owner.type, name).get(scope, thing)
 
 
 def remembered(scope: Scope, memory: Memory, owner: Node) -> Any:
-    thing = scope(owner)
+    thing = scope.value(owner)
     return None if thing is None else recall(scope.table, memory, thing)
 
 
 def defined(scope: Scope, definition: Definition, owner: Node) -> bool:
-    thing, outer = scope(owner), scope.bound
+    thing, outer = scope.value(owner), scope.bound
     scope.bound = [thing]
-    holds = thing is not None and scope(definition.condition)
+    holds = thing is not None and scope.value(definition.condition)
     scope.bound = outer
     return bool(holds)
 
@@ -63,34 +63,34 @@ def former(scope: Scope, node: Node) -> Any:
     """As the Turn began."""
     now = scope.table
     scope.table = (scope.turn and scope.turn.before) or now
-    value = scope(node)
+    value = scope.value(node)
     scope.table = now
     return value
 
 
 def listing(scope: Scope, *items: Node) -> tuple[Any, ...]:
-    return tuple(value for value in map(scope, items) if value is not None)
+    return tuple(value for value in map(scope.value, items) if value is not None)
 
 
 def as_number(scope: Scope, area: Node) -> int | None:
     """The lettered Zones lie beyond Zone 6, so A counts as 7."""
-    value = scope(area)
+    value = scope.value(area)
     return None if value is None else int(value) if str(value).isdigit() else 7 + ord(value) - ord("A")
 
 
 def as_tokens(scope: Scope, colour: Node) -> Tokens | None:
-    kind = scope(colour)
+    kind = scope.value(colour)
     return kind and Tokens.of(kind)
 
 
 def as_amount(scope: Scope, node: Node) -> Cost | None:
-    tokens = scope(node)
+    tokens = scope.value(node)
     return None if tokens is None else Cost(tokens)
 
 
 def one_more(scope: Scope, node: Node) -> Cost | None:
     """The least that is more than an amount, in each of its kinds."""
-    amount = scope(node)
+    amount = scope.value(node)
     if amount is None:
         return None
     tokens = Tokens(tuple(count + bool(count) for count in amount.tokens.counts))
@@ -118,11 +118,11 @@ def reckoned(sign: str, one: Any, other: Any) -> Any:
 
 
 def arithmetic(scope: Scope, sign: str, one: Node, other: Node) -> Any:
-    return reckoned(sign, scope(one), scope(other))
+    return reckoned(sign, scope.value(one), scope.value(other))
 
 
 def distance(scope: Scope, one: Node, other: Node) -> int | None:
-    start, end = scope(one), scope(other)
+    start, end = scope.value(one), scope.value(other)
     return scope.table.board.distances(start).get(end) if start and end else None
 
 
@@ -138,123 +138,123 @@ def flagged(scope: Scope, memory: Memory) -> list[Any]:
 
 
 def group(scope: Scope, source: Node, *conditions: Node) -> tuple[Any, ...]:
-    return tuple(thing for thing in list(scope(source) or ()) if scope.meets(thing, *conditions))
+    return tuple(thing for thing in list(scope.value(source) or ()) if scope.meets(thing, *conditions))
 
 
 def members(scope: Scope, team: Node) -> tuple[str, ...]:
-    name = scope(team)
+    name = scope.value(team)
     return tuple(each for each in people(scope.table) if name and team_of(scope.table, each) == name)
 
 
 def neighbours(scope: Scope, station: Node) -> list[str]:
-    at = scope(station)
+    at = scope.value(station)
     return scope.table.board.neighbours(at) if at else []
 
 
 def outside(scope: Scope, node: Node) -> Any:
     """A value that was written outside the group whose thing is now in hand."""
     thing = scope.bound.pop()
-    value = scope(node)
+    value = scope.value(node)
     scope.bound.append(thing)
     return value
 
 
 def provided(scope: Scope, condition: Node, things: Node) -> Any:
-    return (scope(condition) and scope(things)) or ()
+    return (scope.value(condition) and scope.value(things)) or ()
 
 
 def count(scope: Scope, things: Node) -> int:
-    return len(scope(things))
+    return len(scope.value(things))
 
 
 # Conditions
 
 
 def both(scope: Scope, *conditions: Node) -> bool:
-    return all(map(scope, conditions))
+    return all(map(scope.value, conditions))
 
 
 def either(scope: Scope, *conditions: Node) -> bool:
-    return any(map(scope, conditions))
+    return any(map(scope.value, conditions))
 
 
 def negation(scope: Scope, condition: Node) -> bool:
-    return not scope(condition)
+    return not scope.value(condition)
 
 
 def exists(scope: Scope, things: Node) -> bool:
-    return bool(scope(things))
+    return bool(scope.value(things))
 
 
 def is_nothing(scope: Scope, node: Node) -> bool:
-    value = scope(node)
+    value = scope.value(node)
     return value is None or (isinstance(value, Tokens | tuple) and not value)
 
 
 def equal(scope: Scope, one: Node, other: Node) -> bool:
-    value = scope(one)
-    return value is not None and bool(value == scope(other))
+    value = scope.value(one)
+    return value is not None and bool(value == scope.value(other))
 
 
 def ordered(scope: Scope, order: str, one: Node, other: Node) -> bool:
-    first, second = scope(one), scope(other)
+    first, second = scope.value(one), scope.value(other)
     return first is not None and second is not None and bool(_ORDERS[order](first, second))
 
 
 def among(scope: Scope, item: Node, items: Node) -> bool:
-    return scope(item) in (scope(items) or ())
+    return scope.value(item) in (scope.value(items) or ())
 
 
 def member(scope: Scope, item: Node, things: Node) -> bool:
     """Like `among` for a group, of which only this one need be looked at."""
-    return _belongs(scope, scope(item), things)
+    return _belongs(scope, scope.value(item), things)
 
 
 def any_member(scope: Scope, items: Node, things: Node) -> bool:
-    return any(_belongs(scope, thing, things) for thing in scope(items) or ())
+    return any(_belongs(scope, thing, things) for thing in scope.value(items) or ())
 
 
 def _belongs(scope: Scope, thing: Any, things: Node) -> bool:
     source, *conditions = things.parts
-    if thing is None or (source.work is not all_of_type and thing not in (scope(source) or ())):
+    if thing is None or (source.work is not all_of_type and thing not in (scope.value(source) or ())):
         return False
     return scope.meets(thing, *conditions)
 
 
 def is_playing(scope: Scope, who: Node) -> bool:
     """Whether this is an Active Player, and not the Drone."""
-    name = scope(who)
+    name = scope.value(who)
     return name in scope.table.players and name != DRONE and scope.table.players[name].active
 
 
 def extreme(scope: Scope, which: str, item: Node, rivals: Node, measure: Node) -> bool:
     """Whether a thing has the most, or the fewest, of all its rivals. `measure` is of the thing in hand."""
-    thing, measures = scope(item), {}
-    for rival in scope(rivals):
+    thing, measures = scope.value(item), {}
+    for rival in scope.value(rivals):
         scope.bound.append(rival)
-        measures[rival] = scope(measure)
+        measures[rival] = scope.value(measure)
         scope.bound.pop()
     known = [number for number in measures.values() if number is not None]
     return bool(known) and measures.get(thing) == (max if which == "most" else min)(known)
 
 
 def is_even(scope: Scope, number: Node, wanted: bool) -> bool:
-    value = scope(number)
+    value = scope.value(number)
     return value is not None and (value % 2 == 0) == wanted
 
 
 def within(scope: Scope, station: Node, area: Node) -> bool:
-    at, where = scope(station), scope(area)
+    at, where = scope.value(station), scope.value(area)
     return at is not None and where is not None and lies_in(scope.table, at, area.type, where)
 
 
 def next_to(scope: Scope, one: Node, other: Node) -> bool:
-    at = scope(one)
-    return at is not None and scope(other) in scope.table.board.neighbours(at)
+    at = scope.value(one)
+    return at is not None and scope.value(other) in scope.table.board.neighbours(at)
 
 
 def covers(scope: Scope, holding: Node, amount: Node) -> bool:
-    held, wanted = scope(holding), scope(amount)
+    held, wanted = scope.value(holding), scope.value(amount)
     return held is not None and wanted is not None and is_covered(held, wanted)
 
 
@@ -266,7 +266,7 @@ def is_covered(held: Tokens, wanted: Cost) -> bool:
 
 
 def spells(scope: Scope, station: Node, text: Node) -> bool:
-    name, part = scope(station), scope(text)
+    name, part = scope.value(station), scope.value(text)
     return bool(name and part and part.lower() in name.lower())
 
 
@@ -276,8 +276,8 @@ def played(scope: Scope, ids: frozenset[str]) -> bool:
 
 def facts(scope: Scope, node: Node) -> Iterator[tuple[Node, Any]]:
     """The values on which a condition turned."""
-    if node.work is both and not scope(node):
-        yield from facts(scope, next(part for part in node.parts if not scope(part)))
+    if node.work is both and not scope.value(node):
+        yield from facts(scope, next(part for part in node.parts if not scope.value(part)))
     elif node.work is former and node.type == "flag":
         yield from (
             (each, former(scope, each)) for each, _ in facts(scope, node.parts[0]) if each.type in (PLAYER, STATION)
@@ -289,4 +289,4 @@ def facts(scope: Scope, node: Node) -> Iterator[tuple[Node, Any]]:
             if isinstance(part, Node) and (node.work, part.work) != (among, group):
                 yield from facts(scope, part)
     elif node.work not in (constant, me, listing) and node.type != MOVE:
-        yield node, scope(node)
+        yield node, scope.value(node)

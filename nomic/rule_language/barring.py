@@ -40,14 +40,14 @@ class Barring:
 
     def things(self, scope: Scope) -> list[str]:
         if not self.is_steady:
-            return list(scope(self.group))
+            return list(scope.value(self.group))
         table = scope.table
         kept = {key: kept for key, kept in table.get(Remembered).kept.items() if key[0] in self._memories}
         facts, (known, things, work) = (table.board, tuple(table.players), kept), self._last
         if facts != known:
             alone = Scope(table, self.rule)
             alone.work = 0
-            things, work = alone(self.group), alone.work
+            things, work = alone.value(self.group), alone.work
             self._last = facts, things, work
         # The verdict must not depend on whether the answer was at hand, so its work counts either way.
         if table.rules.edition >= 3:

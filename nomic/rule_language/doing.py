@@ -53,7 +53,7 @@ def block(scope: Scope, *steps: Node) -> None:
             continue
         in_hand = len(scope.bound)
         try:
-            scope(step)
+            scope.value(step)
         except Refusal as refusal:
             if not _cannot_refuse(scope) or refusal.outcome != "illegal":
                 raise
@@ -69,10 +69,10 @@ def _as_things_stand(scope: Scope, step: Node) -> list[Node]:
     if step.work in (block, together):
         return [ready for part in step.parts for ready in _as_things_stand(scope, part)]
     if step.work is branch:
-        return _as_things_stand(scope, step.parts[1] if scope(step.parts[0]) else step.parts[2])
+        return _as_things_stand(scope, step.parts[1] if scope.value(step.parts[0]) else step.parts[2])
     if step.work is loop:
         steps = []
-        for thing in scope(step.parts[0]):
+        for thing in scope.value(step.parts[0]):
             scope.bound.append(thing)
             steps.append(Node(with_in_hand, (thing, *_as_things_stand(scope, step.parts[1]))))
             scope.bound.pop()
@@ -90,8 +90,8 @@ def _read(scope: Scope, effect: Node, place: int) -> Any:
     is_store = effect.work in (gains, loses, gives) and place != 1 and part.type not in (PLAYER, STATION)
     if is_store or (effect.work is becomes and not place):
         what, owner = part.parts
-        return part._replace(parts=(what, owner._replace(work=asking.constant, parts=(scope(owner),))))
-    return part._replace(work=asking.constant, parts=(scope(part),))
+        return part._replace(parts=(what, owner._replace(work=asking.constant, parts=(scope.value(owner),))))
+    return part._replace(work=asking.constant, parts=(scope.value(part),))
 
 
 def with_in_hand(scope: Scope, thing: Any, *steps: Node) -> None:
@@ -99,11 +99,11 @@ def with_in_hand(scope: Scope, thing: Any, *steps: Node) -> None:
 
 
 def branch(scope: Scope, condition: Node, then: Node, otherwise: Node) -> None:
-    scope(then if scope(condition) else otherwise)
+    scope.value(then if scope.value(condition) else otherwise)
 
 
 def loop(scope: Scope, things: Node, body: Node) -> None:
-    for thing in scope(things):
+    for thing in scope.value(things):
         if scope.put_off is None:
             scope.meets(thing, body)
         else:
@@ -112,7 +112,7 @@ def loop(scope: Scope, things: Node, body: Node) -> None:
 
 def need(scope: Scope, condition: Node) -> None:
     turn, rule = _turn(scope), scope.rule
-    if _cannot_refuse(scope) or scope(condition):
+    if _cannot_refuse(scope) or scope.value(condition):
         return
     message = f"This needs {quoted_whole(condition.words)}."
     if turn.explains and (
@@ -124,7 +124,7 @@ def need(scope: Scope, condition: Node) -> None:
 
 def forbid(scope: Scope, forbidden: Node) -> None:
     """Like `need`, for a sentence that says what may not be done."""
-    if not _cannot_refuse(scope) and scope(forbidden):
+    if not _cannot_refuse(scope) and scope.value(forbidden):
         _turn(scope).forbid(scope.rule.number, f"The rule says that {quoted_whole(forbidden.words)}.")
 
 
@@ -146,7 +146,7 @@ def _fact(scope: Scope, node: Node, value: Any) -> str:
 def assign(scope: Scope, target: Node, value: Any) -> None:
     """`target` is a word that can be set, or a memory."""
     what, owner = target.parts
-    thing, table = scope(owner), scope.table
+    thing, table = scope.value(owner), scope.table
     if thing is None:
         return
     if target.work is asking.word:
@@ -174,7 +174,7 @@ def _check_room(scope: Scope, more: int) -> None:
 
 
 def becomes(scope: Scope, target: Node, value: Node) -> None:
-    assign(scope, target, scope(value))
+    assign(scope, target, scope.value(value))
 
 
 def _taken_from(turn: Turn, held: Tokens, amount: Cost) -> Tokens:
@@ -204,8 +204,8 @@ def _off_stack(scope: Scope, station: str, amount: Cost) -> Tokens:
 
 def _lose(scope: Scope, loser: Node, what: Node) -> Any:
     """Take what there is to take, and give that."""
-    turn, number, value = _turn(scope), scope.rule.number, scope(what)
-    held = scope(loser)
+    turn, number, value = _turn(scope), scope.rule.number, scope.value(what)
+    held = scope.value(loser)
     if held is None or value is None:
         return None
     if item_type(loser.type):
@@ -220,7 +220,7 @@ def _lose(scope: Scope, loser: Node, what: Node) -> Any:
         return _off_stack(scope, held, value)
     if isinstance(value, int):
         assign(scope, loser, asking.reckoned("minus", held, value))
-        return held - scope(loser)
+        return held - scope.value(loser)
     if isinstance(held, Tokens):
         assign(scope, loser, held - (taken := _taken_from(turn, held, value)))
     else:
@@ -229,7 +229,7 @@ def _lose(scope: Scope, loser: Node, what: Node) -> Any:
 
 
 def _gain(scope: Scope, gainer: Node, value: Any) -> None:
-    turn, number, held = _turn(scope), scope.rule.number, scope(gainer)
+    turn, number, held = _turn(scope), scope.rule.number, scope.value(gainer)
     if held is None or value is None:
         return
     if item_type(gainer.type):
@@ -258,7 +258,7 @@ def _gain(scope: Scope, gainer: Node, value: Any) -> None:
 
 
 def gains(scope: Scope, gainer: Node, what: Node) -> None:
-    _gain(scope, gainer, scope(what))
+    _gain(scope, gainer, scope.value(what))
 
 
 def loses(scope: Scope, loser: Node, what: Node) -> None:
@@ -266,12 +266,12 @@ def loses(scope: Scope, loser: Node, what: Node) -> None:
 
 
 def gives(scope: Scope, giver: Node, what: Node, gainer: Node) -> None:
-    if scope(gainer) is not None:
+    if scope.value(gainer) is not None:
         _gain(scope, gainer, _lose(scope, giver, what))
 
 
 def pays(scope: Scope, what: Node) -> None:
-    turn, amount = _turn(scope), scope(what)
+    turn, amount = _turn(scope), scope.value(what)
     if scope.me != turn.mover:
         # Whoever has been Shunted, or given something, pays what they have.
         loses(scope, Node(asking.me, (), PLAYER), what)
@@ -285,7 +285,7 @@ def pays(scope: Scope, what: Node) -> None:
 
 def goes(scope: Scope, who: Node, where: Node) -> None:
     """A Piece that is on the Map keeps its Line if it can. The mover's goes only where a Special Move could end."""
-    turn, player, station = _turn(scope), scope(who), scope(where)
+    turn, player, station = _turn(scope), scope.value(who), scope.value(where)
     piece = piece_of(scope, player) if player else None
     if not (piece and piece.place and station) or piece.place.station == station:
         return
@@ -311,7 +311,7 @@ def _check_place(scope: Scope, piece: Piece, place: Place) -> None:
 
 def swaps(scope: Scope, one: Node, other: Node) -> None:
     """Each takes the other's Station and Line."""
-    first, second = (piece_of(scope, player) if player else None for player in (scope(one), scope(other)))
+    first, second = (piece_of(scope, player) if player else None for player in (scope.value(one), scope.value(other)))
     if first and second and first.place and second.place and first.name != second.name:
         here, there = Place(*first.place[:2]), Place(*second.place[:2])
         _check_place(scope, second, here)
@@ -320,7 +320,7 @@ def swaps(scope: Scope, one: Node, other: Node) -> None:
 
 
 def must_move(scope: Scope, where: Node, is_offered: bool) -> None:
-    turn, stations = _turn(scope), scope(where) or ()
+    turn, stations = _turn(scope), scope.value(where) or ()
     if _cannot_refuse(scope) or (is_offered and not stations):
         return
     if not stations:
@@ -333,7 +333,7 @@ def must_move(scope: Scope, where: Node, is_offered: bool) -> None:
 
 
 def misses(scope: Scope, who: Node, turns: int) -> None:
-    if player := scope(who):
+    if player := scope.value(who):
         miss_turns(scope.table, player, turns, scope.rule.number)
 
 
@@ -345,7 +345,7 @@ def goes_again(scope: Scope) -> None:
 
 
 def wins(scope: Scope, who: Node, as_the_turn_ends: bool) -> None:
-    turn, player = _turn(scope), scope(who)
+    turn, player = _turn(scope), scope.value(who)
     if player in (None, DRONE):
         return
     if as_the_turn_ends:

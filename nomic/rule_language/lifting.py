@@ -68,7 +68,7 @@ def _any_holds(turn: Turn, waivers: list[tuple[Rule, Node]]) -> bool:
     for rule, condition in waivers:
         scope = Scope(turn, rule)
         scope.work = work
-        if scope.turn and scope(condition):
+        if scope.turn and scope.value(condition):
             return True
         if turn.rules.edition >= 3:
             work = scope.work

@@ -69,19 +69,13 @@ def _fire_at(turn: Turn, moment: str, action: Action) -> None:
             carry_out(turn, rule, trigger.steps, slots_of(turn, action, trigger.types))
 
 
-def _listens(rules: Ruleset) -> bool:
-    return bool(rules.derived(_by_moment).keys() & {"arriving", "shunted", "gaining"})
-
-
 def _hear(turn: Turn, action: Action | None = None) -> None:
     """Tell the rules of each Piece that has been put somewhere, and each gain, unless a rule did it."""
-    if not turn.rules.derived(_listens):
-        if turn._shifts:
-            keep_pending(turn, shifts=len(turn._shifts))
+    hears_gains = "gaining" in turn.rules.derived(_by_moment)
+    if not turn._shifts and not hears_gains:
         return
     heard = pending(turn)
     shifts, events = turn._shifts[heard.shifts :], turn.events[heard.events :]
-    hears_gains = "gaining" in turn.rules.derived(_by_moment)
     if not shifts and not (events and hears_gains):
         return
     keep_pending(turn, shifts=len(turn._shifts), events=len(turn.events))

@@ -68,7 +68,7 @@ class Scope:
         self.is_late = False
         self.roll: int | None = None
 
-    def __call__(self, node: Node) -> Any:
+    def value(self, node: Node) -> Any:
         self.work += 1
         if self.work > limits.RULE_WORK:
             raise self._out_of_steps()
@@ -89,6 +89,6 @@ class Scope:
     def meets(self, thing: Any, *conditions: Node) -> bool:
         """Whether they all hold with one more thing in hand."""
         self.bound.append(thing)
-        holds = all(map(self, conditions))
+        holds = all(map(self.value, conditions))
         self.bound.pop()
         return holds

@@ -21,8 +21,8 @@ def reprice(turn: Turn, action: Action, cost: Cost) -> Cost | None:
     changed = None
     for rule, terms in turn.rules.derived(_by_action).get((action.id, "cost"), ()):
         scope = Scope(turn, rule, slots_of(turn, action, terms.types))
-        if scope(terms.condition):
-            changed = cost = _combined(cost, terms.sign, scope(terms.value) or Cost())
+        if scope.value(terms.condition):
+            changed = cost = _combined(cost, terms.sign, scope.value(terms.value) or Cost())
             turn.remark(f"Rule {rule.number}, {rule.title}, makes the cost {cost}.")
         turn._work = scope.work
     return changed
@@ -60,7 +60,7 @@ def check_action(turn: Turn, action: Action) -> None:
     minutes = turn.row(action).minutes
     for rule, terms in timings:
         scope = Scope(turn, rule, slots_of(turn, action, terms.types))
-        if scope(terms.condition):
+        if scope.value(terms.condition):
             minutes = terms.value.parts[0]
             turn.remark(f"Rule {rule.number}, {rule.title}, makes that take {minutes} minutes.")
         turn._work = scope.work

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from nomic.engine import hookspecs
-from nomic.plugin import Table, counted, directive, hookimpl, limits
+from nomic.plugin import Ruleset, Table, counted, directive, hookimpl, limits
 from nomic.rule_language.scope import pending
 from nomic.vanilla import last_posted, order
 
@@ -31,8 +31,8 @@ def miss_turns(table: Table, player: str, turns: int, rule: str) -> None:
     table.log(f"{player} is to miss {counted(turns, 'Turn')}", rule)
 
 
-def _changes_order(table: Table) -> bool:
-    return any(rule.changes_order for rule in table.rules._written.values())
+def _changes_order(rules: Ruleset) -> bool:
+    return any(rule.changes_order for rule in rules._written.values())
 
 
 def _has_had_enough(table: Table) -> bool:
@@ -41,7 +41,7 @@ def _has_had_enough(table: Table) -> bool:
 
 @hookimpl(trylast=True)
 def pass_turn(table: Table, player: str) -> None:
-    if not _changes_order(table):
+    if not table.rules.derived(_changes_order):
         return
     last = table.get(Streak)
     table.put(Streak(player, last.turns + 1 if last.player == player else 1))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from nomic.model.clock import DAYS
@@ -35,6 +36,7 @@ SLOTS = {
 DAY_NAMES = dict(zip(("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"), DAYS, strict=True))
 
 
+@cache
 def item_type(type: str) -> str:
     """The type of the items of a list, whose own type is a plural. It is empty for any other."""
     return type[:-1] if type[:-1] in (*COUNTABLE, DAY, NUMBER) else ""
