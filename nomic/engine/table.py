@@ -184,7 +184,7 @@ class Table:
 
     def gain(self, player: str, tokens: Tokens, rule: str, how: str = "gains") -> None:
         """Give a Player Tokens. `how` is the Event's verb."""
-        if tokens:
+        if any(tokens.counts):
             self.update(player, tokens=self.players[player].tokens + tokens)
             self.events += (_transfer(player, how, tokens.counts, 1, rule),)
 

@@ -152,11 +152,13 @@ class Turn(Table):
 
 def terrain_for(turn: Turn) -> tuple[Terrain, ...]:
     """What lies in the way of this Turn's Move, but for what a lifted clause would have put there."""
-    return tuple(
-        [
-            feature
-            for feature in turn.hooks.gather(hookspecs.terrain, turn)
-            if isinstance(feature, Transfer)
-            or turn.applies(feature.rule, feature.subject if isinstance(feature, Blocked) else None)
-        ]
-    )
+    features = turn.hooks.gather(hookspecs.terrain, turn)
+    if turn.rules._lifted or turn.hooks.can_waive:
+        return tuple(feature for feature in features if _stands(turn, feature))
+    return tuple(features)
+
+
+def _stands(turn: Turn, feature: Terrain) -> bool:
+    if isinstance(feature, Transfer):
+        return True
+    return turn.applies(feature.rule, feature.subject if isinstance(feature, Blocked) else None)

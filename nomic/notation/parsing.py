@@ -72,8 +72,8 @@ class _Parts(Transformer[Token, list[Part]]):
 
     def move(self, children: list[Any]) -> WrittenMove:
         station, line, via = children
-        destination = _joined(_words(station), _words(line)) if line else _words(station)
-        return _to_station(destination, via)
+        # The Station has the space after it, so the two lie side by side.
+        return _to_station(Words((station + (line or "")).rstrip(), station.start_pos), via)
 
     def nowhere(self, children: list[tuple[Words, Words]]) -> WrittenMove:
         keyword, _ = via = children[0]
@@ -91,7 +91,8 @@ def _to_station(destination: Words, via: tuple[Words, Words] | None = None) -> W
     if via:
         keyword, stations = via
         whole = _joined(_joined(destination, keyword), stations)
-    return WrittenMove(whole.text, Span(whole.start, whole.end), destination, stations)
+    text, start = whole
+    return WrittenMove(text, Span(start, start + len(text)), destination, stations)
 
 
 def _staying(word: Token, timeout: bool) -> WrittenMove:

@@ -19,8 +19,6 @@ def is_signed(text: str) -> bool:
 
 def _with_via_in_name(part: WrittenMove, board: Map) -> tuple[Words, Words | None] | None:
     """The destination and the Stations on the way, where "via" is a word of the destination's name: Gran Via."""
-    if not part.via:
-        return None
     text, start = part.text, part.span.start
     first, *later = re.finditer(r"(?i)\bvia\b\s*", text)
     splits = [(text[: via.start()].rstrip(), Words(text[via.end() :], start + via.end())) for via in later]
@@ -39,8 +37,10 @@ def _with_via_in_name(part: WrittenMove, board: Map) -> tuple[Words, Words | Non
 def _move(part: WrittenMove, vocabulary: Vocabulary, table: Any) -> Move:
     if not part.destination:
         return Move(timeout=part.timeout, span=part.span)
-    destination, via = _with_via_in_name(part, table.board) or (part.destination, part.via)
-    spot = read_slot(vocabulary, table, "spot", *destination)
+    destination, via = part.destination, part.via
+    if via:
+        destination, via = _with_via_in_name(part, table.board) or (destination, via)
+    spot = read_slot(vocabulary, table, "spot", destination.text, destination.start)
     stations = read_slot(vocabulary, table, "stations", *via) if via else ()
     return Move(spot, stations, span=part.span)
 

@@ -53,6 +53,10 @@ def _find_in_force(rules: Ruleset) -> list[Manoeuvre]:
     return [each for each in _manoeuvres(rules) if each.length and not rules.value(f"{each.key}.repealed", bool)]
 
 
+def _stations_named(rules: Ruleset) -> frozenset[str]:
+    return frozenset(station for manoeuvre in _find_in_force(rules) for station in manoeuvre.stations)
+
+
 def _in_force(table: Table) -> list[Manoeuvre]:
     return table.rules.derived(_find_in_force)
 
@@ -84,10 +88,14 @@ def after_move(turn: Turn) -> None:
 @hookimpl
 def collect(turn: Turn) -> None:
     assert turn.route
-    was, end, keep = turn.player.get(Progress), turn.route.end.station, 0
+    end = turn.route.end.station
+    # Most Moves end at a Station that is part of no Manoeuvre.
+    is_part = end in turn.board.termini or end in turn.rules.derived(_stations_named)
+    if not is_part and Progress not in turn.player.slices:
+        return
+    was, keep = turn.player.get(Progress), 0
     trail = (*was.trail, end)
     for manoeuvre in _in_force(turn):
-        # Most Moves end at a Station that is part of no Manoeuvre.
         if end in (manoeuvre.stations or turn.board.termini) and manoeuvre.name not in was.spent:
             steps = _steps_made(turn, manoeuvre, trail)
             if steps == manoeuvre.length:
