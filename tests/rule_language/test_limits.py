@@ -83,8 +83,8 @@ def test_what_is_remembered_and_said_is_bounded():
 )
 def test_many_sentences_share_one_allowance_of_work(sentence, monkeypatch):
     now = enacted("; ".join([sentence] * 50)).direct("@set Garden blocking Oval")
-    steps, take_step = [], Scope.__call__
-    monkeypatch.setattr(Scope, "__call__", lambda scope, node: steps.append(node) or take_step(scope, node))
+    steps, take_step = [], Scope.value
+    monkeypatch.setattr(Scope, "value", lambda scope, node: steps.append(node) or take_step(scope, node))
     now.check("Rushton : [LV+1] Clapham Common", explain=False)
     assert 0 < len(steps) < 2 * limits.RULE_WORK
 

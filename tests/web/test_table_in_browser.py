@@ -534,7 +534,9 @@ def test_the_plays_that_arrive_with_your_own_run_along_the_track_in_order(sit, s
     page.emulate_media(reduced_motion="no-preference")
     page.evaluate("""() => {
         window.ran = [];
-        Element.prototype.animate = function (frames) { ran.push([this.textContent, frames]); };
+        Element.prototype.animate = function (frames) {
+            document.body.dataset.ran = ran.push([this.textContent, frames]);
+        };
     }""")
 
     def answer_at_once(route):
@@ -548,7 +550,7 @@ def test_the_plays_that_arrive_with_your_own_run_along_the_track_in_order(sit, s
     page.route("**/state?*", lambda route: route.fulfill(json={"same": True}))
     page.route("**/post", answer_at_once)
     post(page)
-    page.wait_for_function("() => ran.length === 2")
+    expect(page.locator("body")).to_have_attribute("data-ran", "2")
     expect(page).to_have_title("Your Turn · glide")
     for (piece, frames), name in zip(page.evaluate("ran"), ("Cryer", "Rushton"), strict=True):
         assert name in piece
