@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 from datetime import datetime
 from enum import StrEnum
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from attrs import evolve, field, fields_dict, frozen
+from attrs import evolve, field, frozen
 
 from nomic.model.frozen_map import FrozenMap
 from nomic.model.names import Guess, fold_space
@@ -114,7 +113,7 @@ class Shift(NamedTuple):
     came_from: str | None = None
 
 
-@frozen
+@frozen(slots=False)
 class Verdict:
     """The ruling on one Play. It is true when the Play is legal or well-formed.
 
@@ -162,17 +161,13 @@ class Verdict:
 
     def _in_record(self, allowed: bool, number: int, line: int, text: str) -> "Verdict":
         """A copy with what a record knows of the Play. A replay makes one for each, for which `evolve` is slow."""
-        fields: tuple[Any, ...] = (*_BEFORE_ALLOWED(self), allowed, self.buzzable, number, line, text)
-        return Verdict(*fields, *_AFTER_TEXT(self))
+        copy = object.__new__(Verdict)
+        vars(copy).update(vars(self), allowed=allowed, number=number, line=line, text=text)
+        return copy
 
     def refusal(self) -> Refusal:
         """A false Verdict as something to raise."""
         return Refusal(self.outcome, *self.problems)
-
-
-_NAMES = list(fields_dict(Verdict))
-_BEFORE_ALLOWED = attrgetter(*_NAMES[: _NAMES.index("allowed")])
-_AFTER_TEXT = attrgetter(*_NAMES[_NAMES.index("text") + 1 :])
 
 
 @frozen

@@ -40,7 +40,7 @@ class WrittenMove(NamedTuple):
     timeout: bool = False
 
 
-# The author, an Action, a Note and a Comment are each one terminal, and stay as lark gives them.
+# The signature, an Action, a Note and a Comment are each one terminal, and stay as lark gives them.
 Part = Token | WrittenMove
 
 
@@ -107,8 +107,8 @@ def _parser() -> Lark:
     return parser_for("play.lark", start="play", transformer=_Parts())
 
 
-def parse_play(text: str) -> list[Part]:
-    """The parts of a Play, its author first, with their quotes, dashes and spaces made plain."""
+def parse_play(text: str) -> tuple[Token, list[Part]]:
+    """A Play's signature and its other parts, with their quotes, dashes and spaces made plain."""
     plain = plain_marks(text)
     try:
         parts = cast("list[Part]", _parser().parse(plain))
@@ -117,7 +117,7 @@ def parse_play(text: str) -> list[Part]:
         raise _explained(plain, len(plain) if ran_out else error.pos_in_stream or 0) from None
     if len(parts) > limits.ACTIONS or len(text) > _LONGEST_PHRASE:
         _check_limits(parts)
-    return parts
+    return cast(Token, parts[0]), parts[1:]
 
 
 def _check_limits(parts: list[Part]) -> None:
@@ -137,7 +137,8 @@ def _misshapen(message: str, hint: str, span: Span, kind: str = "") -> Misshapen
 
 def _explained(text: str, at: int) -> Misshapen:
     """What to tell the writer of a Play that the grammar could not follow beyond `at`."""
-    at = len(text) - len(text[at:].lstrip()) if text[at:].lstrip().startswith(":") else at
+    if not text[:at].strip() and (unsigned := re.match(r"[^\[\]{}:]*", text)):
+        at = unsigned.end()
     span = Span(at, at + 1)
     if ":" not in text[:at]:
         return _misshapen("A Play starts with a Player's name and a colon.", _SHAPE, Span(0, max(at, 1)), "unsigned")

@@ -47,9 +47,9 @@ def _move(part: WrittenMove, vocabulary: Vocabulary, table: Any) -> Move:
 
 def read_play(text: str, vocabulary: Vocabulary, table: Any, *, draft: bool = False, actions: bool = True) -> Play:
     """A `draft` may lack its Move. With `actions` false they are passed over unread."""
-    signature, *parts = parse_play(text)
-    signed_at = span_of(signature)
-    author = read_slot(vocabulary, table, "author", str(signature), signed_at.start)
+    signature, parts = parse_play(text)
+    name, start = signature.partition(":")[0].rstrip(), signature.start_pos or 0
+    author = read_slot(vocabulary, table, "author", name, start)
     before: list[Action] = []
     after: list[Action] = []
     move, notes = None, []
@@ -66,7 +66,7 @@ def read_play(text: str, vocabulary: Vocabulary, table: Any, *, draft: bool = Fa
     if not move and not draft:
         whole = Span(0, len(text.rstrip()))
         raise unreadable("This Play has no Move.", "Name a Station, or write Pass.", whole, "no-move")
-    return Play(author, tuple(before), move, tuple(after), tuple(notes), signed_at)
+    return Play(author, tuple(before), move, tuple(after), tuple(notes), Span(start, start + len(name)))
 
 
 def write_move(move: Move, spell: Spell = str) -> str:

@@ -29,6 +29,7 @@ _COMMENT = re.compile(r"(?<=\s)#(?![0-9])[^\n]*")
 _BLANKS_AND_COMMENTS = re.compile(r"(?:\s++|#[^\n]*+)*+")
 _NOTE_START = re.compile(r"(?i)\s*+\{\s*+note\s*+:")
 _FREE_NOTES = re.compile(r"(?i)(?:\{\s*+note\s*+:[^{}]*+\}[^\S\n]*+)++(?=[\n#]|\Z)")
+_FIRST_WORD = re.compile(r"@\s*([\w-]*)")
 _INSTEAD = re.compile(r"@\s*+(?i:instead)")
 _SEATING = re.compile(r"@[^\S\n]*+(?i:(?:set[^\S\n]++)?players|join)\b:?")
 _LISTED = re.compile(r"(?im)^[^\S\n]*+@[^\S\n]*+(?:set[^\S\n]++)?players\b")
@@ -56,7 +57,7 @@ class Entry(NamedTuple):
     @property
     def name(self) -> str:
         """A directive's first word."""
-        found = re.match(r"@\s*([\w-]*)", self.text) if self.kind == "directive" else None
+        found = _FIRST_WORD.match(self.text) if self.kind == "directive" else None
         return found[1].lower() if found else ""
 
     @property

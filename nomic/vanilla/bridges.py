@@ -26,10 +26,11 @@ def work_bridges(turn: Turn) -> None:
 
 
 @hookimpl
-def terrain(turn: Turn) -> Iterator[Barrier]:
-    if turn.get(Bridges).up:
-        why = f"The Bridges are Up, so no normal Move may cross {turn.board.river}."
-        yield Barrier(turn.board.river_crossings, "1.8.b", why, _LOWER_THEM)
+def terrain(turn: Turn) -> list[Barrier]:
+    if not turn.get(Bridges).up:
+        return []
+    why = f"The Bridges are Up, so no normal Move may cross {turn.board.river}."
+    return [Barrier(turn.board.river_crossings, "1.8.b", why, _LOWER_THEM)]
 
 
 @directive("set bridges up")

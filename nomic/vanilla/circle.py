@@ -59,10 +59,9 @@ def _one_way(board: Map, line: str, state: str) -> Barrier:
 
 
 @hookimpl
-def terrain(turn: Turn) -> Iterator[Barrier]:
+def terrain(turn: Turn) -> list[Barrier]:
     line, state = turn.board.city.circle, circle_state(turn)
-    if line and state != "Normal":
-        yield _one_way(turn.board, line, state)
+    return [_one_way(turn.board, line, state)] if line and state != "Normal" else []
 
 
 @directive("set circle {state:circle-state}")

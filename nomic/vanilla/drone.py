@@ -85,12 +85,12 @@ def start_turn(turn: Turn) -> None:
 
 
 @hookimpl
-def special_moves(turn: Turn) -> Iterator[SpecialMove]:
-    if turn.mover == DRONE and not turn.player.started:
-        barred = {turn.board.goal} if turn.applies("1.15.1/terms") else set()
-        yield SpecialMove(
-            turn.board.stations.keys() - barred, "1.15.1/terms", f"any Station but {turn.board.short_goal}"
-        )
+def special_moves(turn: Turn) -> list[SpecialMove]:
+    if turn.mover != DRONE or turn.player.started:
+        return []
+    barred = {turn.board.goal} if turn.applies("1.15.1/terms") else set()
+    anywhere = turn.board.stations.keys() - barred
+    return [SpecialMove(anywhere, "1.15.1/terms", f"any Station but {turn.board.short_goal}")]
 
 
 @hookimpl

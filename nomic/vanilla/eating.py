@@ -34,7 +34,8 @@ def eating(turn: Turn, possession: str) -> None:
 
 @hookimpl
 def start_turn(turn: Turn) -> None:
-    if fall := turn.player.get(Meal).lv:
+    if Meal in turn.player.slices:
+        fall = turn.player.get(Meal).lv
         turn.set_lv(turn.mover, turn.player.lv - fall, "1.4.16")
         turn.put_on_player(turn.mover, Meal())
 
