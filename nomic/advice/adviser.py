@@ -7,7 +7,7 @@ from functools import lru_cache
 from attrs import evolve
 
 from nomic.advice.citations import explained
-from nomic.advice.next_steps import actions_after, every_action_after, moves_after, played
+from nomic.advice.next_steps import actions_after, every_action_after, moves_from, played
 from nomic.advice.no_way import why_no_way
 from nomic.advice.open_actions import OpenActions, every_move_after, seems_open
 from nomic.advice.play_cost import lost_and_gained, play_cost, token_changes
@@ -71,7 +71,7 @@ class Options:
         return map(self._option, self._continued(after, lambda blank, draft: TurnEnd(blank).each(longer(blank, draft))))
 
     def moves(self, after: str) -> Iterable[Option]:
-        return self._listed(after, lambda blank, draft: moves_after(blank, _unmoved(draft)))
+        return self._listed(after, lambda blank, draft: moves_from(blank, played(blank, _unmoved(draft))))
 
     def actions(self, after: str, ids: Sequence[str]) -> Iterable[Option]:
         return self._listed(after, lambda blank, draft: actions_after(blank, draft, ids))

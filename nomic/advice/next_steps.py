@@ -23,19 +23,11 @@ def played(blank: Turn, play: Play) -> Turn:
     return from_move(turn, play.move) if play.move else turn
 
 
-def moves_after(blank: Turn, draft: Play, known: Container[Move] = (), to: Spot | None = None) -> Iterator[Turn]:
-    """A Turn for each Move that may follow the draft's Actions, but those `known`, or only those `to` one Station.
-
-    Raises if the Actions are not legal.
-    """
-    yield from moves_from(blank, played(blank, draft), known, to)
-
-
-def moves_from(blank: Turn, turn: Turn, known: Container[Move] = (), to: Spot | None = None) -> Iterator[Turn]:
-    """Like `moves_after`, for a draft that has been played already."""
+def moves_from(blank: Turn, turn: Turn, known: Container[Move] = ()) -> Iterator[Turn]:
+    """A Turn for each Move that may follow a draft that has been played, but those `known`."""
     draft = turn.play
-    yield from _moves(turn, known, to)
-    if not (turn.place and turn.player.started) and not turn.granted and not to:
+    yield from _moves(turn, known, None)
+    if not (turn.place and turn.player.started) and not turn.granted:
         for opening in turn.hooks.gather(hookspecs.openings, turn):
             try:
                 # An opening that names a Station stands for going there, even if it would allow more.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from nomic.advice.fillings import from_domains, worth_trying
-from nomic.advice.next_steps import actions_after, every_action_after, moves_after, moves_from, played, with_action
+from nomic.advice.next_steps import actions_after, every_action_after, moves_from, played, with_action
 from nomic.advice.play_cost import lost_and_gained, token_changes
 from nomic.advice.steering import at_other_speeds, speeds_and_changes
 from nomic.advice.trials import performed
@@ -80,20 +80,20 @@ class OpenActions:
         early = [id for id, row in self.turn.rules.actions.items() if row.phase == "pre"]
         for turn in actions_after(self.blank, self.draft, early):
             if turn.granted and not self.turn.granted:
-                moves += self._moves_after(turn.play)
+                moves += self._moves_after(turn)
         moves = [turn for turn in moves if self._turn_end.finished(turn)]
         return sorted(moves, key=lambda turn: (not turn.route, len(turn.play.before)))
 
-    def _moves_after(self, draft: Play) -> Iterator[Turn]:
+    def _moves_after(self, draft: Turn) -> Iterator[Turn]:
         with suppress(Refusal):
-            yield from moves_after(self.blank, draft)
+            yield from moves_from(self.blank, draft)
 
     def _completed(self, filling: Turn) -> Turn | None:
         """A whole Play that starts so. One that goes somewhere is better than a Pass, if it needs only more speed."""
         if filling.play.move:
             return next(filter(_stands, self._turn_end.each([filling])), None)
         passes = []
-        for draft in chain([filling.play], (each.play for each in at_other_speeds(self.blank, filling.play))):
+        for draft in chain([filling], at_other_speeds(self.blank, filling)):
             for turn in filter(_stands, self._turn_end.each(self._moves_after(draft))):
                 if turn.route:
                     return turn

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from nomic.advice.next_steps import actions_after, actions_from, moves_from
+from nomic.advice.next_steps import actions_from, moves_from
 from nomic.engine.routes import Course, SearchTooLarge, routes_by_distance
 from nomic.engine.turn import Turn
 from nomic.model.board import Map, Place
-from nomic.model.play import Move, Play
+from nomic.model.play import Move
 from nomic.model.rules import ActionRow, Ruleset
 from nomic.model.verdict import Refusal
 
@@ -28,8 +28,8 @@ def lv_step(rules: Ruleset) -> int:
     return max(1, *(row.most for row in speed_rows(rules)))
 
 
-def at_other_speeds(blank: Turn, draft: Play) -> Iterator[Turn]:
-    return actions_after(blank, draft, [row.id for row in speed_rows(blank.rules)])
+def at_other_speeds(blank: Turn, turn: Turn) -> Iterator[Turn]:
+    return actions_from(blank, turn, [row.id for row in speed_rows(blank.rules)])
 
 
 def speeds_and_changes(blank: Turn, turn: Turn) -> Iterator[Turn]:
@@ -37,8 +37,7 @@ def speeds_and_changes(blank: Turn, turn: Turn) -> Iterator[Turn]:
     if turn.granted or not (turn.place and turn.player.started):
         yield turn
         return
-    faster_or_slower = actions_from(blank, turn, [row.id for row in speed_rows(blank.rules)])
-    speeds = [turn, *(each for each in faster_or_slower if each.player.lv)]
+    speeds = [turn, *(each for each in at_other_speeds(blank, turn) if each.player.lv)]
     change = change_row(turn.rules)
     yield from speeds
     for _ in range(min(change.repeats, MOST_CHANGES)):
