@@ -1,7 +1,7 @@
 """Find and load plugins. Only those that a game names are imported."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from importlib import import_module
 from types import ModuleType
@@ -64,9 +64,9 @@ def vanilla() -> Plugin:
 def load(id: str) -> Plugin:
     if id in _our_variants():
         name = _our_variants()[id]
-        load_module = partial(import_module, name)
+        load_module: Callable[[], ModuleType] = partial(import_module, name)
     elif point := entry_points("nomic.variants").get(id):
-        name, load_module = point.module, partial(point.load)
+        name, load_module = point.module, point.load
     else:
         raise unreadable(f"The Variant {quoted(id)} is not installed.")
     try:

@@ -35,7 +35,7 @@ def _price(turn: Turn, action: Action, row: ActionRow) -> Cost:
 def pay_for(turn: Turn, action: Action, row: ActionRow) -> Tokens:
     cost = _price(turn, action, row)
     discounts: list[Discount] = []
-    offer = action.choice("paying") if action.choices else None
+    offer = action.choice("paying")
     if turn.hooks.follow_actions:
         if cost or offer:
             cost, discounts = discounted(turn, row, cost)

@@ -97,7 +97,7 @@ def _in_the_way(station: str, owner: str) -> Blocked:
 
 @hookimpl
 def terrain(turn: Turn) -> Iterator[Blocked]:
-    own, paid = turn.player.home, [each["player"] for each in turn.done if each.id == "rent"]
+    own, paid = turn.player.home, [rent["player"] for rent in turn.played("rent")]
     for owner, player in turn.players.items():
         if player.home and player.home != own and owner not in paid:
             yield _in_the_way(player.home, owner)

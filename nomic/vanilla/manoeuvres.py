@@ -54,7 +54,7 @@ def _find_in_force(rules: Ruleset) -> list[Manoeuvre]:
 
 
 def _stations_named(rules: Ruleset) -> frozenset[str]:
-    return frozenset(station for manoeuvre in _find_in_force(rules) for station in manoeuvre.stations)
+    return frozenset(station for manoeuvre in rules.derived(_find_in_force) for station in manoeuvre.stations)
 
 
 def _in_force(table: Table) -> list[Manoeuvre]:

@@ -22,13 +22,9 @@ class Rounds(NamedTuple):
     authors: FrozenMap[Effect, str] = FrozenMap()
 
 
-_NO_EFFECTS = Rounds()
-
-
 def effects(table: Table | State) -> FrozenMap[Effect, str]:
     """Each effect in force, with its author."""
-    rounds: Rounds = table.slices.get(Rounds, _NO_EFFECTS)
-    return rounds.authors
+    return table.get(Rounds).authors
 
 
 def begin(table: Table, effect: Effect, author: str) -> None:
